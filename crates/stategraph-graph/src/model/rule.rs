@@ -1,0 +1,127 @@
+use super::{FunctionIx, History, StateIx};
+use crate::time::Flicks;
+use crate::{Name, Span, Value};
+
+/// A reaction to events or, with none, a watch.
+#[derive(Debug, Clone)]
+pub struct Rule {
+    /// Empty for a watch.
+    pub on: Vec<EventPattern>,
+    /// What it does.
+    pub action: Action,
+}
+
+/// A reaction to time in a state.
+#[derive(Debug, Clone)]
+pub struct Timer {
+    /// `after` or `frames`; failing those, the same as `every`.
+    pub first: Delay,
+    /// The delay between later firings.
+    pub every: Option<Delay>,
+    /// What it does.
+    pub action: Action,
+}
+
+/// How long a timer waits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Delay {
+    /// A fixed time. Under `fps`, `frames` become this, and so does `frames: 0`.
+    Time(Flicks),
+    /// A time drawn between these two.
+    Random(Flicks, Flicks),
+    /// An expression that gives seconds.
+    Expression(FunctionIx),
+    /// A number of ticks, at least one.
+    Ticks(u32),
+}
+
+/// The guard, effects and move that rules and timers share.
+#[derive(Debug, Clone)]
+pub struct Action {
+    /// Must give a true value.
+    pub when: Option<FunctionIx>,
+    /// Tags that must all be present.
+    pub with: Vec<Name>,
+    /// Tags that must all be absent.
+    pub without: Vec<Name>,
+    /// Taken off the rule's own state.
+    pub untag: Vec<Name>,
+    /// Put on the rule's own state.
+    pub tag: Vec<Name>,
+    /// Called in order.
+    pub call: Vec<FunctionIx>,
+    /// An output for the host.
+    pub emit: Option<Name>,
+    /// An event for the instance itself.
+    pub send: Option<Name>,
+    /// Where it leads.
+    pub movement: Option<Move>,
+    /// Stands in for the event's payload. `args: None` in a file gives `Some(Value::Nil)`.
+    pub args: Option<Value>,
+    /// Moves through `atomic`.
+    pub force: bool,
+    /// Sees commands while the instance is busy.
+    pub while_busy: bool,
+    /// Moves as an external transition.
+    pub reenter: bool,
+    /// In place of the target's own.
+    pub history: Option<History>,
+    /// The whole rule or timer.
+    pub span: Span,
+}
+
+/// A change of state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Move {
+    /// Exits what is in the way.
+    Go(StateIx),
+    /// Suspends what is in the way.
+    Push(StateIx),
+    /// Ends a push.
+    Pop,
+}
+
+/// One entry of a rule's `on`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum EventPattern {
+    /// `"hit"`
+    Exact(Name),
+    /// `"hit.*"`, held as `hit`.
+    Family(Name),
+    /// `"*"`
+    Any,
+}
+
+impl EventPattern {
+    /// Reads a pattern as files write it.
+    pub fn parse(text: &str) -> Self {
+        match text.strip_suffix(".*") {
+            Some(family) => Self::Family(Name::new(family)),
+            None if text == "*" => Self::Any,
+            None => Self::Exact(Name::new(text)),
+        }
+    }
+
+    /// Whether it matches the event of this name.
+    #[inline]
+    pub fn matches(&self, event: &Name) -> bool {
+        match self {
+            Self::Exact(name) => name == event,
+            Self::Family(family) => {
+                let rest = event.strip_prefix(family.as_str());
+                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            }
+            Self::Any => true,
+        }
+    }
+}
+
+impl std::fmt::Display for EventPattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exact(name) => f.write_str(name),
+            Self::Family(family) => write!(f, "{family}.*"),
+            Self::Any => f.write_str("*"),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+use super::{FunctionIx, Rule, Timer};
+use crate::{Name, Span, Value};
+
+/// An index into [`Graph::states`](super::Graph::states). Indices compare in file order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StateIx(pub u16);
+
+impl StateIx {
+    /// The graph itself, the outermost state.
+    pub const ROOT: Self = Self(0);
+
+    /// For indexing.
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// The state after this one in file order: its first child, if it has any.
+    #[inline]
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+/// One state, with its templates and includes merged in.
+#[derive(Debug, Clone)]
+pub struct State {
+    /// Unique in the graph. The root has the graph's name.
+    pub name: Name,
+    /// `None` for the root.
+    pub parent: Option<StateIx>,
+    /// One past the last descendant, so a subtree is a range of indices.
+    pub end: StateIx,
+    /// How its children are active.
+    pub shape: Shape,
+    /// The descendant that `initial` names, if it is written.
+    pub initial: Option<StateIx>,
+    /// What it remembers.
+    pub history: History,
+    /// Entering it finishes its parent.
+    pub is_final: bool,
+    /// Whether a move may target it while it is active; inherited from its parent.
+    pub restart: bool,
+    /// Guards the moves that target it.
+    pub can_enter: Option<FunctionIx>,
+    /// Without repeats.
+    pub tags: Vec<Name>,
+    /// Those of `tags` that the runtime enforces.
+    pub builtin_tags: BuiltinTags,
+    /// Nil if none is written.
+    pub data: Value,
+    /// Called in order on entry.
+    pub enter: Vec<FunctionIx>,
+    /// Called in order on exit.
+    pub exit: Vec<FunctionIx>,
+    /// Called in order when a push suspends it.
+    pub pause: Vec<FunctionIx>,
+    /// Called in order when a pop resumes it.
+    pub resume: Vec<FunctionIx>,
+    /// The handlers of each [`Phase`], indexed by `phase as usize`.
+    pub updates: [Vec<FunctionIx>; 3],
+    /// Started as a coroutine after `enter`.
+    pub task: Option<FunctionIx>,
+    /// The rules with `on`, by priority.
+    pub rules: Vec<Rule>,
+    /// The rules without `on`, by priority.
+    pub watches: Vec<Rule>,
+    /// In file order.
+    pub timers: Vec<Timer>,
+    /// Earlier names.
+    pub was: Vec<Name>,
+    /// Its name in the file; for the root, the start of the graph.
+    pub span: Span,
+}
+
+impl State {
+    /// A leaf at index `ix`, with every field at its default.
+    pub fn new(name: Name, ix: StateIx, parent: Option<StateIx>, span: Span) -> Self {
+        Self {
+            name,
+            parent,
+            end: ix.next(),
+            shape: Shape::Leaf,
+            initial: None,
+            history: History::Off,
+            is_final: false,
+            restart: true,
+            can_enter: None,
+            tags: Vec::new(),
+            builtin_tags: BuiltinTags::NONE,
+            data: Value::Nil,
+            enter: Vec::new(),
+            exit: Vec::new(),
+            pause: Vec::new(),
+            resume: Vec::new(),
+            updates: Default::default(),
+            task: None,
+            rules: Vec::new(),
+            watches: Vec::new(),
+            timers: Vec::new(),
+            was: Vec::new(),
+            span,
+        }
+    }
+}
+
+/// How a state's children are active.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// It has none.
+    Leaf,
+    /// One at a time.
+    Compound,
+    /// All at once.
+    Parallel,
+}
+
+/// How much of its last visit a state restores when it is entered again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum History {
+    /// Nothing: `initial` applies.
+    #[default]
+    Off,
+    /// Its direct children.
+    Shallow,
+    /// Every level below it.
+    Deep,
+}
+
+/// A part of the tick in which handlers run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// `fixed_update`
+    Fixed,
+    /// `update`
+    Update,
+    /// `late_update`
+    Late,
+}
+
+/// A set of the tags that the runtime enforces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct BuiltinTags(u8);
+
+#[allow(missing_docs, reason = "each constant is the tag of its name")]
+impl BuiltinTags {
+    pub const NONE: Self = Self(0);
+    pub const BUSY: Self = Self(1);
+    pub const ATOMIC: Self = Self(2);
+    pub const NO_MOVE: Self = Self(4);
+    pub const CAN_MOVE: Self = Self(8);
+    pub const NO_ROTATE: Self = Self(16);
+    pub const CAN_ROTATE: Self = Self(32);
+}
+
+impl BuiltinTags {
+    /// Every built-in tag, in the order of its bit.
+    pub const NAMES: [&str; 6] = ["busy", "atomic", "nomove", "canmove", "norotate", "canrotate"];
+
+    /// The built-in ones among `tags`.
+    pub fn among<'a>(tags: impl IntoIterator<Item = &'a Name>) -> Self {
+        let bits = tags.into_iter().filter_map(|tag| Self::NAMES.iter().position(|name| tag == name));
+        Self(bits.fold(0, |set, bit| set | 1 << bit))
+    }
+
+    /// Whether the sets share a tag.
+    #[inline]
+    pub fn has(self, tag: Self) -> bool {
+        self.0 & tag.0 != 0
+    }
+}

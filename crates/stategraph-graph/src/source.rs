@@ -1,0 +1,118 @@
+//! Source files and places in them.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A file's text, indexed by line.
+#[derive(Debug)]
+pub struct SourceText {
+    path: String,
+    text: String,
+    line_starts: Vec<u32>,
+}
+
+impl SourceText {
+    /// `path` is relative to the project, with forward slashes.
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        let text = text.into();
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        Arc::new(Self { path: path.into(), text, line_starts })
+    }
+
+    /// The path within the project.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The span of these bytes.
+    pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
+        Span { source: self.clone(), start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    /// The span of a line, counted from 1, without its indent. Past the end it is the last line.
+    pub fn line_span(self: &Arc<Self>, line: u32) -> Span {
+        let bytes = self.line_bytes(line.clamp(1, self.line_starts.len() as u32));
+        let text = &self.text[bytes.clone()];
+        self.span(bytes.end - text.trim_start().len()..bytes.end)
+    }
+
+    fn line_bytes(&self, line: u32) -> Range<usize> {
+        let start = self.line_starts[line as usize - 1] as usize;
+        let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
+        start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
+    }
+}
+
+/// A range of bytes in a file.
+#[derive(Clone)]
+pub struct Span {
+    source: Arc<SourceText>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The file.
+    pub fn source(&self) -> &Arc<SourceText> {
+        &self.source
+    }
+
+    /// The bytes within the file.
+    pub fn bytes(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The text that the span covers.
+    pub fn text(&self) -> &str {
+        &self.source.text[self.bytes()]
+    }
+
+    /// The line that the span starts on, counted from 1.
+    pub fn line(&self) -> u32 {
+        self.source.line_starts.partition_point(|&start| start <= self.start) as u32
+    }
+
+    /// Where the span starts, as people count.
+    pub fn location(&self) -> Location {
+        let line = self.line();
+        let line_start = self.source.line_starts[line as usize - 1] as usize;
+        let column = self.source.text[line_start..self.start as usize].chars().count() as u32 + 1;
+        Location { file: self.source.path.clone(), line, column }
+    }
+
+    /// The whole line that the span starts on.
+    pub fn line_text(&self) -> &str {
+        &self.source.text[self.source.line_bytes(self.line())]
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.location())
+    }
+}
+
+/// A place in a project's file. It displays as `file:line:column`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The path within the project, with forward slashes, such as `graphs/knight.ron`.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1, in characters.
+    pub column: u32,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
