@@ -1,19 +1,31 @@
 //! RON text to a checked, compiled [`Graph`].
 //!
+//! A file goes through [`decode`] and [`Document::parse`], which need no other file. [`compile`]
+//! then joins the documents of a graph. No step stops at an error that it can read past.
+//!
 //! **Internal.** This crate changes without notice; games depend on `stategraph`.
 
 mod diagnostic;
+mod document;
+mod limits;
 mod model;
 mod name;
+mod passes;
 mod source;
+mod syntax;
+mod text;
 pub mod time;
 mod value;
 
-pub use diagnostic::{Diagnostic, Note, Severity};
+pub use diagnostic::{Diagnostic, Note, Severity, did_you_mean, nearest, tidy};
+pub use document::{Document, METHOD_NAMES};
+pub use limits::MAX_FILE_BYTES;
 pub use model::{
     Action, BuiltinTags, Delay, EventPattern, Function, FunctionIx, FunctionKind, Graph, History, Move,
     Phase, Rule, Script, Shape, State, StateIx, Timer,
 };
 pub use name::{AsName, Name, NameRef};
+pub use passes::{Compiled, Library, compile, unreachable_states};
 pub use source::{Location, SourceText, Span};
+pub use text::{decode, lookalike_punctuation};
 pub use value::{Value, ValueError};

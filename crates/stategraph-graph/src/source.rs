@@ -4,12 +4,16 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+/// Characters are counted ahead in blocks of this many bytes, so a column is quick to find on any line.
+const BLOCK: usize = 4096;
+
 /// A file's text, indexed by line.
 #[derive(Debug)]
 pub struct SourceText {
     path: String,
     text: String,
     line_starts: Vec<u32>,
+    chars_before_block: Vec<u32>,
 }
 
 impl SourceText {
@@ -18,7 +22,13 @@ impl SourceText {
         let text = text.into();
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Arc::new(Self { path: path.into(), text, line_starts })
+        let mut chars_before_block = vec![0];
+        let mut chars = 0;
+        for block in text.as_bytes().chunks_exact(BLOCK) {
+            chars += count_chars(block);
+            chars_before_block.push(chars);
+        }
+        Arc::new(Self { path: path.into(), text, line_starts, chars_before_block })
     }
 
     /// The path within the project.
@@ -48,6 +58,16 @@ impl SourceText {
         let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
+
+    fn chars_before(&self, offset: usize) -> u32 {
+        let block = offset / BLOCK;
+        self.chars_before_block[block] + count_chars(&self.text.as_bytes()[block * BLOCK..offset])
+    }
+}
+
+/// Counts all but UTF-8's continuation bytes.
+fn count_chars(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
 }
 
 /// A range of bytes in a file.
@@ -83,13 +103,17 @@ impl Span {
     pub fn location(&self) -> Location {
         let line = self.line();
         let line_start = self.source.line_starts[line as usize - 1] as usize;
-        let column = self.source.text[line_start..self.start as usize].chars().count() as u32 + 1;
+        let column = self.source.chars_before(self.start as usize) - self.source.chars_before(line_start) + 1;
         Location { file: self.source.path.clone(), line, column }
     }
 
     /// The whole line that the span starts on.
     pub fn line_text(&self) -> &str {
-        &self.source.text[self.source.line_bytes(self.line())]
+        &self.source.text[self.line_bytes()]
+    }
+
+    pub(crate) fn line_bytes(&self) -> Range<usize> {
+        self.source.line_bytes(self.line())
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{FunctionIx, Rule, Timer};
+use super::{Action, FunctionIx, Rule, Timer};
 use crate::{Name, Span, Value};
 
 /// An index into [`Graph::states`](super::Graph::states). Indices compare in file order.
@@ -102,6 +102,12 @@ impl State {
             span,
         }
     }
+
+    /// The actions of its rules, watches and timers.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        let rules = self.rules.iter().chain(&self.watches).map(|rule| &rule.action);
+        rules.chain(self.timers.iter().map(|timer| &timer.action))
+    }
 }
 
 /// How a state's children are active.
@@ -157,6 +163,9 @@ impl BuiltinTags {
 impl BuiltinTags {
     /// Every built-in tag, in the order of its bit.
     pub const NAMES: [&str; 6] = ["busy", "atomic", "nomove", "canmove", "norotate", "canrotate"];
+
+    /// The pairs that cannot stand together on one state.
+    pub(crate) const OPPOSITES: [(&str, &str); 2] = [("nomove", "canmove"), ("norotate", "canrotate")];
 
     /// The built-in ones among `tags`.
     pub fn among<'a>(tags: impl IntoIterator<Item = &'a Name>) -> Self {

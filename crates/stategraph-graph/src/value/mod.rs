@@ -1,5 +1,13 @@
 //! Plain data, as it passes between files, scripts and the host.
 
+mod deserializer;
+mod display;
+mod likeness;
+mod serde_impls;
+mod serializer;
+
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 
 /// Plain data: what vars, payloads and `data` look like outside Lua.
@@ -33,19 +41,48 @@ pub enum Value {
 #[error("{0}")]
 pub struct ValueError(String);
 
+impl serde::ser::Error for ValueError {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}
+
+impl serde::de::Error for ValueError {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}
+
+/// The depth of what a list or map at `depth` holds.
+fn descend(depth: usize) -> Result<usize, ValueError> {
+    if depth < Value::MAX_DEPTH {
+        return Ok(depth + 1);
+    }
+    Err(ValueError(format!("the value nests more than {} levels deep", Value::MAX_DEPTH)))
+}
+
+/// An integer of any width, if Lua can hold it.
+fn integer<T: TryInto<i64> + Display + Copy>(number: T) -> Result<Value, ValueError> {
+    let too_wide = |_| ValueError(format!("{number} does not fit in a signed 64-bit integer"));
+    number.try_into().map(Value::Int).map_err(too_wide)
+}
+
 impl Value {
     /// The deepest that lists and maps may nest, which keeps every walk of a value off the end of the stack.
     pub const MAX_DEPTH: usize = 64;
 
-    /// Converts any serde value.
+    /// Converts any serde value. `()` and `None` become nil, a struct becomes a map, and an enum
+    /// becomes its variant's name or, if the variant holds something, a map from that name to it.
+    ///
+    /// It fails for an integer outside `i64` and for nesting past [`Value::MAX_DEPTH`].
+    #[inline]
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
-        let _ = value;
-        todo!()
+        value.serialize(serializer::ValueSerializer::default())
     }
 
     /// Reads the value as any serde type. A whole float reads as an integer too.
     pub fn to<'a, T: Deserialize<'a>>(&'a self) -> Result<T, ValueError> {
-        todo!()
+        T::deserialize(self)
     }
 
     /// A map's value under a string key.
@@ -67,6 +104,26 @@ impl Value {
         }
     }
 
+    /// The truth of a bool.
+    pub fn as_bool(&self) -> Option<bool> {
+        match *self {
+            Self::Bool(truth) => Some(truth),
+            _ => None,
+        }
+    }
+
+    /// An integer, or a float that is exactly one.
+    pub fn as_i64(&self) -> Option<i64> {
+        const LIMIT: f64 = -(i64::MIN as f64);
+        match *self {
+            Self::Int(number) => Some(number),
+            Self::Float(number) if number.fract() == 0.0 && (-LIMIT..LIMIT).contains(&number) => {
+                Some(number as i64)
+            }
+            _ => None,
+        }
+    }
+
     /// An integer or a float, as a float.
     pub fn as_f64(&self) -> Option<f64> {
         match *self {
@@ -79,7 +136,19 @@ impl Value {
     /// Whether the two would be the same data in Lua: `2` is like `2.0`, NaN is like NaN, an
     /// empty list is like an empty map, and neither a map's order nor its nil entries count.
     pub fn is_like(&self, other: &Self) -> bool {
-        let _ = other;
-        todo!()
+        likeness::compare(self, other).is_eq()
     }
 }
+
+macro_rules! from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+from!(bool => Bool, i32 => Int, i64 => Int, f64 => Float, &str => String, String => String);

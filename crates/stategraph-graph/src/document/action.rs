@@ -1,0 +1,169 @@
+//! Reads rules and timers.
+
+use super::fields::{Field, Fields, Struct};
+use super::reader::{Reader, items};
+use super::{ActionDef, DelayDef, MoveDef, RuleDef, TimerDef, shadows, tags};
+use crate::syntax::{Kind, Node};
+use crate::{EventPattern, Value};
+
+impl Reader<'_> {
+    /// The rules with `on`, and the watches.
+    pub fn rules(&mut self, node: Option<&Node>) -> (Vec<RuleDef>, Vec<ActionDef>) {
+        let (mut rules, mut watches) = (Vec::new(), Vec::new());
+        for item in items(node) {
+            let Some(fields) = self.count_part(item).and_then(|()| self.fields(item, Struct::Rule)) else {
+                continue;
+            };
+            let action = self.action(item, &fields);
+            match fields.get("on") {
+                Some(on) => rules.push(RuleDef { on: self.events(on), action, shadowed_by: Vec::new() }),
+                None => watches.push(action),
+            }
+        }
+        shadows::mark(&mut rules);
+        rules.shrink_to_fit();
+        watches.shrink_to_fit();
+        (rules, watches)
+    }
+
+    fn events(&mut self, node: &Node) -> Vec<EventPattern> {
+        let events = items(Some(node));
+        if events.is_empty() {
+            self.error(node, "`on` names no event", "name one, or remove `on` to make this rule a watch");
+        }
+        let pattern = |item| {
+            let name = self.name(item, "an event's name")?;
+            Some(if name.ends_with('*') { EventPattern::parse(&name) } else { EventPattern::Exact(name) })
+        };
+        events.iter().filter_map(pattern).collect()
+    }
+
+    pub fn timers(&mut self, node: Option<&Node>) -> Vec<TimerDef> {
+        let mut timers: Vec<_> = items(node).iter().filter_map(|item| self.timer(item)).collect();
+        timers.shrink_to_fit();
+        timers
+    }
+
+    fn timer(&mut self, node: &Node) -> Option<TimerDef> {
+        self.count_part(node)?;
+        let fields = self.fields(node, Struct::Timer)?;
+        match (fields.field("frames"), fields.field("after").or(fields.field("every"))) {
+            (Some(frames), Some(other)) => {
+                let message = format!("a timer cannot have both `frames` and `{}`", other.name);
+                self.clash(
+                    frames.key,
+                    message,
+                    "count in frames or in seconds",
+                    other.key,
+                    "the other is here",
+                );
+            }
+            (None, None) if !fields.has_strays => {
+                self.error(node, "this timer has no trigger", "add `after`, `every` or `frames`");
+            }
+            _ => {}
+        }
+        let after = fields.get("after").and_then(|node| self.delay(node));
+        let frames = fields.get("frames").and_then(|node| self.frames(node));
+        let every = fields.get("every").and_then(|node| self.period(node));
+        Some(TimerDef { first: after.or(frames), every, action: self.action(node, &fields) })
+    }
+
+    fn delay(&mut self, node: &Node) -> Option<DelayDef> {
+        match &node.kind {
+            Kind::Literal(Value::Int(_) | Value::Float(_)) => self.seconds(node).map(DelayDef::Time),
+            Kind::Literal(Value::String(_)) => self.expression(node).map(DelayDef::Expression),
+            Kind::Tuple(ends) | Kind::List(ends) if ends.len() == 2 => {
+                let (low, high) = self.seconds(&ends[0]).zip(self.seconds(&ends[1]))?;
+                if low > high {
+                    self.error(node, "this range ends before it starts", "put the shorter time first");
+                    return None;
+                }
+                Some(DelayDef::Random(low, high))
+            }
+            _ => {
+                let help = "write seconds (`0.5`), a random range (`(2.0, 4.0)`) or an expression (`\"self.delay\"`)";
+                self.expected(node, "a time", help)
+            }
+        }
+    }
+
+    fn period(&mut self, node: &Node) -> Option<DelayDef> {
+        let delay = self.delay(node)?;
+        if matches!(delay, DelayDef::Time(0) | DelayDef::Random(_, 0)) {
+            let help = "it would fire without end; write a longer time, or use `update` to run every tick";
+            self.error(node, "`every` is zero, or rounds to zero", help);
+            return None;
+        }
+        Some(delay)
+    }
+
+    fn frames(&mut self, node: &Node) -> Option<DelayDef> {
+        const HELP: &str = "write a count, such as `12`; for seconds, use `after`";
+        let count = self.number(node, "a number of frames", HELP)?;
+        if count.fract() != 0.0 || !(0.0..=f64::from(u32::MAX)).contains(&count) {
+            self.error(node, format_args!("`frames` must be a whole number from 0 to {}", u32::MAX), HELP);
+            return None;
+        }
+        Some(DelayDef::Frames(self.spanned(node, count as u32)))
+    }
+
+    fn action(&mut self, node: &Node, fields: &Fields) -> ActionDef {
+        let errors_before = self.errors;
+        let (with, without) = (self.tags(fields.get("with")), self.tags(fields.get("without")));
+        self.check_guard_tags(&with, &without);
+        let mut event = |field| fields.get(field).and_then(|node| self.name(node, "an event's name"));
+        let action = ActionDef {
+            emit: event("emit"),
+            send: event("send"),
+            when: fields.get("when").and_then(|node| self.expression(node)),
+            with: tags::names(with),
+            without: tags::names(without),
+            untag: tags::names(self.tags(fields.get("untag"))),
+            tag: self.compatible_tags(fields.get("tag")),
+            call: self.handlers(fields.get("call")).unwrap_or_default(),
+            movement: self.movement(fields),
+            args: fields.written("args").map(|field| self.value(field.value)),
+            force: self.is_true(fields.get("force")),
+            while_busy: self.is_true(fields.get("while_busy")),
+            reenter: self.is_true(fields.get("reenter")),
+            history: self.history(fields.get("history")).map(|history| history.value),
+            span: self.span(node),
+            is_flawed: fields.has_strays || self.errors > errors_before,
+        };
+        if action.movement.is_none() && !action.is_flawed {
+            let options =
+                [("force", action.force), ("reenter", action.reenter), ("history", action.history.is_some())];
+            for field in
+                options.iter().filter(|(_, is_set)| *is_set).filter_map(|(name, _)| fields.field(name))
+            {
+                let help = "add `go`, `push` or `pop`; a move that a handler asks for takes its own options";
+                self.error(field.key, format_args!("`{}` means nothing without a move", field.name), help);
+            }
+        }
+        action
+    }
+
+    fn movement(&mut self, fields: &Fields) -> Option<MoveDef> {
+        let pop = fields.field("pop").filter(|field| self.is_true(Some(field.value)));
+        let mut moves: Vec<Field> =
+            [fields.field("go"), fields.field("push"), pop].into_iter().flatten().collect();
+        moves.sort_by_key(|field| field.key.bytes.start);
+        let (first, others) = moves.split_first()?;
+        for other in others {
+            let message = format!("`{}` and `{}` are two moves", first.name, other.name);
+            self.clash(
+                other.key,
+                message,
+                "a rule or timer makes at most one move; keep one",
+                first.key,
+                "the first is here",
+            );
+        }
+        match first.name {
+            "go" => self.spanned_name(first.value, "a state's name").map(MoveDef::Go),
+            "push" => self.spanned_name(first.value, "a state's name").map(MoveDef::Push),
+            _ => Some(MoveDef::Pop),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What a file says, before names are resolved. A field that is `None` is left to lower layers.
+
+use crate::time::Flicks;
+use crate::{EventPattern, History, Name, Span, Value};
+
+/// Something with the place where it is written.
+#[derive(Debug, Clone)]
+pub(crate) struct Spanned<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct FileDef {
+    pub root: StateDef,
+    pub script: Option<Spanned<Name>>,
+    /// Where it says `partial: true`.
+    pub partial: Option<Span>,
+    pub include: Vec<Spanned<Name>>,
+    pub templates: Vec<StateDef>,
+    pub vars: Vec<(Name, Value)>,
+    pub buffer: Option<Flicks>,
+    pub fps: Option<f64>,
+    pub transition: Handlers,
+    pub reload: Handlers,
+    /// An error kept states or templates from being read, so a name that is unknown may be one of them.
+    pub has_gaps: bool,
+}
+
+/// One definition of a state or template, or the graph's own fields.
+#[derive(Debug)]
+pub(crate) struct StateDef {
+    pub name: Spanned<Name>,
+    pub like: Option<Spanned<Name>>,
+    pub replace: bool,
+    pub tags: Vec<Name>,
+    pub data: Option<Value>,
+    pub enter: Handlers,
+    pub exit: Handlers,
+    pub pause: Handlers,
+    pub resume: Handlers,
+    /// Indexed by `Phase`.
+    pub updates: [Handlers; 3],
+    pub task: Option<Code>,
+    pub can_enter: Option<Code>,
+    pub restart: Option<bool>,
+    pub initial: Option<Spanned<Name>>,
+    pub history: Option<Spanned<History>>,
+    pub parallel: Option<Spanned<bool>>,
+    pub is_final: Option<Spanned<bool>>,
+    pub was: Vec<Spanned<Name>>,
+    pub rules: Vec<RuleDef>,
+    pub watches: Vec<ActionDef>,
+    pub timers: Vec<TimerDef>,
+    pub children: Vec<StateDef>,
+    /// The length of its text without its children's.
+    pub bytes: usize,
+}
+
+pub(crate) type Handlers = Option<Vec<Code>>;
+
+/// A handler or an expression, with the module that its file gives it.
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub module: Option<Name>,
+    pub text: Name,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct RuleDef {
+    pub on: Vec<EventPattern>,
+    pub action: ActionDef,
+    /// Earlier rules of this definition that between them take all its events, unless their moves are refused.
+    pub shadowed_by: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct TimerDef {
+    /// `after` or `frames`.
+    pub first: Option<DelayDef>,
+    pub every: Option<DelayDef>,
+    pub action: ActionDef,
+}
+
+#[derive(Debug)]
+pub(crate) enum DelayDef {
+    Time(Flicks),
+    Random(Flicks, Flicks),
+    Expression(Code),
+    Frames(Spanned<u32>),
+}
+
+#[derive(Debug)]
+pub(crate) struct ActionDef {
+    pub when: Option<Code>,
+    pub with: Vec<Name>,
+    pub without: Vec<Name>,
+    pub untag: Vec<Name>,
+    pub tag: Vec<Name>,
+    pub call: Vec<Code>,
+    pub emit: Option<Name>,
+    pub send: Option<Name>,
+    pub movement: Option<MoveDef>,
+    pub args: Option<Value>,
+    pub force: bool,
+    pub while_busy: bool,
+    pub reenter: bool,
+    pub history: Option<History>,
+    pub span: Span,
+    /// Some of it could not be read, so nothing is concluded from what it lacks.
+    pub is_flawed: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum MoveDef {
+    Go(Spanned<Name>),
+    Push(Spanned<Name>),
+    Pop,
+}

@@ -1,0 +1,149 @@
+//! Reads the graph, its states and its templates.
+
+use rustc_hash::FxHashMap;
+
+use super::fields::{Fields, Struct};
+use super::reader::Reader;
+use super::values::Entry;
+use super::{FileDef, Spanned, StateDef};
+use crate::Name;
+use crate::diagnostic::Quoted;
+use crate::limits::{self, MAX_NESTING, MAX_PARTS, MAX_STATES};
+use crate::syntax::Node;
+
+/// The states of the graph's own tree, or of one template's, each with its key.
+type Seen<'n> = FxHashMap<&'n str, &'n Node>;
+
+impl<'a> Reader<'a> {
+    pub fn file(mut self, node: &Node) -> Option<FileDef> {
+        let fields = self.fields(node, Struct::Graph)?;
+        let script = fields.get("script").and_then(|node| self.spanned_name(node, "a module's name"));
+        self.names_a_script = fields.get("script").is_some();
+        self.script = script.as_ref().map(|script| script.value.clone());
+        let start = node.range().start;
+        let opening = self.source.span(start..start + self.word(node).len().max(1));
+        let name = Spanned { value: Name::new(""), span: opening };
+        Some(FileDef {
+            root: self.state(name, node, &fields, 0, &mut Seen::default()),
+            script,
+            partial: self.flag(fields.get("partial")).filter(|flag| flag.value).map(|flag| flag.span),
+            include: self.spanned_names(fields.get("include"), "a graph's name"),
+            templates: fields.get("templates").map(|node| self.templates(node)).unwrap_or_default(),
+            vars: fields.get("vars").map(|node| self.vars(node)).unwrap_or_default(),
+            buffer: fields.get("buffer").and_then(|node| self.seconds(node)),
+            fps: fields.get("fps").and_then(|node| self.fps(node)),
+            transition: self.handlers(fields.get("transition")),
+            reload: self.handlers(fields.get("reload")),
+            has_gaps: self.has_gaps,
+        })
+        .filter(|_| self.parts <= MAX_PARTS)
+    }
+
+    fn templates(&mut self, node: &Node) -> Vec<StateDef> {
+        let entries = self.unique_entries(node, "template", "{\"attack\": (tags: [\"busy\"])}");
+        self.has_gaps |= entries.is_none();
+        entries
+            .iter()
+            .flatten()
+            .filter_map(|entry| self.named_state(entry, 0, &mut Seen::default()))
+            .collect()
+    }
+
+    fn children<'n>(&mut self, node: &'n Node, depth: usize, seen: &mut Seen<'n>) -> Vec<StateDef>
+    where
+        'a: 'n,
+    {
+        let entries = self.entries(node, "a map of states", "{\"idle\": (), \"walk\": ()}");
+        self.has_gaps |= entries.is_none();
+        let mut children = Vec::new();
+        for entry in entries.iter().flatten() {
+            if seen.len() > MAX_STATES {
+                break;
+            }
+            // A repeat is read all the same, and later joined to the first, so that it is checked too.
+            let first = *seen.entry(entry.name).or_insert(entry.key);
+            if !std::ptr::eq(first, entry.key) {
+                let message = format!("two states are named {}", Quoted(entry.name));
+                self.clash(entry.key, message, limits::UNIQUE_NAMES, first, "the first is here");
+            }
+            if depth > MAX_NESTING || seen.len() > MAX_STATES {
+                let (message, help) =
+                    if depth > MAX_NESTING { limits::too_deep() } else { limits::too_many_states() };
+                self.error(entry.key, message, help);
+                self.has_gaps = true;
+                break;
+            }
+            children.extend(self.named_state(entry, depth, seen));
+        }
+        children
+    }
+
+    fn named_state<'n>(&mut self, entry: &Entry<'n>, depth: usize, seen: &mut Seen<'n>) -> Option<StateDef>
+    where
+        'a: 'n,
+    {
+        if entry.name.is_empty() {
+            self.error(entry.key, "a state's name cannot be empty", "write some text between the quotes");
+        }
+        self.count_part(entry.key)?;
+        let name = Spanned { value: self.intern(entry.name), span: self.span(entry.key) };
+        let fields = self.fields(entry.value, Struct::State).unwrap_or_default();
+        Some(self.state(name, entry.value, &fields, depth, seen))
+    }
+
+    /// Gives `None` once the file alone has too many parts, so that no memory is spent on the rest.
+    pub fn count_part(&mut self, node: &Node) -> Option<()> {
+        self.parts += 1;
+        if self.parts == MAX_PARTS + 1 {
+            let (message, help) = limits::too_many_parts();
+            self.error(node, message, help);
+        }
+        (self.parts <= MAX_PARTS).then_some(())
+    }
+
+    fn state<'n>(
+        &mut self,
+        name: Spanned<Name>,
+        node: &Node,
+        fields: &Fields<'n>,
+        depth: usize,
+        seen: &mut Seen<'n>,
+    ) -> StateDef
+    where
+        'a: 'n,
+    {
+        let children =
+            fields.get("states").map(|node| self.children(node, depth + 1, seen)).unwrap_or_default();
+        let nested: usize = ["states", "templates"]
+            .iter()
+            .filter_map(|name| fields.get(name))
+            .map(|node| node.bytes.len())
+            .sum();
+        let (rules, watches) = self.rules(fields.get("rules"));
+        StateDef {
+            name,
+            like: fields.get("like").and_then(|node| self.spanned_name(node, "a template's name")),
+            replace: self.is_true(fields.get("replace")),
+            tags: self.compatible_tags(fields.get("tags")),
+            data: fields.get("data").map(|node| self.value(node)),
+            enter: self.handlers(fields.get("enter")),
+            exit: self.handlers(fields.get("exit")),
+            pause: self.handlers(fields.get("pause")),
+            resume: self.handlers(fields.get("resume")),
+            updates: ["fixed_update", "update", "late_update"].map(|phase| self.handlers(fields.get(phase))),
+            task: fields.get("task").and_then(|node| self.handler(node)),
+            can_enter: fields.get("can_enter").and_then(|node| self.expression(node)),
+            restart: self.flag(fields.get("restart")).map(|flag| flag.value),
+            initial: fields.get("initial").and_then(|node| self.spanned_name(node, "a state's name")),
+            history: self.history(fields.get("history")),
+            parallel: self.flag(fields.get("parallel")),
+            is_final: self.flag(fields.get("final")),
+            was: self.spanned_names(fields.get("was"), "a state's name"),
+            rules,
+            watches,
+            timers: self.timers(fields.get("timers")),
+            children,
+            bytes: node.bytes.len() - nested,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Documents to a graph. [`compile`] is the list of passes; each has a file.
+//!
+//! Reuse has one model: a state is a list of *layers*, the definitions that apply to it, highest
+//! priority first. Includes and templates only add layers, and nothing is copied until [`lower`].
+
+mod actions;
+mod functions;
+mod hidden_rules;
+mod includes;
+mod join;
+mod lower;
+mod structure;
+mod templates;
+mod unreachable;
+
+use std::sync::Arc;
+
+pub use unreachable::unreachable_states;
+
+use crate::diagnostic::Problems;
+use crate::document::FileDef;
+use crate::{Diagnostic, Document, Graph, Name};
+
+/// A project's graph files.
+pub trait Library {
+    /// The file of this graph, if there is one.
+    fn document(&self, graph: &str) -> Option<Arc<Document>>;
+
+    /// The name of every graph, partial or not. It is asked for only to suggest one.
+    fn graph_names(&self) -> Vec<String>;
+}
+
+/// What came of compiling a graph.
+#[derive(Debug)]
+pub struct Compiled {
+    /// As much as could be made, so that its scripts can be checked too. Never run one that has errors.
+    pub graph: Option<Graph>,
+    /// The errors and warnings of all its files, by place.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every graph whose file was asked for, this one and missing ones too.
+    pub includes: Vec<String>,
+}
+
+/// Checks and compiles a graph with all that it includes.
+pub fn compile(name: &str, library: &dyn Library) -> Compiled {
+    let mut problems = Problems::default();
+    let included = includes::gather(name, library, &mut problems);
+    let files: Vec<&FileDef> =
+        included.documents.iter().filter_map(|document| document.file.as_ref()).collect();
+    let has_gaps = included.has_gaps || files.iter().any(|file| file.has_gaps);
+    let graph = build(&Name::new(name), &mut Context { files: &files, has_gaps, problems: &mut problems });
+    Compiled { graph, diagnostics: problems.finish(), includes: included.asked }
+}
+
+fn build(name: &Name, context: &mut Context) -> Option<Graph> {
+    let templates = templates::collect(context);
+    let tree = join::join(name, templates, context)?;
+    let mut graph = lower::lower(name, &tree, context);
+    structure::resolve(&mut graph, &tree, context);
+    hidden_rules::warn(&graph, &tree, context);
+    Some(graph)
+}
+
+/// What every pass works with.
+struct Context<'a, 'p> {
+    /// Highest priority first, so the graph's own file leads.
+    files: &'a [&'a FileDef],
+    /// An error has kept some states or templates out. What seems to be missing may be among them,
+    /// and is not reported.
+    has_gaps: bool,
+    problems: &'p mut Problems,
+}
+
+/// `a -> b -> a`, for a chain that has come back to its first name.
+fn describe_cycle<'a>(chain: impl Iterator<Item = &'a str> + Clone) -> String {
+    let names: Vec<_> =
+        chain.clone().chain(chain.take(1)).map(|name| crate::diagnostic::Quoted(name).to_string()).collect();
+    names.join(" -> ")
+}

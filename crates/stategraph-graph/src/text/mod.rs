@@ -1,0 +1,8 @@
+//! Files as people save them, whether graphs or scripts.
+
+mod decode;
+mod lookalike;
+
+pub use decode::decode;
+pub(crate) use lookalike::Lookalike;
+pub use lookalike::lookalike_punctuation;
