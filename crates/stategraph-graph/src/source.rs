@@ -41,9 +41,11 @@ impl SourceText {
         &self.text
     }
 
-    /// The span of these bytes.
+    /// The span of these bytes, widened to whole characters and kept within the text.
     pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
-        Span { source: self.clone(), start: bytes.start as u32, end: bytes.end as u32 }
+        let start = self.text.floor_char_boundary(bytes.start);
+        let end = self.text.ceil_char_boundary(bytes.end).max(start);
+        Span { source: self.clone(), start: start as u32, end: end as u32 }
     }
 
     /// The span of a line, counted from 1, without its indent. Past the end it is the last line.

@@ -1,7 +1,7 @@
 //! Which fields each struct has.
 
 use super::reader::Reader;
-use crate::diagnostic::Quoted;
+use crate::diagnostic::{Quoted, edit_distance};
 use crate::syntax::{Kind, Node};
 
 const COMMON: &[&str] = &[
@@ -167,6 +167,13 @@ impl Reader<'_> {
 
     fn stray_field(&mut self, key: &Node, of: Struct) {
         let (word, noun) = (self.word(key), of.names().1);
+        // Without these, each use of what they hold would be an error too.
+        let lower_case = word.to_lowercase();
+        let may_be = |field| edit_distance(&lower_case, field, 2).is_some();
+        if matches!(of, Struct::Graph | Struct::State) {
+            self.has_gaps |= ["states", "templates", "include"].into_iter().any(may_be);
+            self.names_a_script |= may_be("script");
+        }
         if let Some(help) = of.redirect(word) {
             return self.error(key, format_args!("{noun} has no field `{word}`"), help);
         }

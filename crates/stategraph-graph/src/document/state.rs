@@ -18,7 +18,7 @@ impl<'a> Reader<'a> {
     pub fn file(mut self, node: &Node) -> Option<FileDef> {
         let fields = self.fields(node, Struct::Graph)?;
         let script = fields.get("script").and_then(|node| self.spanned_name(node, "a module's name"));
-        self.names_a_script = fields.get("script").is_some();
+        self.names_a_script |= fields.get("script").is_some();
         self.script = script.as_ref().map(|script| script.value.clone());
         let start = node.range().start;
         let opening = self.source.span(start..start + self.word(node).len().max(1));

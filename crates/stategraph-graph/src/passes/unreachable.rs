@@ -22,7 +22,7 @@ pub fn unreachable_states(graph: &Graph, mentioned: &dyn Fn(&str) -> bool) -> Ve
     let mut problems = Problems::default();
     for (state, &is_active) in graph.states.iter().zip(&search.active) {
         if !is_active && state.parent.is_some_and(|parent| search.active[parent.index()]) {
-            let help = "add a rule or timer that goes there, or remove it; if only the host goes there, name it in `data`";
+            let help = "lead to it or remove it; if only the host goes there, name it in a `data` or `vars`";
             problems.warning(
                 &state.span,
                 format_args!("nothing leads to the state {}", Quoted(&state.name)),

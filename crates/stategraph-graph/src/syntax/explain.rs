@@ -81,7 +81,11 @@ fn token(text: &str, at: usize) -> Range<usize> {
 
 fn lookalike(text: &str, at: usize) -> Option<Mistake> {
     let found = text[at..].chars().next()?;
-    let lookalike = Lookalike::of(found)?;
+    let mut lookalike = Lookalike::of(found)?;
+    if lookalike.plain == '\'' {
+        // Strings take double quotes, whichever kind was typed.
+        lookalike.plain = '"';
+    }
     let end = at + found.len_utf8();
     let mut mistake =
         Mistake::new(at..end, format!("{} is not RON punctuation", lookalike.kind()), lookalike.help());
@@ -152,7 +156,7 @@ fn punctuation(text: &str, failure: &Failure, at: usize) -> Mistake {
                 && (first.is_alphanumeric() || "\"([{_".contains(first))
                 && (at > end || !first.is_alphanumeric()) =>
         {
-            let mut mistake = Mistake::new(end..end, "a comma is missing", format!("add `,` before {found}"));
+            let mut mistake = Mistake::new(end..end, "a comma is missing", "add `,` here");
             if text[end..].starts_with([' ', '\t', '\r', '\n']) {
                 mistake.repairs.push((end, ",".into()));
             }

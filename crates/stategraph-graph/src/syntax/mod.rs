@@ -18,7 +18,8 @@ use std::sync::Arc;
 use crate::diagnostic::Problems;
 use crate::{SourceText, Value};
 
-/// Each repair costs a parse, so they end once this much has been parsed in vain.
+/// Each repair costs a parse, so they end after this many, or once this much has been parsed in vain.
+const MAX_REPAIRS: usize = 100;
 const REPAIR_BUDGET_BYTES: usize = 4 << 20;
 
 /// A value as it is written. `Some(x)` is the node of `x`.
@@ -78,7 +79,8 @@ impl Node {
 
 /// The word that a node starts with: a field's name, a variant, or the name before a struct.
 pub(crate) fn leading_word<'a>(node: &Node, text: &'a str) -> &'a str {
-    let word = cursor::word(&text[node.range()]);
+    // A repaired bracket or quote stands inside the wider character that it replaced.
+    let word = cursor::word(&text[text.floor_char_boundary(node.range().start)..]);
     word.strip_prefix("r#").unwrap_or(word)
 }
 
@@ -87,15 +89,16 @@ pub(crate) fn parse(source: &Arc<SourceText>, problems: &mut Problems) -> Option
     let mut text = Cow::Borrowed(source.text());
     let mut spent = 0;
     let mut last_line = None;
-    loop {
+    for _ in 0..=MAX_REPAIRS {
         let failure = match tree::build(&text) {
             Ok(node) => return Some(node),
             Err(failure) => failure,
         };
         let mistake = explain::explain(&text, &failure);
         let span = source.span(mistake.bytes);
-        // A second error on a line is most often the first one's echo.
-        if last_line.replace(span.line()) != Some(span.line()) {
+        // An error that has no plain fix, on a line that was just repaired, most often shows a wrong repair.
+        let is_echo = last_line.replace(span.line()) == Some(span.line()) && mistake.repairs.is_empty();
+        if !is_echo {
             let reported = problems.error(&span, mistake.message, mistake.help);
             if let Some(at) = mistake.opened_at {
                 reported.note(&source.span(at..at + 1), "the innermost open bracket is here");
@@ -109,4 +112,5 @@ pub(crate) fn parse(source: &Arc<SourceText>, problems: &mut Problems) -> Option
             text.to_mut().replace_range(at..at + replacement.len(), &replacement);
         }
     }
+    None
 }
