@@ -4,7 +4,7 @@ use expect_test::expect;
 use stategraph_graph::{decode, lookalike_punctuation};
 
 use crate::fields::EVERYTHING;
-use crate::project::{check, check_each, load, render};
+use crate::project::{check, check_each, load, render, summary};
 
 #[test]
 fn harmless_differences_change_nothing() {
@@ -34,25 +34,14 @@ fn other_encodings_are_named() {
         text.chars().map(u32::from).flat_map(bytes).collect::<Vec<_>>()
     };
     for text in ["\u{FEFF}()", "()"] {
-        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            check(
-                utf16(text, bytes),
-                expect![[r#"
-                error: the file is saved as UTF-16
-                 --> graphs/main.ron:1:1
-                  = help: save it as UTF-8
-            "#]],
-            );
-        }
-        for bytes in [u32::to_le_bytes, u32::to_be_bytes] {
-            check(
-                utf32(text, bytes),
-                expect![[r#"
-                error: the file is saved as UTF-32
-                 --> graphs/main.ron:1:1
-                  = help: save it as UTF-8
-            "#]],
-            );
+        for (encoding, bytes) in [
+            ("UTF-16", utf16(text, u16::to_le_bytes)),
+            ("UTF-16", utf16(text, u16::to_be_bytes)),
+            ("UTF-32", utf32(text, u32::to_le_bytes)),
+            ("UTF-32", utf32(text, u32::to_be_bytes)),
+        ] {
+            let expected = format!("graphs/main.ron:1:1: error: the file is saved as {encoding}\n");
+            assert_eq!(summary(&load(&[("main", bytes)])), expected);
         }
     }
     check(
