@@ -20,7 +20,7 @@ pub(crate) const MAX_PARTS: usize = 1_000_000;
 pub(crate) const MAX_EXPANDED_BYTES: usize = 64 << 20;
 
 /// Open brackets: enough for the deepest value in the deepest state with `Some(..)` around every
-/// field, and few enough to parse on a 2 MiB stack in a debug build.
+/// field. It bounds the parser's recursion.
 pub(crate) const MAX_BRACKETS: usize = 180;
 
 /// Diagnostics shown for one file.

@@ -9,11 +9,13 @@ pub(super) struct Cursor<'a> {
     pub at: usize,
     /// Where each bracket that is still open stands.
     pub open: Vec<usize>,
+    /// How many may be.
+    pub max_open: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, at: usize) -> Self {
-        Self { text, at, open: Vec::new() }
+    pub fn new(text: &'a str, at: usize, max_open: usize) -> Self {
+        Self { text, at, open: Vec::new(), max_open }
     }
 
     /// The text from the next token on, commas and colons aside.

@@ -1,6 +1,6 @@
 //! Builds [`Node`]s from what `ron` visits.
 
-use std::fmt;
+use std::{fmt, thread};
 
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -21,7 +21,27 @@ pub(super) struct Failure {
     pub open: Vec<usize>,
 }
 
+/// A debug build spends about 10 KiB of stack on each open bracket. This many are safe on any thread.
+const SHALLOW_BRACKETS: usize = 48;
+
+/// The rare file that nests deeper is parsed on a thread with this much stack.
+const DEEP_STACK_BYTES: usize = 8 << 20;
+
 pub(super) fn build(text: &str) -> Result<Node, Failure> {
+    match build_within(text, SHALLOW_BRACKETS) {
+        Err(failure) if failure.open.len() > SHALLOW_BRACKETS => thread::scope(|scope| {
+            let deep = || build_within(text, MAX_BRACKETS);
+            match thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, deep) {
+                Ok(parser) => parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                // Some platforms have no threads.
+                Err(_) => deep(),
+            }
+        }),
+        shallow => shallow,
+    }
+}
+
+fn build_within(text: &str, max_open: usize) -> Result<Node, Failure> {
     let in_header = |error: ron::error::SpannedError| {
         let at = text.len() - skip_blanks(text).len();
         Failure { error: error.code, at, last_token_end: 0, open: Vec::new() }
@@ -31,7 +51,7 @@ pub(super) fn build(text: &str) -> Result<Node, Failure> {
     // The cursor limits the depth.
     let options = ron::Options::default().without_recursion_limit();
     let mut parser = ron::Deserializer::from_str_with_options(body, &options).map_err(in_header)?;
-    let mut cursor = Cursor::new(text, text.len() - body.len());
+    let mut cursor = Cursor::new(text, text.len() - body.len(), max_open);
     let node = AnyNode(&mut cursor).deserialize(&mut parser).and_then(|node| parser.end().map(|()| node));
     let at = cursor.offset_of(parser.remainder());
     node.map_err(|error| Failure { error, at, last_token_end: cursor.at, open: cursor.open })
@@ -53,7 +73,7 @@ impl<'de> DeserializeSeed<'de> for AnyNode<'_, '_> {
             _ => return leaf(cursor, rest, name, parser),
         };
         cursor.open_bracket(after_name);
-        if cursor.open.len() > MAX_BRACKETS {
+        if cursor.open.len() > cursor.max_open {
             return Err(D::Error::custom("brackets nest too deep"));
         }
         let node = parser.deserialize_any(Contents { cursor, bracket })?;
