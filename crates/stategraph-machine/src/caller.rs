@@ -1,0 +1,260 @@
+//! What a script may do while the machine is lent to it.
+
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{History, Location, Move, Name, StateIx, Value};
+
+use crate::instance::{Alarm, Due, Instance, Pending, TimerStatus};
+use crate::plan::Route;
+use crate::run::Request;
+use crate::view::public_name;
+use crate::{Cause, Duration, Event, Fault, InstanceId, Machine, Output, Random, Scale, Slot, View};
+
+/// The most timers that scripts may have pending in one instance, since each firing looks at them all.
+const MAX_TIMERS: usize = 10_000;
+/// The most `send_to` messages between two ticks. Without a limit, replies to replies double for ever.
+const MAX_MAIL: usize = 1_000_000;
+
+/// The script code that is running.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Running {
+    Nothing,
+    /// `instance` is `None` in a batch, where the scripts' cursor says whose turn it is.
+    Code {
+        instance: Option<u32>,
+        state: StateIx,
+        origin: StateIx,
+        is_handler: bool,
+    },
+}
+
+/// Something that a handler asked for, which counts only if the handler succeeds.
+#[derive(Debug)]
+pub(crate) enum Intent {
+    Request(Request),
+    Send(Event),
+    Mail(InstanceId, Event),
+    /// It changed tags, which may free a held command or a blocked timer. This one always counts.
+    Retagged,
+}
+
+/// The `opts` of `go` and `push`.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct MoveOptions {
+    /// Moves through `atomic`.
+    pub force: bool,
+    /// In place of the target's own.
+    pub history: Option<History>,
+}
+
+impl MoveOptions {
+    pub(crate) fn route(self, movement: Move, owner: StateIx, origin: StateIx) -> Route {
+        Route { movement, owner, origin, force: self.force, reenter: false, history: self.history }
+    }
+}
+
+/// The visit whose handler or expression is running.
+pub struct Caller<'a> {
+    machine: &'a mut Machine,
+    index: u32,
+    state: StateIx,
+    origin: StateIx,
+    is_handler: bool,
+}
+
+impl Machine {
+    /// Whose code is running. In a batch, `seat` is where the scripts' loop has got to.
+    #[inline]
+    pub fn caller(&mut self, seat: usize) -> Option<Caller<'_>> {
+        let Running::Code { instance, state, origin, is_handler } = self.running else { return None };
+        let index = instance.or_else(|| self.batch.get(seat)?.occupant())?;
+        Some(Caller { machine: self, index, state, origin, is_handler })
+    }
+
+    /// Outputs a fault, with the running code's instance and state if there is any.
+    pub fn report(&mut self, seat: usize, fault: Fault) {
+        match self.caller(seat) {
+            Some(Caller { index, state, .. }) => self.report_for(index, state, fault),
+            None => self.outbox.report(Fault { time: self.clocks[0].seconds(), ..fault }),
+        }
+    }
+
+    pub(crate) fn report_for(&mut self, index: u32, state: StateIx, fault: Fault) {
+        let instance = &self.instances[index as usize];
+        let graph = self.graph(instance.graph);
+        let (id, time) = (Some(instance.id), self.clock_of(instance).seconds());
+        self.outbox.report(Fault {
+            id,
+            time,
+            graph: Some(graph.name.clone()),
+            state: public_name(graph, state),
+            ..fault
+        });
+    }
+
+    /// Outputs what a script printed.
+    pub fn log(&mut self, seat: usize, message: String) {
+        let speaker = self.caller(seat).map(|caller| (caller.view().id(), caller.view().clock().seconds()));
+        let time = speaker.map_or(self.clocks[0].seconds(), |(_, time)| time);
+        self.outbox.push(Output::Log { id: speaker.map(|(id, _)| id), time, message });
+    }
+
+    /// Forgets what the failed handler of this instance asked for; `since` is where its intents may begin.
+    pub(crate) fn drop_intents(&mut self, index: u32, since: usize) {
+        let own = self.intents[since..].iter().rev().take_while(|(owner, _)| *owner == index).count();
+        let retagged = self
+            .intents
+            .drain(self.intents.len() - own..)
+            .any(|(_, intent)| matches!(intent, Intent::Retagged));
+        self.intents.extend(retagged.then_some((index, Intent::Retagged)));
+    }
+
+    #[inline]
+    pub(crate) fn explains(&self, id: InstanceId) -> bool {
+        self.explain.all || self.explain.only.contains(&id)
+    }
+
+    pub(crate) fn emit(&mut self, index: u32, state: StateIx, name: Name, data: Value) {
+        let instance = &self.instances[index as usize];
+        let Some(visit) = instance.visit(state) else { return };
+        let time = self.clock_of(instance).seconds();
+        self.outbox.push(Output::Emit { id: instance.id, time, name, data, visit: visit.id });
+    }
+}
+
+impl Caller<'_> {
+    /// The instance's index.
+    #[inline]
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    /// The state whose code it is.
+    pub fn state(&self) -> StateIx {
+        self.state
+    }
+
+    /// Where its moves count as coming from.
+    pub fn origin(&self) -> StateIx {
+        self.origin
+    }
+
+    /// False for an expression, which may change nothing.
+    pub fn is_handler(&self) -> bool {
+        self.is_handler
+    }
+
+    /// The instance, to ask about.
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View { machine: self.machine, instance: &self.machine.instances[self.index as usize] }
+    }
+
+    /// Whether a tool wants to know the line that a move comes from.
+    pub fn is_explained(&self) -> bool {
+        self.machine.explains(self.view().id())
+    }
+
+    fn instance(&mut self) -> &mut Instance {
+        &mut self.machine.instances[self.index as usize]
+    }
+
+    fn intend(&mut self, intent: Intent) {
+        self.machine.intents.push((self.index, intent));
+    }
+
+    /// A slot for a value that the script is handing over.
+    pub fn claim_slot(&mut self) -> Slot {
+        self.machine.slots.claim()
+    }
+
+    /// Asks for a move.
+    pub fn request(
+        &mut self,
+        movement: Move,
+        args: Option<Slot>,
+        options: MoveOptions,
+        line: Option<Location>,
+    ) {
+        let route = options.route(movement, self.state, self.origin);
+        self.intend(Intent::Request(Request::Move { route, args, line: line.map(Box::new) }));
+    }
+
+    /// Asks for the instance to stop.
+    pub fn stop(&mut self) {
+        self.intend(Intent::Request(Request::Stop(Cause::Script)));
+    }
+
+    /// Queues an event for the instance itself.
+    pub fn send(&mut self, event: Event) {
+        self.intend(Intent::Send(event));
+    }
+
+    /// Posts an event for the next tick, and says whether there is such an instance.
+    pub fn send_to(&mut self, id: InstanceId, event: Event) -> Result<bool, String> {
+        if self.machine.mail.len() + self.machine.intents.len() >= MAX_MAIL {
+            return Err(format!("more than {MAX_MAIL} messages are waiting for the next tick"));
+        }
+        let exists = self.machine.view(id).is_some();
+        if exists {
+            self.intend(Intent::Mail(id, event));
+        }
+        Ok(exists)
+    }
+
+    /// Gives the host an output.
+    pub fn emit(&mut self, name: Name, data: Value) {
+        self.machine.emit(self.index, self.state, name, data);
+    }
+
+    /// Puts a tag on the visit, or takes it off.
+    pub fn set_tag(&mut self, tag: &Name, present: bool) {
+        let graph = self.machine.graph(self.view().graph_ix()).clone();
+        let state = self.state;
+        self.instance().set_tag(&graph, state, tag, present);
+        if !matches!(self.machine.intents.last(), Some((owner, Intent::Retagged)) if *owner == self.index) {
+            self.intend(Intent::Retagged);
+        }
+    }
+
+    /// Sets a timer that sends an event, and dies with the visit.
+    pub fn after(&mut self, duration: Duration, event: Event) -> Result<(), String> {
+        let (view, state) = (self.view(), self.state);
+        if view.instance.timers.len() >= MAX_TIMERS {
+            return Err(format!("this instance already has {MAX_TIMERS} timers pending"));
+        }
+        let Some(visit) = view.instance.visit(state) else { return Ok(()) };
+        let due = Due::after(view.graph(), visit.age(view.instance.now(view.clock())), duration);
+        self.instance().add_timer(Pending {
+            state,
+            status: TimerStatus::Counting,
+            due,
+            alarm: Alarm::Send(event),
+        });
+        self.machine.schedule(self.index);
+        Ok(())
+    }
+
+    /// Cancels the visit's timers that would send this event.
+    pub fn cancel(&mut self, name: &Name) {
+        let state = self.state;
+        let sends_it = |timer: &Pending| matches!(&timer.alarm, Alarm::Send(event) if event.name == *name);
+        self.instance().timers.retain(|timer| timer.state != state || !sends_it(timer));
+    }
+
+    /// Sets the instance's time scale, for `duration` on its clock if that is given.
+    pub fn set_time_scale(&mut self, scale: Scale, duration: Option<Flicks>) {
+        self.machine.set_time_scale(self.index, scale, duration);
+    }
+
+    /// The instance's own random stream.
+    pub fn random(&mut self) -> &mut Random {
+        &mut self.instance().random
+    }
+
+    /// The slot of the visit's `mem`, and whether it is new and so has to be filled.
+    pub fn mem(&mut self) -> Option<(u32, bool)> {
+        let visit = self.machine.instances[self.index as usize].visit_mut(self.state)?;
+        let is_new = visit.mem.is_none();
+        Some((visit.mem.get_or_insert_with(|| self.machine.slots.claim()).index(), is_new))
+    }
+}

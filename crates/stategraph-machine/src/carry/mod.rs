@@ -1,0 +1,131 @@
+//! Carrying instances from one version of a graph to another: the one routine behind reload and restore.
+//!
+//! A [`Mapping`] pairs the versions' states, timers and watches once. Then each instance leaves what
+//! it cannot keep, still under the old version; has its indices translated; and enters what it now
+//! lacks. Most instances need only the middle part, which runs no script.
+
+mod mapping;
+mod repair;
+mod timers;
+mod translate;
+
+pub use mapping::Mapping;
+use repair::Repair;
+use stategraph_graph::{Graph, Name, StateIx};
+
+use crate::instance::{Instance, Task, TimerStatus};
+use crate::run::Run;
+use crate::{Call, Cause, Driver, GraphIx, Moved};
+
+impl Driver<'_> {
+    /// Carries every instance of `from` to `to`. Gives how many there were, and those that had to move.
+    pub fn carry_over(&mut self, from: GraphIx, to: GraphIx, mapping: &Mapping) -> (usize, Vec<Moved>) {
+        let (old, new) = (self.machine.graph(from).clone(), self.machine.graph(to).clone());
+        let (mut count, mut moved) = (0, Vec::new());
+        for index in 0..self.machine.instances.len() as u32 {
+            let instance = &mut self.machine.instances[index as usize];
+            if !instance.alive || instance.graph != from {
+                continue;
+            }
+            count += 1;
+            if new.reload.is_empty() && is_undisturbed(instance, mapping) {
+                instance.translate(&new, to, mapping, None);
+                self.machine.enrol(index);
+            } else {
+                moved.extend(self.carry(index, (&old, &new), to, mapping));
+            }
+        }
+        (count, moved)
+    }
+
+    fn carry(
+        &mut self,
+        index: u32,
+        (old, new): (&Graph, &Graph),
+        to: GraphIx,
+        mapping: &Mapping,
+    ) -> Option<Moved> {
+        let repair = Repair::plan(&self.machine.instances[index as usize], old, new, mapping);
+        let names =
+            |graph: &Graph, states: &[StateIx]| states.iter().map(|&it| graph[it].name.clone()).collect();
+        let moved = (!repair.leaving.is_empty() || !repair.entering.is_empty()).then(|| Moved {
+            id: self.machine.instances[index as usize].id,
+            left: names(old, &repair.leaving),
+            entered: names(new, &repair.entering),
+        });
+        let from = repair.left_leaf.map(|leaf| &old[leaf].name);
+        self.run_unscheduled(index, |run| {
+            if moved.is_some() {
+                run.explain(Cause::Reload, StateIx::ROOT, None, || None);
+            }
+            run.depart(&repair, new, to, mapping);
+        });
+        self.machine.queues.translate(mapping);
+        let retimed = self.machine.instances[index as usize].translate(new, to, mapping, Some(&repair));
+        self.machine.enrol(index);
+        self.run(index, |run| {
+            for (state, old_state) in retimed {
+                run.retime(state, mapping.of(old_state), mapping.revives);
+            }
+            run.arrive(&repair, from);
+            (run.watches_due, run.offer_due) = (moved.is_some(), moved.is_some());
+            run.settle();
+        });
+        moved
+    }
+}
+
+/// Whether the edit changes nothing for this instance but its indices.
+fn is_undisturbed(instance: &Instance, mapping: &Mapping) -> bool {
+    instance.extras.as_ref().is_none_or(|extras| extras.tasks.is_empty())
+        && instance.timers.iter().all(|timer| timer.status == TimerStatus::Counting)
+        && instance.visits.iter().all(|visit| {
+            let fate = mapping.of(visit.state);
+            fate.keeps_place && fate.timers.is_none() && !fate.new_task
+        })
+}
+
+impl Run<'_> {
+    /// Under the old version: exits what cannot stay, and cancels the tasks whose code is outdated.
+    fn depart(&mut self, repair: &Repair, new: &Graph, to: GraphIx, mapping: &Mapping) {
+        let destination = repair.destination.map(|state| &new[state].name);
+        for &state in &repair.leaving {
+            self.cancel_task(state);
+            // A state that still exists runs its new `exit`, and a removed one its old.
+            let (graph, handlers) = match mapping.state(state) {
+                Some(heir) => (to, &new[heir].exit),
+                None => (self.graph_ix, &self.graph[state].exit),
+            };
+            for &function in handlers {
+                let call =
+                    Call { graph, function, instance: self.index, payload: None, names: [destination, None] };
+                self.handle(state.into(), |scripts, machine| scripts.call(machine, call));
+            }
+            self.end_visit(state);
+        }
+        if repair.left_leaf.is_some() {
+            self.instance_mut().previous = repair.left_leaf;
+        }
+        for place in 0..self.instance().visits.len() {
+            let state = self.instance().visits[place].state;
+            let fate = mapping.of(state);
+            let is_unfinished = self.extras_say(|extras| extras.tasks.iter().any(|task| task.state == state));
+            if fate.new_task || (fate.stale_task && is_unfinished) {
+                self.cancel_task(state);
+                if fate.heir.is_some_and(|heir| new[heir].task.is_some()) {
+                    self.instance_mut().extras_mut().tasks.push(Task::unstarted(state));
+                }
+            }
+        }
+    }
+
+    /// Under the new version: enters what is missing, and tells the graph.
+    fn arrive(&mut self, repair: &Repair, from: Option<&Name>) {
+        for &state in &repair.entering {
+            self.enter(state, None, from);
+        }
+        if !self.instance().visits.is_empty() {
+            self.call_all(&self.graph.reload, StateIx::ROOT.into(), None, [None; 2]);
+        }
+    }
+}

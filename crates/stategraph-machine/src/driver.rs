@@ -1,0 +1,114 @@
+//! What the host can make an instance do. Every call returns with the instance at rest.
+
+use stategraph_graph::{Move, StateIx};
+
+use crate::run::{Delivery, Run};
+use crate::{Cause, Event, GraphIx, Machine, MoveOptions, Outcome, RosterEdit, Scripts, Slot, VisitId};
+
+/// A machine with the scripts that its graphs call. Instances go by index, which must be in use.
+pub struct Driver<'a> {
+    /// The state.
+    pub machine: &'a mut Box<Machine>,
+    /// The code.
+    pub scripts: &'a mut dyn Scripts,
+}
+
+impl Driver<'_> {
+    /// Runs one instance, then notes when it next needs attention.
+    #[inline]
+    pub(crate) fn run<T>(&mut self, index: u32, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
+        let result = self.run_unscheduled(index, body);
+        self.machine.schedule(index);
+        result
+    }
+
+    #[inline]
+    pub(crate) fn run_unscheduled<T>(&mut self, index: u32, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
+        let graph_ix = self.machine.instances[index as usize].graph;
+        let graph = self.machine.graph(graph_ix).clone();
+        body(&mut Run {
+            machine: self.machine,
+            scripts: self.scripts,
+            graph: &graph,
+            graph_ix,
+            index,
+            steps: 0,
+            watches_due: false,
+            offer_due: false,
+            took_held: false,
+        })
+    }
+
+    /// One step and all that follows from it, unless the instance is stopped.
+    #[inline]
+    fn step(&mut self, index: u32, step: impl FnOnce(&mut Run<'_>) -> Outcome) -> Outcome {
+        if self.machine.instances[index as usize].visits.is_empty() {
+            return Outcome::Ignored;
+        }
+        self.run(index, |run| {
+            let outcome = step(run);
+            run.settle();
+            outcome
+        })
+    }
+
+    /// Enters the graph and its initial states, unless the instance is running.
+    pub fn start(&mut self, index: u32, args: Option<Slot>) -> Outcome {
+        if !self.machine.instances[index as usize].visits.is_empty() {
+            return Outcome::Ignored;
+        }
+        self.run(index, |run| {
+            run.start(args);
+            run.settle();
+        });
+        Outcome::Taken
+    }
+
+    /// Exits every state.
+    pub fn stop(&mut self, index: u32) -> Outcome {
+        self.step(index, |run| {
+            run.stop(Cause::Host);
+            Outcome::Taken
+        })
+    }
+
+    /// Delivers an event.
+    pub fn send(&mut self, index: u32, event: &Event) -> Outcome {
+        self.step(index, |run| run.deliver(event, Delivery::Plain))
+    }
+
+    /// Delivers a command.
+    pub fn command(&mut self, index: u32, event: Event) -> Outcome {
+        self.step(index, |run| run.command(event))
+    }
+
+    /// Delivers an event to a visit and its ancestors.
+    pub fn reply(&mut self, index: u32, visit: VisitId, event: &Event) -> Outcome {
+        let visits = &self.machine.instances[index as usize].visits;
+        match visits.iter().find(|candidate| candidate.id == visit).map(|visit| visit.state) {
+            Some(state) => self.step(index, |run| run.deliver(event, Delivery::To(state))),
+            None => Outcome::Ignored,
+        }
+    }
+
+    /// Makes a move from outside every state.
+    pub fn make_move(
+        &mut self,
+        index: u32,
+        movement: Move,
+        args: Option<Slot>,
+        options: MoveOptions,
+    ) -> Outcome {
+        self.step(index, |run| {
+            run.explain(Cause::Host, StateIx::ROOT, None, || None);
+            run.make_move(options.route(movement, StateIx::ROOT, StateIx::ROOT), args)
+        })
+    }
+
+    /// Drops a version of a graph that has no instances.
+    pub fn remove_graph(&mut self, graph: GraphIx) {
+        for roster in self.machine.take_graph(graph) {
+            self.scripts.edit_roster(roster, RosterEdit::Discard);
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! One running copy of a graph, as plain data.
+
+mod pace;
+mod tags;
+mod timer;
+
+use std::ops::Range;
+
+pub(crate) use pace::Pace;
+use smallvec::SmallVec;
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{BuiltinTags, EventPattern, Graph, Name, Shape, StateIx};
+pub(crate) use tags::TagChange;
+pub(crate) use timer::{Alarm, Due, Pending, TimerStatus};
+
+use crate::schedule::{Clock, Moment};
+use crate::{ClockIx, GraphIx, InstanceId, Random, Slot, VisitId};
+
+/// A few states, such as those that one move enters.
+pub(crate) type States = SmallVec<[StateIx; 12]>;
+
+#[derive(Debug)]
+pub(crate) struct Instance {
+    pub id: InstanceId,
+    /// False once despawned, until its place is used again.
+    pub alive: bool,
+    pub graph: GraphIx,
+    pub clock: ClockIx,
+    /// Active and suspended, sorted by state. A state has one visit at most. Empty while stopped.
+    pub visits: SmallVec<[Visit; 2]>,
+    /// Sorted by state.
+    pub timers: SmallVec<[Pending; 1]>,
+    /// Sorted by state. The root's previous leaf is in `previous`.
+    pub memories: SmallVec<[Memory; 2]>,
+    pub previous: Option<StateIx>,
+    pub last_visit: u64,
+    pub random: Random,
+    /// Whether it is on the machine's list of instances to look at every tick.
+    pub restless: bool,
+    /// The machine's tick, cut short, and the timers fired in it.
+    pub firings: (u32, u32),
+    pub extras: Option<Box<Extras>>,
+}
+
+/// One entry into a state.
+#[derive(Debug)]
+pub(crate) struct Visit {
+    pub id: VisitId,
+    pub state: StateIx,
+    /// The pushed state that it waits for.
+    pub suspended_by: Option<StateIx>,
+    /// While active, when it would have begun had it never been suspended; while suspended, its age.
+    pub stopwatch: Moment,
+    pub tags: BuiltinTags,
+    /// The machine's phase in which it last became active.
+    pub phase: u32,
+    pub args: Option<Slot>,
+    pub mem: Option<Slot>,
+}
+
+impl Visit {
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.suspended_by.is_none()
+    }
+
+    /// The time spent in it, given the instance's own time.
+    #[inline]
+    pub fn age(&self, now: Moment) -> Moment {
+        if self.is_active() { now - self.stopwatch } else { self.stopwatch }
+    }
+}
+
+/// What a state with children remembers.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Memory {
+    pub state: StateIx,
+    /// The child that was active when it was last exited.
+    pub child: Option<StateIx>,
+    /// The first leaf inside it that the latest move left.
+    pub previous: Option<StateIx>,
+}
+
+/// An event with its payload.
+#[derive(Debug, Clone)]
+pub struct Event {
+    /// Its name.
+    pub name: Name,
+    /// Its payload, unless that is nil.
+    pub payload: Option<Slot>,
+}
+
+/// What most instances never need, kept apart so that they stay small.
+#[derive(Debug, Default)]
+pub(crate) struct Extras {
+    pub pace: Option<Pace>,
+    /// An unused command, and the instance's time when it came.
+    pub held: Option<(Event, Flicks)>,
+    pub tag_changes: Vec<TagChange>,
+    pub tasks: Vec<Task>,
+    /// Events addressed to suspended visits.
+    pub waiting: Vec<(StateIx, Event)>,
+    /// Watches without a move whose guards were last seen true.
+    pub latched: Vec<Trigger>,
+    /// Watches that restarted their own state, each with the machine's tick in which it did.
+    pub restarted: Vec<(Trigger, u64)>,
+    /// Watches and timers that took part in a cycle.
+    pub silenced_watches: Vec<Trigger>,
+    pub silenced_timers: Vec<Trigger>,
+    pub disabled: Vec<StateIx>,
+}
+
+/// A state, and an index into its watches or timers.
+pub(crate) type Trigger = (StateIx, u32);
+
+/// A task that has not finished. One that failed waits for nothing, until a reload starts it again.
+#[derive(Debug)]
+pub(crate) struct Task {
+    pub state: StateIx,
+    /// `None` if it is to start as soon as its state is active.
+    pub thread: Option<Slot>,
+    pub awaited: Option<EventPattern>,
+    /// The awaited event has come, and the task has yet to see it.
+    pub woken_by: Option<Event>,
+}
+
+impl Task {
+    pub fn unstarted(state: StateIx) -> Self {
+        Self { state, thread: None, awaited: None, woken_by: None }
+    }
+}
+
+impl Instance {
+    pub fn new(id: InstanceId, graph: GraphIx, clock: ClockIx, random: Random) -> Self {
+        Self {
+            id,
+            alive: true,
+            graph,
+            clock,
+            visits: SmallVec::new(),
+            timers: SmallVec::new(),
+            memories: SmallVec::new(),
+            previous: None,
+            last_visit: 0,
+            random,
+            restless: false,
+            firings: (0, 0),
+            extras: None,
+        }
+    }
+
+    /// What stands in an unused place.
+    pub fn despawned(last_id: InstanceId) -> Self {
+        Self { alive: false, ..Self::new(last_id, GraphIx(0), ClockIx::DEFAULT, Random(0)) }
+    }
+
+    /// Lets its own time go on from where it is on `old`, at the same scale, on `new`.
+    pub fn change_clock(&mut self, old: &Clock, new: &Clock) {
+        let mut pace = Pace::new(new, self.now(old));
+        if let Some(before) = self.pace() {
+            (pace.scale, pace.remainder) = (before.scale, before.remainder_at(old.now));
+            let move_end = |end: Flicks| new.now.time.saturating_add((end - old.now.time).max(0));
+            pace.then = before.then.map(|(end, scale)| (move_end(end), scale));
+        }
+        self.extras_mut().pace = Some(pace);
+    }
+
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn pace(&self) -> Option<&Pace> {
+        self.extras.as_ref()?.pace.as_ref()
+    }
+
+    /// The instance's own time.
+    #[inline]
+    pub fn now(&self, clock: &Clock) -> Moment {
+        self.pace().map_or(clock.now, |pace| pace.local(clock.now))
+    }
+
+    /// Where the state's visit is in `visits`, or would go.
+    #[inline]
+    pub fn place_of(&self, state: StateIx) -> usize {
+        let visits = self.visits.as_slice();
+        if visits.len() > 8 {
+            return visits.partition_point(|visit| visit.state < state);
+        }
+        visits.iter().take_while(|visit| visit.state < state).count()
+    }
+
+    #[inline]
+    pub fn visit(&self, state: StateIx) -> Option<&Visit> {
+        self.visits.get(self.place_of(state)).filter(|visit| visit.state == state)
+    }
+
+    #[inline]
+    pub fn visit_mut(&mut self, state: StateIx) -> Option<&mut Visit> {
+        let place = self.place_of(state);
+        self.visits.get_mut(place).filter(|visit| visit.state == state)
+    }
+
+    #[inline]
+    pub fn is_active(&self, state: StateIx) -> bool {
+        self.visit(state).is_some_and(Visit::is_active)
+    }
+
+    #[inline]
+    pub fn active(&self) -> impl DoubleEndedIterator<Item = &Visit> {
+        self.visits.iter().filter(|visit| visit.is_active())
+    }
+
+    #[inline]
+    pub fn active_in(&self, states: Range<StateIx>) -> impl DoubleEndedIterator<Item = &Visit> {
+        self.visits[self.place_of(states.start)..self.place_of(states.end)]
+            .iter()
+            .filter(|visit| visit.is_active())
+    }
+
+    pub fn suspended_by(&self, pushed: StateIx) -> impl Iterator<Item = &Visit> {
+        self.visits.iter().filter(move |visit| visit.suspended_by == Some(pushed))
+    }
+
+    /// The active states with no active child, in file order. In the middle of a move, such a state
+    /// may have children.
+    pub fn innermost<'a>(&'a self, graph: &'a Graph, within: StateIx) -> impl Iterator<Item = StateIx> + 'a {
+        let mut active = self.active_in(within..graph[within].end).map(|visit| visit.state).peekable();
+        std::iter::from_fn(move || {
+            loop {
+                let state = active.next()?;
+                if active.peek().is_none_or(|&next| next >= graph[state].end) {
+                    return Some(state);
+                }
+            }
+        })
+    }
+
+    /// The active visits of a range in the order in which they are exited: innermost and later first, and each
+    /// followed by those that it suspended, unless it is `spared`.
+    pub fn exit_order(&self, states: Range<StateIx>, spared: Option<StateIx>) -> States {
+        let active = self.active_in(states).map(|visit| visit.state);
+        let (mut stack, mut order): (States, _) = (active.collect(), States::new());
+        while let Some(state) = stack.pop() {
+            order.push(state);
+            if Some(state) != spared {
+                stack.extend(self.suspended_by(state).map(|visit| visit.state));
+            }
+        }
+        order
+    }
+
+    /// Ends a visit, and all that dies with it.
+    #[inline]
+    pub fn remove_visit(&mut self, state: StateIx) {
+        let place = self.place_of(state);
+        if place + 1 == self.visits.len() {
+            self.visits.truncate(place);
+        } else {
+            self.visits.remove(place);
+        }
+        if !self.timers.is_empty() {
+            self.timers.drain(self.timers_of(state));
+        }
+        if let Some(extras) = &mut self.extras {
+            extras.tag_changes.retain(|change| change.state != state);
+            extras.tasks.retain(|task| task.state != state);
+            extras.waiting.retain(|(addressee, _)| *addressee != state);
+            extras.latched.retain(|(owner, _)| *owner != state);
+        }
+    }
+
+    pub fn memory(&self, state: StateIx) -> Option<&Memory> {
+        let place = self.memories.binary_search_by_key(&state, |memory| memory.state).ok()?;
+        Some(&self.memories[place])
+    }
+
+    #[inline]
+    pub fn memory_mut(&mut self, state: StateIx) -> &mut Memory {
+        let place =
+            self.memories.binary_search_by_key(&state, |memory| memory.state).unwrap_or_else(|place| {
+                self.memories.insert(place, Memory { state, child: None, previous: None });
+                place
+            });
+        &mut self.memories[place]
+    }
+
+    pub fn is_disabled(&self, state: StateIx) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.disabled.contains(&state))
+    }
+
+    /// Whether the state has finished: it is final, or its active child is, or all its regions have.
+    pub fn is_done(&self, graph: &Graph, state: StateIx) -> bool {
+        match graph[state].shape {
+            Shape::Leaf => graph[state].is_final && self.is_active(state),
+            Shape::Compound => {
+                let child = self.active_in(state.next()..graph[state].end).next();
+                child.is_some_and(|child| graph[child.state].is_final)
+            }
+            // The last region first: while regions are being entered in order, it settles the question.
+            Shape::Parallel => {
+                let last = graph.child_toward(state, StateIx(graph[state].end.0 - 1));
+                self.is_done(graph, last) && graph.children(state).all(|region| self.is_done(graph, region))
+            }
+        }
+    }
+
+    /// Whether it needs a look every tick even if no watch's guard holds.
+    #[inline]
+    pub fn needs_every_tick(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.held.is_some() || !extras.latched.is_empty())
+    }
+}

@@ -1,0 +1,41 @@
+//! Instances, moves, tags, timers, clocks, carrying over and snapshots.
+//!
+//! **Internal.** This crate changes without notice; games depend on `stategraph`.
+//!
+//! [`Machine`] is all the state, as plain data. A [`Driver`] pairs it with [`Scripts`] to make
+//! things happen. Each call into a script is lent the whole machine, so a handler can ask
+//! questions in the middle of a step ([`View`]) and leave requests ([`Caller`]) while the code that
+//! called it holds no borrow.
+
+mod caller;
+mod carry;
+mod driver;
+mod id;
+mod instance;
+mod machine;
+mod output;
+mod plan;
+mod random;
+mod run;
+pub mod saved;
+mod schedule;
+mod scripts;
+mod slot;
+mod tick;
+mod view;
+
+pub use caller::{Caller, MoveOptions};
+pub use carry::Mapping;
+pub use driver::Driver;
+pub use id::{ClockIx, GraphIx, InstanceId, VisitId};
+pub use instance::Event;
+pub use machine::{Explain, Machine, Settings};
+pub use output::{
+    Cause, Change, Fault, FaultCount, FaultKind, Moved, Obstacle, Outbox, Outcome, Output, Reason, Refusal,
+    Reload, Skipped, Step, Unhandled,
+};
+pub use random::Random;
+pub use schedule::{Clock, RosterEdit, Scale};
+pub use scripts::{Batch, Call, Duration, Scripts, TaskInput, Wait};
+pub use slot::{Slot, Slots};
+pub use view::{Remaining, TimerInfo, View};

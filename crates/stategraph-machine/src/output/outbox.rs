@@ -1,0 +1,114 @@
+use std::collections::hash_map::Entry;
+use std::vec::Drain;
+
+use rustc_hash::FxHashMap;
+use stategraph_graph::Name;
+
+use super::{Fault, FaultCount, FaultKind, Output};
+
+/// The outputs that the host has not taken yet.
+#[derive(Debug, Default)]
+pub struct Outbox {
+    waiting: Vec<Output>,
+    limit: usize,
+    /// Above zero, the limit was reached since the last drain, and changes of state are not kept.
+    lost: u64,
+    /// Every output again, for observers; `None` while there are none.
+    copies: Option<Vec<Output>>,
+    faults: FxHashMap<(FaultKind, Option<String>, String, u32), FaultCount>,
+}
+
+impl Outbox {
+    /// Keeps at most `limit` outputs.
+    pub fn new(limit: usize) -> Self {
+        Self { limit, ..Self::default() }
+    }
+
+    /// Adds an output.
+    #[inline]
+    pub fn push(&mut self, output: Output) {
+        if self.copies.is_none() && self.lost == 0 && self.waiting.len() < self.limit {
+            self.waiting.push(output);
+        } else {
+            self.push_with_care(output);
+        }
+    }
+
+    #[cold]
+    fn push_with_care(&mut self, output: Output) {
+        if let Some(copies) = &mut self.copies {
+            copies.push(output.clone());
+        }
+        if self.lost == 0 && self.waiting.len() >= self.limit {
+            let before = self.waiting.len();
+            self.waiting.retain(|output| !is_state_change(output));
+            self.lost = (before - self.waiting.len()) as u64;
+        }
+        if self.waiting.len() >= self.limit || (self.lost > 0 && is_state_change(&output)) {
+            self.lost += 1;
+        } else {
+            self.waiting.push(output);
+        }
+    }
+
+    /// Adds an output that only observers get.
+    pub(crate) fn explain(&mut self, output: Output) {
+        if let Some(copies) = &mut self.copies {
+            copies.push(output);
+        }
+    }
+
+    /// Outputs a fault, or counts it if it is a repeat.
+    pub fn report(&mut self, fault: Fault) {
+        match self.faults.entry((fault.kind, fault.handler.clone(), fault.file.clone(), fault.line)) {
+            Entry::Occupied(mut seen) => seen.get_mut().count += 1,
+            Entry::Vacant(unseen) => {
+                unseen.insert(FaultCount { first: fault.clone(), count: 1 });
+                self.push(Output::Error(Box::new(fault)));
+            }
+        }
+    }
+
+    /// The faults so far, by file and line.
+    pub fn fault_counts(&self) -> Vec<FaultCount> {
+        let mut counts: Vec<_> = self.faults.values().cloned().collect();
+        counts.sort_by_cached_key(|seen| {
+            (seen.first.file.clone(), seen.first.line, seen.first.handler.clone())
+        });
+        counts
+    }
+
+    /// Lets a graph's faults be output again.
+    pub fn forget_faults(&mut self, graph: &Name) {
+        self.faults.retain(|_, seen| seen.first.graph.as_ref() != Some(graph));
+    }
+
+    /// Takes the waiting outputs, oldest first.
+    #[inline]
+    pub fn drain(&mut self) -> Drain<'_, Output> {
+        if self.lost > 0 {
+            self.waiting.push(Output::Lost { count: std::mem::take(&mut self.lost) });
+        }
+        self.waiting.drain(..)
+    }
+
+    /// Starts or stops keeping copies.
+    pub fn keep_copies(&mut self, keep: bool) {
+        if keep != self.copies.is_some() {
+            self.copies = keep.then(Vec::new);
+        }
+    }
+
+    /// Takes the copies, oldest first.
+    pub fn drain_copies(&mut self) -> impl Iterator<Item = Output> {
+        self.copies.iter_mut().flat_map(|copies| copies.drain(..))
+    }
+}
+
+/// These go first, because the host can still ask an instance for its state.
+fn is_state_change(output: &Output) -> bool {
+    matches!(
+        output,
+        Output::Enter { .. } | Output::Exit { .. } | Output::Pause { .. } | Output::Resume { .. }
+    )
+}

@@ -1,0 +1,85 @@
+use std::fmt;
+
+use stategraph_graph::{Diagnostic, Name};
+
+use crate::InstanceId;
+
+/// How a graph's instances were carried to a new version of it, by a reload or a restore.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Reload {
+    /// The graph.
+    pub graph: Name,
+    /// If false, the last good version plays on, and `diagnostics` says why.
+    pub ok: bool,
+    /// Errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What differs from the last version.
+    pub changes: Vec<Change>,
+    /// How many instances were carried over.
+    pub instances: usize,
+    /// Those of them that had to leave or enter states.
+    pub moved: Vec<Moved>,
+}
+
+impl Reload {
+    #[doc(hidden)]
+    pub fn new(graph: Name, ok: bool, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { graph, ok, diagnostics, changes: Vec::new(), instances: 0, moved: Vec::new() }
+    }
+}
+
+/// An instance that an edit forced to move.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// The instance.
+    pub id: InstanceId,
+    /// The states that it left, innermost first.
+    pub left: Vec<Name>,
+    /// The states that it entered, outermost first.
+    pub entered: Vec<Name>,
+}
+
+/// One difference between two versions of a graph. It displays as a phrase.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// This file's text changed.
+    File(String),
+    /// This state is new.
+    StateAdded(Name),
+    /// This state is gone.
+    StateRemoved(Name),
+    /// A state has a new name, and gives the old one in `was`.
+    #[non_exhaustive]
+    StateRenamed {
+        /// The old name.
+        from: Name,
+        /// The new name.
+        to: Name,
+    },
+    /// This state has another parent.
+    StateMoved(Name),
+    /// This state's timers differ. The graph's own go under the graph's name.
+    Timers(Name),
+    /// This var is new.
+    VarAdded(Name),
+    /// This var has another default.
+    VarChanged(Name),
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(f, "{path} changed"),
+            Self::StateAdded(state) => write!(f, "state {state} added"),
+            Self::StateRemoved(state) => write!(f, "state {state} removed"),
+            Self::StateRenamed { from, to } => write!(f, "state {from} renamed to {to}"),
+            Self::StateMoved(state) => write!(f, "state {state} moved"),
+            Self::Timers(state) => write!(f, "timers of {state} changed"),
+            Self::VarAdded(var) => write!(f, "var {var} added"),
+            Self::VarChanged(var) => write!(f, "default of {var} changed"),
+        }
+    }
+}

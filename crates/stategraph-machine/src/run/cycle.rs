@@ -1,0 +1,105 @@
+//! Steps that go round for ever with no time passing.
+
+use stategraph_graph::{Name, StateIx};
+
+use super::Run;
+use crate::FaultKind;
+use crate::instance::{Alarm, TimerStatus, Trigger};
+
+/// The most steps from one input. Honest chains are a handful long.
+pub(super) const MAX_STEPS: u32 = 1_000;
+
+/// How many of a cycle's steps its error names.
+const NAMED_STEPS: usize = 12;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum StepKind {
+    Event(Name),
+    Move(StateIx),
+    Watch(Trigger),
+    Timer(Trigger),
+    Task(StateIx),
+    Other,
+}
+
+impl Run<'_> {
+    /// Keeps the second half of a long run, by when whatever led into the cycle is over.
+    #[inline]
+    pub(super) fn note_step(&mut self, kind: impl FnOnce() -> StepKind) {
+        if self.steps >= MAX_STEPS / 2 {
+            let trail = &mut self.machine.queues.trail;
+            if self.steps == MAX_STEPS / 2 {
+                trail.clear();
+            }
+            let kind = kind();
+            if !trail.contains(&kind) {
+                trail.push(kind);
+            }
+        }
+    }
+
+    #[cold]
+    pub(super) fn break_cycle(&mut self) {
+        let cycle = std::mem::take(&mut self.machine.queues.trail);
+        self.machine.queues.clear();
+        self.steps = 0;
+        for step in &cycle {
+            match *step {
+                StepKind::Watch(watch) => self.instance_mut().extras_mut().silenced_watches.push(watch),
+                StepKind::Timer(timer) => self.silence_timer(timer),
+                StepKind::Task(state) => self.stall_task(state),
+                _ => {}
+            }
+        }
+        let in_cycle = |alarm: &Alarm| matches!(alarm, Alarm::Send(event) if cycle.contains(&StepKind::Event(event.name.clone())));
+        self.instance_mut().timers.retain(|timer| !in_cycle(&timer.alarm));
+        self.report_cycle(&cycle);
+    }
+
+    fn silence_timer(&mut self, (state, silenced): Trigger) {
+        let instance = self.instance_mut();
+        instance.extras_mut().silenced_timers.push((state, silenced));
+        for timer in &mut instance.timers {
+            if timer.state == state
+                && matches!(timer.alarm, Alarm::Declared { index, .. } if index == silenced)
+            {
+                timer.status = TimerStatus::Off;
+            }
+        }
+    }
+
+    fn report_cycle(&mut self, cycle: &[StepKind]) {
+        let graph = self.graph;
+        let place_of = |step: &StepKind| match *step {
+            StepKind::Watch((state, index)) => {
+                Some((state, &graph[state].watches[index as usize].action.span))
+            }
+            StepKind::Timer((state, index)) => {
+                Some((state, &graph[state].timers[index as usize].action.span))
+            }
+            StepKind::Move(state) | StepKind::Task(state) => Some((state, &graph[state].span)),
+            StepKind::Event(ref name) => self.instance().active().rev().find_map(|visit| {
+                let mut rules = graph[visit.state].rules.iter();
+                let rule = rules.find(|rule| rule.on.iter().any(|pattern| pattern.matches(name)))?;
+                Some((visit.state, &rule.action.span))
+            }),
+            StepKind::Other => None,
+        };
+        // The first in the file, so that the same cycle is the same error wherever it is cut.
+        let place = cycle.iter().filter_map(place_of).min_by_key(|(_, span)| span.bytes().start);
+        let (state, span) = place.unwrap_or((StateIx::ROOT, &graph[StateIx::ROOT].span));
+        let describe = |step: &StepKind| match step {
+            StepKind::Event(name) => Some(format!("event `{name}`")),
+            StepKind::Move(state) => Some(format!("move to `{}`", graph[*state].name)),
+            StepKind::Watch((state, _)) => Some(format!("watch of `{}`", graph[*state].name)),
+            StepKind::Timer((state, _)) => Some(format!("timer of `{}`", graph[*state].name)),
+            StepKind::Task(state) => Some(format!("task of `{}`", graph[*state].name)),
+            StepKind::Other => None,
+        };
+        let mut names: Vec<String> = cycle.iter().filter_map(describe).take(NAMED_STEPS).collect();
+        names.extend((cycle.len() > NAMED_STEPS).then(|| "...".to_owned()));
+        let cause =
+            format!("more than {MAX_STEPS} steps with no time passing, in the cycle: {}", names.join(" -> "));
+        self.blame(FaultKind::Cycle, state, span, &cause);
+    }
+}

@@ -1,0 +1,217 @@
+//! One instance, from an input until it is at rest.
+//!
+//! Only one instance runs at a time and it always runs to rest, so the queues belong to the machine
+//! and are empty in between.
+
+mod cycle;
+mod events;
+mod moves;
+mod rules;
+mod tasks;
+mod timers;
+mod watches;
+
+use std::collections::VecDeque;
+
+use cycle::{MAX_STEPS, StepKind};
+pub(crate) use events::Delivery;
+use stategraph_graph::{FunctionIx, Graph, Location, Name, StateIx};
+
+use crate::caller::{Intent, Running};
+use crate::instance::Instance;
+use crate::plan::Route;
+use crate::schedule::Moment;
+use crate::view::public_name;
+use crate::{Call, Cause, Event, GraphIx, Machine, Output, Scripts, Slot, Step};
+
+/// A move or stop that waits for the current step to end.
+#[derive(Debug)]
+pub(crate) enum Request {
+    Move { route: Route, args: Option<Slot>, line: Option<Box<Location>> },
+    Stop(Cause),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Queues {
+    pub requests: VecDeque<Request>,
+    /// Each with the state that it is addressed to, if any.
+    pub events: VecDeque<(Event, Option<StateIx>)>,
+    /// The latest steps of a run that has gone on suspiciously long.
+    trail: Vec<StepKind>,
+}
+
+impl Queues {
+    fn clear(&mut self) {
+        self.requests.clear();
+        self.events.clear();
+    }
+}
+
+pub(crate) struct Run<'a> {
+    pub machine: &'a mut Box<Machine>,
+    pub scripts: &'a mut dyn Scripts,
+    pub graph: &'a Graph,
+    pub graph_ix: GraphIx,
+    pub index: u32,
+    pub steps: u32,
+    /// Something happened since the watches were last tried.
+    pub watches_due: bool,
+    /// Something happened since the held command was last offered.
+    pub offer_due: bool,
+    pub took_held: bool,
+}
+
+/// Whose code a call runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Context {
+    pub state: StateIx,
+    /// Where its moves count as coming from.
+    pub origin: StateIx,
+}
+
+impl From<StateIx> for Context {
+    fn from(state: StateIx) -> Self {
+        Self { state, origin: state }
+    }
+}
+
+impl Run<'_> {
+    #[inline]
+    pub fn instance(&self) -> &Instance {
+        &self.machine.instances[self.index as usize]
+    }
+
+    #[inline]
+    pub fn instance_mut(&mut self) -> &mut Instance {
+        &mut self.machine.instances[self.index as usize]
+    }
+
+    /// The instance's own time.
+    #[inline]
+    pub fn now(&self) -> Moment {
+        self.instance().now(self.machine.clock_of(self.instance()))
+    }
+
+    /// The time that outputs carry.
+    #[inline]
+    fn seconds(&self) -> f64 {
+        self.machine.clock_of(self.instance()).seconds()
+    }
+
+    /// Takes steps until there are none left to take.
+    pub fn settle(&mut self) {
+        loop {
+            if self.steps > MAX_STEPS {
+                self.break_cycle();
+                break;
+            }
+            if let Some(request) = self.machine.queues.requests.pop_front() {
+                self.grant(request);
+            } else if !(self.try_watches(None)
+                || self.resume_woken_task()
+                || self.deliver_queued()
+                || self.offer_held()
+                || self.fire_unblocked_timer())
+            {
+                break;
+            }
+        }
+    }
+
+    #[inline]
+    fn begin_step(&mut self, kind: impl FnOnce() -> StepKind) {
+        self.steps += 1;
+        self.watches_due = true;
+        self.offer_due = true;
+        self.note_step(kind);
+    }
+
+    #[inline]
+    pub fn explain(
+        &mut self,
+        cause: Cause,
+        state: StateIx,
+        event: Option<&Name>,
+        place: impl FnOnce() -> Option<Location>,
+    ) {
+        let id = self.instance().id;
+        if self.machine.explains(id) {
+            let (time, graph, state) =
+                (self.seconds(), self.graph.name.clone(), public_name(self.graph, state));
+            let step = Step { id, time, graph, cause, event: event.cloned(), state, location: place() };
+            self.machine.outbox.explain(Output::Step(Box::new(step)));
+        }
+    }
+
+    fn call_of<'c>(
+        &self,
+        function: FunctionIx,
+        payload: Option<&'c Slot>,
+        names: [Option<&'c Name>; 2],
+    ) -> Call<'c> {
+        Call { graph: self.graph_ix, function, instance: self.index, payload, names }
+    }
+
+    /// Lends the machine to the scripts for one call.
+    #[inline]
+    fn lend<T>(
+        &mut self,
+        Context { state, origin }: Context,
+        is_handler: bool,
+        call: impl FnOnce(&mut dyn Scripts, &mut Box<Machine>) -> T,
+    ) -> T {
+        self.machine.running = Running::Code { instance: Some(self.index), state, origin, is_handler };
+        let result = call(self.scripts, self.machine);
+        self.machine.running = Running::Nothing;
+        result
+    }
+
+    /// Runs a handler, and queues what it asked for if it succeeds.
+    pub fn handle(
+        &mut self,
+        context: Context,
+        call: impl FnOnce(&mut dyn Scripts, &mut Box<Machine>) -> bool,
+    ) {
+        // After a batch, other instances' intents are still waiting their turn.
+        let since = self.machine.intents.len();
+        if !self.lend(context, true, call) {
+            self.machine.drop_intents(self.index, since);
+        }
+        self.accept_intents(since, false);
+    }
+
+    /// Queues the intents from `since` on; `reversed` if they stand last first.
+    pub fn accept_intents(&mut self, since: usize, reversed: bool) {
+        let Machine { intents, queues, mail, .. } = &mut **self.machine;
+        if reversed {
+            intents[since..].reverse();
+        }
+        for (_, intent) in intents.drain(since..) {
+            match intent {
+                Intent::Request(request) => queues.requests.push_back(request),
+                Intent::Send(event) => queues.events.push_back((event, None)),
+                Intent::Mail(id, event) => mail.push((id, event)),
+                Intent::Retagged => self.offer_due = true,
+            }
+        }
+    }
+
+    #[inline]
+    pub fn call_all(
+        &mut self,
+        handlers: &[FunctionIx],
+        context: Context,
+        payload: Option<&Slot>,
+        names: [Option<&Name>; 2],
+    ) {
+        for &function in handlers {
+            let call = self.call_of(function, payload, names);
+            self.handle(context, |scripts, machine| scripts.call(machine, call));
+        }
+    }
+
+    fn test(&mut self, expression: FunctionIx, state: StateIx, payload: Option<&Slot>) -> bool {
+        let call = self.call_of(expression, payload, [None; 2]);
+        self.lend(state.into(), false, |scripts, machine| scripts.test(machine, call))
+    }
+}

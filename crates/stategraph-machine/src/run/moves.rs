@@ -1,0 +1,265 @@
+//! Exits, entries, and their order.
+
+use stategraph_graph::{History, Move, Name, Shape, State, StateIx};
+
+use super::cycle::StepKind;
+use super::{Request, Run};
+use crate::instance::{States, Visit};
+use crate::plan::{Plan, PlanKind, Route};
+use crate::{Cause, Event, InstanceId, Outcome, Output, Slot, VisitId};
+
+/// A move under way.
+pub(super) struct Journey<'p> {
+    pub plan: &'p Plan,
+    pub args: Option<Slot>,
+    /// The first leaf that it left.
+    pub from: Option<StateIx>,
+}
+
+impl<'g> Run<'g> {
+    pub fn start(&mut self, args: Option<Slot>) {
+        self.begin_step(|| StepKind::Other);
+        self.explain(Cause::Host, StateIx::ROOT, None, || None);
+        let instance = self.instance_mut();
+        instance.previous = None;
+        instance.memories.iter_mut().for_each(|memory| memory.previous = None);
+        for state in Plan::start(self.graph).entries(self.graph, self.instance()) {
+            self.enter(state, args.as_ref(), None);
+        }
+    }
+
+    pub fn stop(&mut self, cause: Cause) {
+        self.explain(cause, StateIx::ROOT, None, || None);
+        self.leave(&Plan::start(self.graph), None, None);
+        self.machine.queues.clear();
+        if let Some(extras) = &mut self.instance_mut().extras {
+            extras.held = None;
+        }
+        let output = Output::Stop { id: self.instance().id, time: self.seconds() };
+        self.machine.outbox.push(output);
+    }
+
+    pub(super) fn grant(&mut self, request: Request) {
+        match request {
+            Request::Stop(cause) => self.stop(cause),
+            Request::Move { route, args, line } => {
+                self.explain(Cause::Script, route.owner, None, || line.map(|line| *line));
+                self.make_move(route, args);
+            }
+        }
+    }
+
+    /// A move that a handler or the host asked for.
+    pub fn make_move(&mut self, route: Route, args: Option<Slot>) -> Outcome {
+        let plan = Plan::new(self.graph, self.instance(), route);
+        self.begin_step(|| StepKind::Move(plan.target));
+        if let Err(refusal) = self.check_move(&plan, route, |_| args.clone()) {
+            let (id, time, target) = (self.instance().id, self.seconds(), self.target_name(route.movement));
+            self.machine.outbox.push(Output::Refused {
+                id,
+                time,
+                refusal: refusal.clone(),
+                target,
+                event: None,
+            });
+            return Outcome::Refused(refusal);
+        }
+        self.travel(&mut [Journey { plan: &plan, args, from: None }]);
+        Outcome::Taken
+    }
+
+    pub(super) fn target_name(&self, movement: Move) -> Option<Name> {
+        match movement {
+            Move::Go(target) | Move::Push(target) => Some(self.graph[target].name.clone()),
+            Move::Pop => None,
+        }
+    }
+
+    pub(super) fn travel(&mut self, journeys: &mut [Journey<'_>]) {
+        let graph = self.graph;
+        let name = |state: StateIx| &graph[state].name;
+        if journeys.len() > 1 {
+            // A rule can move another region than its own.
+            journeys.sort_by_key(|journey| journey.plan.scope.start);
+        }
+        for journey in journeys.iter_mut().rev() {
+            journey.from = self.leave(journey.plan, journey.args.as_ref(), Some(name(journey.plan.target)));
+        }
+        for Journey { plan, args, from } in &*journeys {
+            self.call_all(
+                &graph.transition,
+                StateIx::ROOT.into(),
+                args.as_ref(),
+                [from.map(name), Some(name(plan.target))],
+            );
+        }
+        for Journey { plan, args, from } in &*journeys {
+            if plan.kind == PlanKind::Go && graph[plan.target].shape == Shape::Leaf && !self.has_way_in(plan)
+            {
+                self.enter(plan.target, args.as_ref(), from.map(name));
+                continue;
+            }
+            for &state in &plan.entries(graph, self.instance()) {
+                if self.instance().visit(state).is_some() {
+                    self.resume(state, args.as_ref());
+                } else {
+                    self.enter(state, args.as_ref(), from.map(name));
+                }
+            }
+        }
+    }
+
+    /// Whether anything but the target has to be entered on the way to it.
+    #[inline]
+    fn has_way_in(&self, plan: &Plan) -> bool {
+        self.graph[plan.target].parent != Some(plan.domain)
+            || self.graph[plan.domain].shape == Shape::Parallel
+    }
+
+    /// Exits or suspends what the plan leaves, and gives the first leaf of that.
+    fn leave(&mut self, plan: &Plan, args: Option<&Slot>, to: Option<&Name>) -> Option<StateIx> {
+        let graph = self.graph;
+        let left = self.instance().active_in(plan.scope.clone()).rev().map(|visit| visit.state);
+        let left: States = left.collect();
+        if plan.kind == PlanKind::Push {
+            let pushed = graph.child_toward(plan.domain, plan.target);
+            left.iter().for_each(|&state| self.suspend(state, pushed, args));
+        } else if self.instance().visits.iter().all(Visit::is_active) {
+            left.iter().for_each(|&state| self.exit_by(plan, state, args, to));
+        } else {
+            let spared = if let PlanKind::Pop(pushed) = plan.kind { Some(pushed) } else { None };
+            let order = self.instance().exit_order(plan.scope.clone(), spared);
+            order.iter().for_each(|&state| self.exit_by(plan, state, args, to));
+        }
+        let instance = self.instance_mut();
+        for &leaf in left.iter().filter(|&&state| graph[state].shape == Shape::Leaf) {
+            instance.previous = Some(leaf);
+            for region in graph.lineage(leaf).skip(1).take_while(|&state| state != StateIx::ROOT) {
+                instance.memory_mut(region).previous = Some(leaf);
+            }
+        }
+        instance.previous
+    }
+
+    #[inline]
+    fn exit_by(&mut self, plan: &Plan, state: StateIx, args: Option<&Slot>, to: Option<&Name>) {
+        let graph = self.graph;
+        // A move's `history` can ask any state to remember, but only a start enters the root.
+        let remembers = |parent: &StateIx| {
+            plan.scope.contains(parent)
+                && (*parent != StateIx::ROOT || graph[*parent].history != History::Off)
+        };
+        if let Some(parent) = graph[state].parent.filter(remembers) {
+            let instance = self.instance_mut();
+            let suspender = |state| instance.visit(state).map(|visit| visit.suspended_by);
+            if suspender(state) == suspender(parent) {
+                instance.memory_mut(parent).child = Some(state);
+            }
+        }
+        self.cancel_task(state);
+        self.call_all(&graph[state].exit, state.into(), args, [to, None]);
+        self.end_visit(state);
+    }
+
+    /// Drops a visit whose `exit` has run.
+    #[inline]
+    pub fn end_visit(&mut self, state: StateIx) {
+        let Some(visit) = self.instance().visit(state).map(|visit| visit.id) else { return };
+        self.instance_mut().remove_visit(state);
+        self.machine.queues.events.retain(|(_, addressee)| *addressee != Some(state));
+        self.announce(state, |id, time, state| Output::Exit { id, time, state, visit });
+    }
+
+    pub fn enter(&mut self, state: StateIx, args: Option<&Slot>, from: Option<&Name>) {
+        let declared: &'g State = &self.graph[state];
+        let (stopwatch, phase) = (self.now(), self.machine.phase);
+        let instance = self.instance_mut();
+        instance.last_visit += 1;
+        let visit = VisitId::from_number(instance.last_visit);
+        let tags = declared.builtin_tags;
+        let entry = Visit {
+            id: visit,
+            state,
+            suspended_by: None,
+            stopwatch,
+            tags,
+            phase,
+            args: args.cloned(),
+            mem: None,
+        };
+        match instance.visits.last() {
+            Some(last) if last.state > state => instance.visits.insert(instance.place_of(state), entry),
+            _ => instance.visits.push(entry),
+        }
+        self.announce(state, |id, time, state| Output::Enter { id, time, state, visit });
+        self.call_all(&declared.enter, state.into(), args, [from, None]);
+        for index in 0..declared.timers.len() as u32 {
+            self.start_timer(state, index, None);
+        }
+        if declared.task.is_some() {
+            self.start_task(state);
+        }
+        if declared.is_final {
+            self.finish_parents(state, args);
+        }
+    }
+
+    fn suspend(&mut self, state: StateIx, pushed: StateIx, args: Option<&Slot>) {
+        self.call_all(&self.graph[state].pause, state.into(), args, [None; 2]);
+        if let Some(visit) = self.set_suspender(state, Some(pushed)) {
+            self.announce(state, |id, time, state| Output::Pause { id, time, state, visit });
+        }
+    }
+
+    fn resume(&mut self, state: StateIx, args: Option<&Slot>) {
+        if let Some(visit) = self.set_suspender(state, None) {
+            self.announce(state, |id, time, state| Output::Resume { id, time, state, visit });
+        }
+        self.call_all(&self.graph[state].resume, state.into(), args, [None; 2]);
+        let machine = &mut **self.machine;
+        if let Some(extras) = &mut machine.instances[self.index as usize].extras {
+            let waited = extras.waiting.extract_if(.., |(addressee, _)| *addressee == state);
+            machine.queues.events.extend(waited.map(|(addressee, event)| (event, Some(addressee))));
+        }
+    }
+
+    /// Suspends an active visit, or resumes a suspended one.
+    fn set_suspender(&mut self, state: StateIx, pushed: Option<StateIx>) -> Option<VisitId> {
+        let (now, phase) = (self.now(), self.machine.phase);
+        let visit = self.instance_mut().visit_mut(state)?;
+        // The same subtraction turns a start into an age, and an age back into a start.
+        visit.stopwatch = now - visit.stopwatch;
+        visit.suspended_by = pushed;
+        visit.phase = phase;
+        Some(visit.id)
+    }
+
+    /// Tells the rosters and the host that a state has become active or inactive.
+    #[inline]
+    fn announce(&mut self, state: StateIx, output: impl FnOnce(InstanceId, f64, Name) -> Output) {
+        let declared = &self.graph[state];
+        if !declared.watches.is_empty() || declared.updates.iter().any(|handlers| !handlers.is_empty()) {
+            self.machine.touch_rosters(self.index, state);
+        }
+        if state != StateIx::ROOT {
+            let output = output(self.instance().id, self.seconds(), declared.name.clone());
+            self.machine.outbox.push(output);
+        }
+    }
+
+    /// Sends `done.<parent>` for each state that entering this final one finishes.
+    fn finish_parents(&mut self, finished: StateIx, args: Option<&Slot>) {
+        let graph = self.graph;
+        for (level, state) in graph.lineage(finished).skip(1).enumerate() {
+            let passes_it_on = level == 0 || graph[state].shape == Shape::Parallel;
+            if !passes_it_on || !self.instance().is_done(graph, state) {
+                return;
+            }
+            if state == StateIx::ROOT {
+                return self.machine.queues.requests.push_front(Request::Stop(Cause::Final));
+            }
+            let name = Name::from(format!("done.{}", graph[state].name));
+            self.machine.queues.events.push_back((Event { name, payload: args.cloned() }, None));
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! What events, watches and timers share: guards, effects, and acting together.
+
+use smallvec::SmallVec;
+use stategraph_graph::{Action, AsName, Name, Span, StateIx, Value};
+
+use super::moves::Journey;
+use super::{Context, Run};
+use crate::plan::{Plan, PlanKind, Route};
+use crate::{Cause, Event, Fault, FaultKind, Obstacle, Reason, Refusal, Slot};
+
+/// A rule or timer that is going to act.
+pub(super) struct Chosen<'g> {
+    pub action: &'g Action,
+    pub context: Context,
+    pub plan: Option<Plan>,
+    /// Its place among its state's rules, watches or timers.
+    pub index: u32,
+}
+
+pub(super) type Choices<'g> = SmallVec<[Chosen<'g>; 2]>;
+
+/// Puts choices that were made from the last state to the first in file order, and drops each whose
+/// move would exit what an earlier one's does.
+#[inline]
+pub(super) fn resolve_conflicts(choices: &mut Choices<'_>) {
+    if choices.len() < 2 {
+        return;
+    }
+    choices.reverse();
+    let mut kept: SmallVec<[Plan; 4]> = SmallVec::new();
+    choices.retain(|chosen| {
+        let Some(plan) = &chosen.plan else { return true };
+        let is_clear = !kept.iter().any(|earlier| earlier.conflicts_with(plan));
+        kept.extend(is_clear.then(|| plan.clone()));
+        is_clear
+    });
+}
+
+impl<'g> Run<'g> {
+    /// The part of the guard that needs no script.
+    #[inline]
+    pub(super) fn tags_allow(&self, action: &Action) -> Result<(), Obstacle> {
+        let has = |tag: &&Name| self.instance().has_tag(self.graph, tag.as_name());
+        if let Some(tag) = action.with.iter().find(|tag| !has(tag)) {
+            return Err(Obstacle::MissingTag(tag.clone()));
+        }
+        action.without.iter().find(has).map_or(Ok(()), |tag| Err(Obstacle::PresentTag(tag.clone())))
+    }
+
+    #[inline]
+    pub(super) fn guard_allows(
+        &mut self,
+        action: &Action,
+        state: StateIx,
+        payload: Option<&Slot>,
+    ) -> Result<(), Obstacle> {
+        self.tags_allow(action)?;
+        match action.when {
+            Some(when) if !self.test(when, state, payload) => {
+                Err(Obstacle::Guard(self.graph[when].text.clone()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Plans the action's move, if it has one and it would not be refused.
+    #[inline]
+    pub(super) fn plan_for(
+        &mut self,
+        action: &Action,
+        context: Context,
+        payload: Option<&Slot>,
+    ) -> Result<Option<Plan>, Refusal> {
+        let Some(route) = Route::of(action, context.state, context.origin) else { return Ok(None) };
+        let plan = Plan::new(self.graph, self.instance(), route);
+        self.check_move(&plan, route, |run| run.args_of(action, payload))?;
+        Ok(Some(plan))
+    }
+
+    #[inline]
+    pub(super) fn check_move(
+        &mut self,
+        plan: &Plan,
+        route: Route,
+        args: impl FnOnce(&mut Self) -> Option<Slot>,
+    ) -> Result<(), Refusal> {
+        if let Some((reason, state)) = plan.refusal(self.graph, self.instance(), route) {
+            return Err(self.refusal(reason, state));
+        }
+        if let Some(can_enter) =
+            self.graph[plan.target].can_enter.filter(|_| !matches!(plan.kind, PlanKind::Pop(_)))
+        {
+            let args = args(self);
+            if !self.test(can_enter, plan.target, args.as_ref()) {
+                return Err(self.refusal(Reason::CanEnter, plan.target));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn refusal(&self, reason: Reason, state: StateIx) -> Refusal {
+        Refusal { reason, state: self.graph[state].name.clone() }
+    }
+
+    /// A fresh copy of `args`, which handlers may change, or else the event's payload.
+    #[inline]
+    fn args_of(&mut self, action: &Action, payload: Option<&Slot>) -> Option<Slot> {
+        match &action.args {
+            Some(args) => self.scripts.store(self.machine, args),
+            None => payload.cloned(),
+        }
+    }
+
+    /// All effects, then all exits, then all entries.
+    pub(super) fn act(&mut self, choices: &[Chosen<'g>], cause: Cause, event: Option<&Event>) {
+        let payload = event.and_then(|event| event.payload.as_ref());
+        let name = event.map(|event| &event.name);
+        let mut journeys: SmallVec<[Journey<'_>; 2]> = SmallVec::new();
+        for Chosen { action, context, plan, .. } in choices {
+            self.explain(cause, context.state, name, || Some(action.span.location()));
+            let needs_args = plan.is_some() || action.send.is_some() || !action.call.is_empty();
+            let args = if needs_args { self.args_of(action, payload) } else { None };
+            let (graph, state) = (self.graph, context.state);
+            for tag in &action.untag {
+                self.instance_mut().set_tag(graph, state, tag, false);
+            }
+            for tag in &action.tag {
+                self.instance_mut().set_tag(graph, state, tag, true);
+            }
+            self.call_all(&action.call, *context, args.as_ref(), [name, None]);
+            if let Some(output) = &action.emit {
+                self.emit_for(action, state, output, payload);
+            }
+            if let Some(name) = &action.send {
+                self.machine
+                    .queues
+                    .events
+                    .push_back((Event { name: name.clone(), payload: args.clone() }, None));
+            }
+            if let Some(plan) = plan {
+                journeys.push(Journey { plan, args, from: None });
+            }
+        }
+        self.travel(&mut journeys);
+    }
+
+    fn emit_for(&mut self, action: &Action, state: StateIx, name: &Name, payload: Option<&Slot>) {
+        let data = match (&action.args, payload) {
+            (Some(args), _) => Ok(args.clone()),
+            (None, Some(payload)) => self.scripts.read(payload),
+            (None, None) => Ok(Value::Nil),
+        };
+        match data {
+            Ok(data) => self.machine.emit(self.index, state, name.clone(), data),
+            Err(cause) => {
+                self.blame(FaultKind::Script, state, &action.span, &format!("cannot emit `{name}`: {cause}"))
+            }
+        }
+    }
+
+    /// Reports a fault at a place in the graph.
+    pub(super) fn blame(&mut self, kind: FaultKind, state: StateIx, span: &Span, cause: &str) {
+        self.machine.report_for(
+            self.index,
+            state,
+            Fault::new(kind, span.source().path(), span.line(), cause),
+        );
+    }
+}

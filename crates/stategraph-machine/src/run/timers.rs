@@ -1,0 +1,134 @@
+//! Starting and firing timers.
+
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{Delay, StateIx};
+
+use super::cycle::StepKind;
+use super::rules::Chosen;
+use super::{Delivery, Run};
+use crate::instance::{Alarm, Due, Pending, TimerStatus};
+use crate::plan::{Plan, Route};
+use crate::{Cause, FaultKind, Reason, TaskInput};
+
+/// The most firings for one instance in one tick, so that a tiny `every` cannot hang a long tick.
+const MAX_FIRINGS: u32 = 100_000;
+
+impl Run<'_> {
+    /// Starts one of a state's timers: from the visit's start, or again from when it last fired.
+    pub fn start_timer(&mut self, state: StateIx, index: u32, last_fired: Option<Flicks>) {
+        let timer = self.make_timer(state, index, last_fired);
+        self.instance_mut().add_timer(timer);
+    }
+
+    pub fn make_timer(&mut self, state: StateIx, index: u32, last_fired: Option<Flicks>) -> Pending {
+        let timer = &self.graph[state].timers[index as usize];
+        let delay = last_fired.and(timer.every).unwrap_or(timer.first);
+        let after = |wait: Flicks| Due::Time(last_fired.unwrap_or(0).saturating_add(wait));
+        let due = match delay {
+            _ if self.extras_say(|extras| extras.silenced_timers.contains(&(state, index))) => None,
+            Delay::Time(wait) => Some(after(wait)),
+            Delay::Random(low, high) => Some(after(self.instance_mut().random.between(low, high))),
+            Delay::Ticks(ticks) => Some(Due::Ticks(ticks.into())),
+            Delay::Expression(expression) => {
+                let args = self.instance().visit(state).and_then(|visit| visit.args.clone());
+                let call = self.call_of(expression, args.as_ref(), [None; 2]);
+                self.lend(state.into(), false, |scripts, machine| scripts.time(machine, call)).map(after)
+            }
+        };
+        let status = if due.is_some() { TimerStatus::Counting } else { TimerStatus::Off };
+        Pending {
+            state,
+            status,
+            due: due.unwrap_or(Due::Time(0)),
+            alarm: Alarm::Declared { index, last_fired },
+        }
+    }
+
+    /// Fires every timer that is due, each to rest. Returns false if it gave up for this tick.
+    pub fn fire_due_timers(&mut self, tick_ends: bool) -> bool {
+        while let Some(place) = self.instance().first_due(self.now(), tick_ends) {
+            let tick = self.machine.ticks as u32;
+            let firings = &mut self.instance_mut().firings;
+            *firings = (tick, if firings.0 == tick { firings.1.saturating_add(1) } else { 1 });
+            if firings.1 > MAX_FIRINGS {
+                self.report_firings(place);
+                return false;
+            }
+            self.fire(place);
+            self.settle();
+        }
+        true
+    }
+
+    fn report_firings(&mut self, place: usize) {
+        let Pending { state, ref alarm, .. } = self.instance().timers[place];
+        let span = match *alarm {
+            Alarm::Declared { index, .. } => &self.graph[state].timers[index as usize].action.span,
+            _ => &self.graph[state].span,
+        };
+        let cause = format!(
+            "timers fired more than {MAX_FIRINGS} times in one tick; the rest of the tick is skipped"
+        );
+        self.blame(FaultKind::Firings, state, span, &cause);
+    }
+
+    fn fire(&mut self, place: usize) {
+        let timer = self.instance_mut().timers.remove(place);
+        match &timer.alarm {
+            Alarm::Declared { index, .. } => self.fire_declared(*index, timer),
+            Alarm::Send(event) => drop(self.deliver(event, Delivery::Plain)),
+            Alarm::Task => self.resume_task(timer.state, TaskInput::Elapsed),
+        }
+    }
+
+    fn fire_declared(&mut self, index: u32, timer: Pending) {
+        let state = timer.state;
+        let declared = &self.graph[state].timers[index as usize];
+        let action = &declared.action;
+        let Some((visit, age)) = self.instance().visit(state).map(|visit| (visit.id, visit.age(self.now())))
+        else {
+            return;
+        };
+        self.begin_step(|| StepKind::Timer((state, index)));
+        if self.guard_allows(action, state, None).is_ok() {
+            match self.plan_for(action, state.into(), None) {
+                Ok(plan) => {
+                    self.act(&[Chosen { action, context: state.into(), plan, index }], Cause::Timer, None)
+                }
+                Err(refusal) if refusal.reason == Reason::Atomic => {
+                    return self.instance_mut().add_timer(Pending { status: TimerStatus::Blocked, ..timer });
+                }
+                Err(_) => {}
+            }
+        }
+        if declared.every.is_some() && self.instance().visit(state).is_some_and(|current| current.id == visit)
+        {
+            // Scaled time can overshoot a due time by a few flicks. One that is truly late counts from now.
+            let slack = self.instance().pace().map_or(0, |pace| pace.scale.factor() as Flicks);
+            let fired = match timer.due {
+                Due::Time(due) if age.time.saturating_sub(due) <= slack => due,
+                _ => age.time,
+            };
+            self.start_timer(state, index, Some(fired));
+        }
+    }
+
+    /// Fires a timer that `atomic` held back and no longer does; says whether there was one.
+    #[inline]
+    pub(super) fn fire_unblocked_timer(&mut self) -> bool {
+        let (graph, instance) = (self.graph, self.instance());
+        let is_free = |timer: &Pending| {
+            let (Alarm::Declared { index, .. }, TimerStatus::Blocked) = (&timer.alarm, timer.status) else {
+                return false;
+            };
+            let route =
+                Route::of(&graph[timer.state].timers[*index as usize].action, timer.state, timer.state);
+            let refusal =
+                || route.and_then(|route| Plan::new(graph, instance, route).refusal(graph, instance, route));
+            instance.is_active(timer.state) && !matches!(refusal(), Some((Reason::Atomic, _)))
+        };
+        let Some(place) = instance.timers.iter().position(is_free) else { return false };
+        self.fire(place);
+        true
+    }
+}

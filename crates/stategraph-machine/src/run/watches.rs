@@ -1,0 +1,118 @@
+//! Rules without an event.
+
+use smallvec::SmallVec;
+use stategraph_graph::{Action, StateIx};
+
+use super::Run;
+use super::cycle::StepKind;
+use super::rules::{Choices, Chosen, resolve_conflicts};
+use crate::Cause;
+use crate::instance::{Extras, Trigger};
+use crate::plan::{Plan, PlanKind, Route};
+use crate::tick::Verdict;
+
+impl<'g> Run<'g> {
+    /// Lets the watches act, if anything has happened since they were last tried; says whether any did.
+    ///
+    /// `known` is what a batch has just found for this instance. Any `when` that it lacks is false.
+    #[inline]
+    pub fn try_watches(&mut self, known: Option<&[Verdict]>) -> bool {
+        let graph = self.graph;
+        std::mem::take(&mut self.watches_due)
+            && self.instance().visits.iter().any(|visit| !graph[visit.state].watches.is_empty())
+            && self.choose_watches(known)
+    }
+
+    fn choose_watches(&mut self, known: Option<&[Verdict]>) -> bool {
+        let graph = self.graph;
+        let mut choices = Choices::new();
+        for place in (0..self.instance().visits.len()).rev() {
+            let visit = &self.instance().visits[place];
+            let state = visit.state;
+            if visit.is_active()
+                && !choices.last().is_some_and(|taker| graph.contains(state, taker.context.state))
+            {
+                choices.extend(self.first_firing(state, known));
+            }
+        }
+        resolve_conflicts(&mut choices);
+        let Some(first) = choices.first() else { return false };
+        self.begin_step(|| StepKind::Watch((first.context.state, first.index)));
+        for chosen in &choices {
+            let (watch, tick) = ((chosen.context.state, chosen.index), self.machine.ticks);
+            self.note_step(|| StepKind::Watch(watch));
+            match &chosen.plan {
+                None => self.instance_mut().extras_mut().latched.push(watch),
+                Some(plan) if plan.target == watch.0 => {
+                    let restarted = &mut self.instance_mut().extras_mut().restarted;
+                    restarted.retain(|&(_, earlier)| earlier == tick);
+                    restarted.push((watch, tick));
+                }
+                Some(_) => {}
+            }
+        }
+        self.act(&choices, Cause::Watch, None);
+        true
+    }
+
+    fn first_firing(&mut self, state: StateIx, known: Option<&[Verdict]>) -> Option<Chosen<'g>> {
+        let (graph, tick) = (self.graph, self.machine.ticks);
+        let mut shielded: SmallVec<[StateIx; 4]> = SmallVec::new();
+        for (index, rule) in (0..).zip(&graph[state].watches) {
+            let (action, watch) = (&rule.action, (state, index));
+            if self.extras_say(|extras| extras.silenced_watches.contains(&watch)) {
+                continue;
+            }
+            let chosen = |plan| Some(Chosen { action, context: state.into(), plan, index });
+            let Some(route) = Route::of(action, state, state) else {
+                if !self.holds(action, watch, known) {
+                    self.unlatch(watch);
+                } else if !self.extras_say(|extras| extras.latched.contains(&watch)) {
+                    return chosen(None);
+                }
+                continue;
+            };
+            if !self.holds(action, watch, known) {
+                continue;
+            }
+            let instance = self.instance();
+            let plan = Plan::new(graph, instance, route);
+            let is_there = !matches!(plan.kind, PlanKind::Pop(_)) && instance.visit(plan.target).is_some();
+            let may_restart =
+                plan.target == state && !self.extras_say(|extras| extras.restarted.contains(&(watch, tick)));
+            let mut protected = shielded.iter().filter_map(|&target| instance.visit(target));
+            if (!is_there || may_restart)
+                && !protected.any(|visit| plan.disturbs(graph, visit))
+                && let Ok(plan) = self.plan_for(action, state.into(), None)
+            {
+                return chosen(plan);
+            }
+            shielded.extend(is_there.then_some(plan.target));
+        }
+        None
+    }
+
+    fn holds(&mut self, action: &Action, watch: Trigger, known: Option<&[Verdict]>) -> bool {
+        if self.tags_allow(action).is_err() {
+            return false;
+        }
+        let Some(when) = action.when else { return true };
+        let found = known
+            .map(|known| known.binary_search_by_key(&watch, |verdict| verdict.watch).map(|at| known[at]));
+        match found {
+            Some(Err(_)) => false,
+            Some(Ok(verdict)) if verdict.is_certain => true,
+            _ => self.test(when, watch.0, None),
+        }
+    }
+
+    pub fn extras_say(&self, question: impl FnOnce(&Extras) -> bool) -> bool {
+        self.instance().extras.as_deref().is_some_and(question)
+    }
+
+    fn unlatch(&mut self, watch: Trigger) {
+        if let Some(extras) = &mut self.instance_mut().extras {
+            extras.latched.retain(|&other| other != watch);
+        }
+    }
+}

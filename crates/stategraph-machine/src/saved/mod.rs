@@ -1,0 +1,140 @@
+//! The machine's part of the save format, version 1.
+//!
+//! These types are frozen: their order of fields and variants is the stored form. A change needs a
+//! new format version with a copy of them, and a migration from this one. States go by their place
+//! in an [`Outline`], times are in flicks, and a pair of numbers is a time and a count of ticks.
+
+#![allow(missing_docs, reason = "each field mirrors the machine's field of the same name")]
+
+mod check;
+mod outline;
+mod restore;
+mod save;
+
+pub use outline::{Constant, Outline};
+pub(crate) use outline::{Signature, StateOutline, TimerOutline};
+pub use save::Keeper;
+use serde::{Deserialize, Serialize};
+use stategraph_graph::Name;
+
+/// Some or all of a machine.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct World {
+    /// `None` in the save of one instance.
+    pub whole: Option<Whole>,
+    pub graphs: Vec<Outline>,
+    pub clocks: Vec<Clock>,
+    pub instances: Vec<Instance>,
+    pub mail: Vec<(u64, Event)>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Whole {
+    pub seed: u64,
+    pub random: u64,
+    /// The last id of each place that has no instance.
+    pub despawned: Vec<u64>,
+    pub vacancies: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Clock {
+    pub name: Name,
+    pub scale: i64,
+    pub paused: bool,
+    pub now: (i64, i64),
+    pub remainder: i64,
+    pub tick_start: i64,
+    pub running: bool,
+    pub fixed_debt: i64,
+}
+
+/// A script value. Strings and tables are places in lists that the scripts' part of a save holds.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Datum {
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    String(u32),
+    Table(u32),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Event {
+    pub name: Name,
+    pub payload: Datum,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Instance {
+    pub id: u64,
+    pub graph: u32,
+    pub clock: u32,
+    pub visits: Vec<Visit>,
+    pub timers: Vec<Timer>,
+    /// State, remembered child, previous leaf.
+    pub memories: Vec<(u16, Option<u16>, Option<u16>)>,
+    pub previous: Option<u16>,
+    pub last_visit: u64,
+    pub random: u64,
+    pub extras: Option<Box<Extras>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Visit {
+    pub id: u64,
+    pub state: u16,
+    pub suspended_by: Option<u16>,
+    pub stopwatch: (i64, i64),
+    pub args: Datum,
+    pub mem: Datum,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Timer {
+    pub state: u16,
+    pub status: TimerStatus,
+    pub due: i64,
+    pub counts_ticks: bool,
+    pub alarm: Alarm,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum TimerStatus {
+    Counting,
+    Blocked,
+    Off,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Alarm {
+    Declared { index: u32, last_fired: Option<i64> },
+    Send(Event),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Extras {
+    pub pace: Option<Pace>,
+    pub held: Option<(Event, i64)>,
+    pub tag_changes: Vec<(u16, Name, bool)>,
+    /// The states whose tasks had not finished.
+    pub tasks: Vec<u16>,
+    pub waiting: Vec<(u16, Event)>,
+    pub latched: Vec<(u16, u32)>,
+    /// The watches that have restarted their own state in the latest tick.
+    pub restarted: Vec<(u16, u32)>,
+    pub silenced_watches: Vec<(u16, u32)>,
+    pub silenced_timers: Vec<(u16, u32)>,
+    pub disabled: Vec<u16>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Pace {
+    pub scale: i64,
+    pub then: Option<(i64, i64)>,
+    pub clock_base: (i64, i64),
+    pub own_base: (i64, i64),
+    pub remainder: i64,
+    pub own_tick_start: i64,
+}

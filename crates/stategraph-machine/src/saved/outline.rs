@@ -1,0 +1,199 @@
+//! What has to be known of an old version of a graph to carry its instances to a new one.
+
+use serde::{Deserialize, Serialize};
+use stategraph_graph::{Action, Delay, FunctionIx, Graph, Move, Name, Shape, State, StateIx, Value};
+
+use crate::Mapping;
+
+/// A graph without its code.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Outline {
+    pub name: Name,
+    pub vars: Vec<(Name, Constant)>,
+    pub(crate) states: Vec<StateOutline>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct StateOutline {
+    pub name: Name,
+    pub parent: Option<u16>,
+    pub parallel: bool,
+    pub task: Option<Name>,
+    pub timers: Vec<TimerOutline>,
+    pub watches: Vec<Signature>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct TimerOutline {
+    pub signature: Signature,
+    pub first: DelayOutline,
+    pub every: Option<DelayOutline>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum DelayOutline {
+    Time(i64),
+    Random(i64, i64),
+    Expression(Name),
+    Ticks(u32),
+}
+
+/// What a timer or watch is recognised by after an edit.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Signature {
+    pub effects: Effects,
+    /// The state that its move targets.
+    pub target: Option<u16>,
+    /// Tell apart those with equal effects.
+    pub when: Option<Name>,
+    pub args: Option<Constant>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Effects {
+    untag: Vec<Name>,
+    tag: Vec<Name>,
+    call: Vec<Name>,
+    emit: Option<Name>,
+    send: Option<Name>,
+    push: bool,
+    pop: bool,
+}
+
+impl Outline {
+    /// The outline of a graph.
+    pub fn of(graph: &Graph) -> Self {
+        let text = |function: FunctionIx| graph[function].text.clone();
+        let delay = |delay| match delay {
+            Delay::Time(time) => DelayOutline::Time(time),
+            Delay::Random(low, high) => DelayOutline::Random(low, high),
+            Delay::Expression(expression) => DelayOutline::Expression(text(expression)),
+            Delay::Ticks(ticks) => DelayOutline::Ticks(ticks),
+        };
+        let signature = |action: &Action| Signature {
+            effects: Effects {
+                untag: action.untag.clone(),
+                tag: action.tag.clone(),
+                call: action.call.iter().copied().map(text).collect(),
+                emit: action.emit.clone(),
+                send: action.send.clone(),
+                push: matches!(action.movement, Some(Move::Push(_))),
+                pop: action.movement == Some(Move::Pop),
+            },
+            target: if let Some(Move::Go(target) | Move::Push(target)) = action.movement {
+                Some(target.0)
+            } else {
+                None
+            },
+            when: action.when.map(text),
+            args: action.args.clone().map(Constant),
+        };
+        let states = graph.states.iter().map(|state| StateOutline {
+            name: state.name.clone(),
+            parent: state.parent.map(|parent| parent.0),
+            parallel: state.shape == Shape::Parallel,
+            task: state.task.map(text),
+            timers: (state.timers.iter())
+                .map(|timer| TimerOutline {
+                    signature: signature(&timer.action),
+                    first: delay(timer.first),
+                    every: timer.every.map(delay),
+                })
+                .collect(),
+            watches: state.watches.iter().map(|watch| signature(&watch.action)).collect(),
+        });
+        let vars = graph.vars.iter().map(|(name, default)| (name.clone(), Constant(default.clone())));
+        Self { name: graph.name.clone(), vars: vars.collect(), states: states.collect() }
+    }
+
+    /// A graph of this shape with no code, in which restored instances stand until they are carried
+    /// to `successor`. It lends its tags and `data`, for any `exit` that has to run on the way.
+    pub fn skeleton(&self, successor: &Graph, mapping: &Mapping) -> Graph {
+        let mut states: Vec<State> = Vec::with_capacity(self.states.len());
+        for (ix, outline) in (0..).map(StateIx).zip(&self.states) {
+            let heir = mapping.state(ix).map(|heir| &successor[heir]);
+            let span = heir.unwrap_or(&successor[StateIx::ROOT]).span.clone();
+            let mut state = State::new(outline.name.clone(), ix, outline.parent.map(StateIx), span);
+            if let Some(heir) = heir {
+                (state.tags, state.builtin_tags, state.data) =
+                    (heir.tags.clone(), heir.builtin_tags, heir.data.clone());
+            }
+            let mut ancestor = state.parent;
+            states.push(state);
+            while let Some(outer) = ancestor {
+                let shape =
+                    if self.states[outer.index()].parallel { Shape::Parallel } else { Shape::Compound };
+                (states[outer.index()].shape, states[outer.index()].end) = (shape, ix.next());
+                ancestor = states[outer.index()].parent;
+            }
+        }
+        Graph::new(self.name.clone(), states)
+    }
+}
+
+/// A value from a graph's file. It is stored flat, so that reading one never recurses without bound.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(into = "Vec<Token>", try_from = "Vec<Token>")]
+pub struct Constant(pub Value);
+
+#[derive(Serialize, Deserialize)]
+enum Token {
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    String(String),
+    /// So many values follow.
+    List(usize),
+    /// So many keys and values follow.
+    Map(usize),
+}
+
+impl From<Constant> for Vec<Token> {
+    fn from(constant: Constant) -> Self {
+        let (mut tokens, mut stack) = (Vec::new(), vec![constant.0]);
+        while let Some(value) = stack.pop() {
+            tokens.push(match value {
+                Value::Bool(flag) => Token::Bool(flag),
+                Value::Int(number) => Token::Int(number),
+                Value::Float(number) => Token::Float(number),
+                Value::String(text) => Token::String(text),
+                Value::List(items) => {
+                    let count = items.len();
+                    stack.extend(items.into_iter().rev());
+                    Token::List(count)
+                }
+                Value::Map(entries) => {
+                    let count = entries.len();
+                    stack.extend(entries.into_iter().rev().flat_map(|(key, value)| [value, key]));
+                    Token::Map(count)
+                }
+                _ => Token::Nil,
+            });
+        }
+        tokens
+    }
+}
+
+impl TryFrom<Vec<Token>> for Constant {
+    type Error = &'static str;
+
+    fn try_from(tokens: Vec<Token>) -> Result<Self, Self::Error> {
+        fn read(tokens: &mut impl Iterator<Item = Token>, depth: usize) -> Option<Value> {
+            let token = tokens.next()?;
+            let mut inner = || read(tokens, depth.checked_sub(1)?);
+            Some(match token {
+                Token::Nil => Value::Nil,
+                Token::Bool(flag) => Value::Bool(flag),
+                Token::Int(number) => Value::Int(number),
+                Token::Float(number) => Value::Float(number),
+                Token::String(text) => Value::String(text),
+                Token::List(count) => Value::List((0..count).map(|_| inner()).collect::<Option<_>>()?),
+                Token::Map(count) => {
+                    Value::Map((0..count).map(|_| Some((inner()?, inner()?))).collect::<Option<_>>()?)
+                }
+            })
+        }
+        read(&mut tokens.into_iter(), Value::MAX_DEPTH + 1).map(Self).ok_or("a malformed value")
+    }
+}

@@ -1,0 +1,10 @@
+//! Who has to be looked at, and when. An instance that is on none of these lists costs nothing.
+
+mod agenda;
+mod clock;
+mod roster;
+
+pub use clock::{Clock, Scale};
+pub(crate) use clock::{MAX_TIME, Moment};
+pub use roster::RosterEdit;
+pub(crate) use roster::{Duty, Membership, Roster, RosterKey, Seat};

@@ -1,0 +1,191 @@
+//! The passing of time: mail, timers, fixed steps, watches and updates.
+
+mod updates;
+mod watches;
+
+use std::ops::Bound;
+
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{Phase, StateIx};
+pub(crate) use watches::Verdict;
+
+use crate::schedule::{Duty, MAX_TIME, Membership, RosterKey};
+use crate::{ClockIx, Driver, GraphIx, Machine};
+
+impl Driver<'_> {
+    /// Passes `dt` on every clock: mail, then timers (with the fixed steps among them, if asked), then watches.
+    pub fn advance(&mut self, dt: Flicks, with_fixed_steps: bool) {
+        self.begin_tick();
+        for clock in self.clocks() {
+            let share = self.machine.clock_mut(clock).share_of(dt);
+            self.advance_clock(clock, share, with_fixed_steps);
+        }
+        self.try_all_watches();
+    }
+
+    /// As `advance` with fixed steps, but `dt` passes on one clock alone, whatever its scale or pause.
+    pub fn advance_only(&mut self, only: ClockIx, dt: Flicks) {
+        self.begin_tick();
+        for clock in self.clocks() {
+            self.advance_clock(clock, (clock == only).then_some(dt), true);
+        }
+        self.try_all_watches();
+    }
+
+    /// `update` or `late_update`, with the time that the latest advance passed.
+    pub fn update(&mut self, phase: Phase) {
+        for ix in self.clocks() {
+            let clock = self.machine.clock_mut(ix);
+            if clock.running {
+                let dt = clock.now.time - clock.tick_start;
+                self.run_phase(phase, ix, dt);
+            }
+        }
+    }
+
+    /// One fixed step of the host's: a clock at half speed takes every second one.
+    pub fn fixed_update(&mut self, step: Flicks) {
+        for ix in self.clocks() {
+            let clock = self.machine.clock_mut(ix);
+            let share = if clock.paused { 0 } else { clock.scale.apply(step, 0).0 };
+            for _ in 0..self.machine.take_fixed_steps(ix, share, step) {
+                self.run_phase(Phase::Fixed, ix, step);
+            }
+        }
+    }
+
+    fn clocks(&self) -> impl Iterator<Item = ClockIx> + use<> {
+        (0..self.machine.clocks.len() as u32).map(ClockIx)
+    }
+
+    fn begin_tick(&mut self) {
+        self.machine.ticks += 1;
+        if self.machine.mail.is_empty() {
+            return;
+        }
+        // What is posted during delivery waits for the next tick.
+        let count = self.machine.mail.len();
+        for place in 0..count {
+            let (id, event) = self.machine.mail[place].clone();
+            if self.machine.view(id).is_some() {
+                self.send(id.index(), &event);
+            }
+        }
+        self.machine.mail.drain(..count);
+    }
+
+    fn advance_clock(&mut self, ix: ClockIx, dt: Option<Flicks>, with_fixed_steps: bool) {
+        let step = self.machine.settings.fixed_step;
+        let clock = self.machine.clock_mut(ix);
+        clock.running = dt.is_some();
+        let Some(dt) = dt else { return };
+        let start = clock.now.time;
+        let end = (start + dt).min(MAX_TIME);
+        clock.tick_start = start;
+        clock.now.ticks += 1;
+        if with_fixed_steps {
+            let first = start + (step - clock.fixed_debt).max(0);
+            for count in 0..self.machine.take_fixed_steps(ix, end - start, step) {
+                self.fire_timers(ix, (first + count * step).min(end), end);
+                self.run_phase(Phase::Fixed, ix, step);
+            }
+        }
+        self.fire_timers(ix, end, end);
+    }
+
+    /// Brings the clock to `until`, stopping at each timer on the way.
+    fn fire_timers(&mut self, ix: ClockIx, until: Flicks, tick_end: Flicks) {
+        while let Some((due, index)) = self.machine.clock_mut(ix).by_time.pop_due(until) {
+            let now = &mut self.machine.clock_mut(ix).now;
+            now.time = now.time.max(due);
+            self.wake(index, tick_end, false);
+        }
+        let machine = &mut **self.machine;
+        let clock = &mut machine.clocks[ix.0 as usize];
+        clock.now.time = until;
+        if until < tick_end {
+            return;
+        }
+        let mut due = std::mem::take(&mut machine.scratch);
+        due.clear();
+        due.extend(std::iter::from_fn(|| clock.by_ticks.pop_due(clock.now.ticks)).map(|(_, index)| index));
+        due.sort_unstable();
+        for &index in &due {
+            self.wake(index, tick_end, true);
+        }
+        self.machine.scratch = due;
+    }
+
+    fn wake(&mut self, index: u32, tick_end: Flicks, for_ticks: bool) {
+        let instance = &self.machine.instances[index as usize];
+        let (clock, now) = (instance.clock, self.machine.clock_of(instance).now.time);
+        if let Some((_, scale)) = instance.pace().and_then(|pace| pace.then).filter(|&(end, _)| end <= now) {
+            self.machine.set_time_scale(index, scale, None);
+        }
+        let finished = self.run_unscheduled(index, |run| {
+            // An entry that a dead timer left behind must not bring the instance's turn forward.
+            let is_due = for_ticks || run.instance().first_due(run.now(), false).is_some();
+            !is_due || run.fire_due_timers(now == tick_end)
+        });
+        if finished {
+            self.machine.schedule(index);
+        } else {
+            let clock = self.machine.clock_mut(clock);
+            clock.forget(index);
+            clock.by_time.wake_by(index, tick_end + 1);
+        }
+    }
+
+    /// The next state after `after`, in file order, that has a roster for this duty.
+    fn next_roster(&self, graph: GraphIx, duty: Duty, after: Option<StateIx>) -> Option<StateIx> {
+        let start =
+            after.map_or(Bound::Included((duty, StateIx::ROOT)), |state| Bound::Excluded((duty, state)));
+        let (&(found, state), _) =
+            self.machine.loaded(graph).rosters.range((start, Bound::Unbounded)).next()?;
+        (found == duty).then_some(state)
+    }
+
+    /// Brings a roster up to date, and runs `body` with its number while its seats are the machine's batch.
+    fn with_roster(&mut self, graph: GraphIx, key: RosterKey, body: impl FnOnce(&mut Self, u32)) {
+        let Machine { graphs, instances, scratch, batch, phase, .. } = &mut **self.machine;
+        let Some(roster) = graphs[graph.0 as usize].as_mut().and_then(|loaded| loaded.rosters.get_mut(&key))
+        else {
+            return;
+        };
+        let membership = |index: u32| {
+            // After a restore, there may be fewer places than before.
+            let Some(instance) = instances.get(index as usize) else { return Membership::Stranger };
+            let visit = instance.visit(key.1).filter(|visit| visit.is_active() && instance.graph == graph);
+            match (visit, key.0) {
+                (None, _) => Membership::Stranger,
+                (_, Duty::Update(_, clock)) if clock != instance.clock => Membership::Stranger,
+                (Some(visit), Duty::Update(..)) if visit.phase == *phase => Membership::Newcomer,
+                _ => Membership::Member,
+            }
+        };
+        let number = roster.number;
+        roster.refresh(scratch, membership, |edit| self.scripts.edit_roster(number, edit));
+        if roster.seats.is_empty() {
+            return;
+        }
+        std::mem::swap(&mut roster.seats, batch);
+        body(self, number);
+        let Machine { graphs, batch, .. } = &mut **self.machine;
+        if let Some(roster) =
+            graphs[graph.0 as usize].as_mut().and_then(|loaded| loaded.rosters.get_mut(&key))
+        {
+            std::mem::swap(&mut roster.seats, batch);
+        }
+    }
+}
+
+impl Machine {
+    /// Adds time to a clock's count, and gives the fixed steps that are due. Those past the limit are dropped.
+    fn take_fixed_steps(&mut self, clock: ClockIx, passed: Flicks, step: Flicks) -> i64 {
+        let limit = i64::from(self.settings.max_fixed_steps);
+        let debt = &mut self.clock_mut(clock).fixed_debt;
+        let total = debt.saturating_add(passed);
+        *debt = total % step;
+        (total / step).min(limit)
+    }
+}

@@ -1,0 +1,146 @@
+//! The three update phases, as one batch for each state and handler.
+
+use std::ops::Range;
+
+use stategraph_graph::time::{self, Flicks};
+use stategraph_graph::{Phase, StateIx};
+
+use crate::caller::Running;
+use crate::schedule::Duty;
+use crate::{Batch, Call, ClockIx, Driver, Machine, Scale};
+
+impl Driver<'_> {
+    pub(super) fn run_phase(&mut self, phase: Phase, clock: ClockIx, dt: Flicks) {
+        self.machine.phase = self.machine.phase.wrapping_add(1);
+        if self.machine.settings.batched {
+            self.update_in_batches(phase, clock, dt);
+        } else {
+            self.update_one_by_one(phase, clock, dt);
+        }
+        self.machine.phase = self.machine.phase.wrapping_add(1);
+    }
+
+    fn update_in_batches(&mut self, phase: Phase, clock: ClockIx, dt: Flicks) {
+        let duty = Duty::Update(phase, clock);
+        for rank in 0..self.machine.graph_order.len() {
+            let graph = self.machine.graph_order[rank];
+            let mut last = None;
+            while let Some(state) = self.next_roster(graph, duty, last) {
+                last = Some(state);
+                for turn in 0..self.machine.graph(graph)[state].updates[phase as usize].len() {
+                    let function = self.machine.graph(graph)[state].updates[phase as usize][turn];
+                    self.with_roster(graph, (duty, state), |driver, roster| {
+                        driver.update_roster(
+                            &Batch { graph, function, roster, seats: 0..0 },
+                            state,
+                            phase,
+                            dt,
+                        );
+                    });
+                    self.settle_batch();
+                }
+            }
+        }
+    }
+
+    /// Runs the machine's batch, in stretches between the instances that have a `dt` of their own.
+    fn update_roster(&mut self, batch: &Batch, state: StateIx, phase: Phase, dt: Flicks) {
+        self.machine.running = Running::Code { instance: None, state, origin: state, is_handler: true };
+        let mut start = 0;
+        for seat in 0..self.machine.batch.len() {
+            let Some(index) = self.machine.batch[seat].occupant() else { continue };
+            match self.machine.off_pace.get(index as usize) {
+                Some(true) => {}
+                Some(false) => continue,
+                None => break,
+            }
+            let own = self.machine.own_dt(index, phase, dt);
+            if own != Some(dt) {
+                self.update_seats(batch, start..seat, dt);
+                start = seat + 1;
+                if let Some(own) = own {
+                    self.update_seats(batch, seat..start, own);
+                }
+            }
+        }
+        self.update_seats(batch, start..self.machine.batch.len(), dt);
+        self.machine.running = Running::Nothing;
+    }
+
+    fn update_seats(&mut self, batch: &Batch, mut seats: Range<usize>, dt: Flicks) {
+        while !seats.is_empty() {
+            let rest = Batch { seats: seats.clone(), ..*batch };
+            let Err(failed) = self.scripts.update_all(self.machine, rest, time::to_seconds(dt)) else {
+                return;
+            };
+            if let Some(index) = self.machine.batch[failed].occupant() {
+                self.machine.drop_intents(index, 0);
+            }
+            seats.start = failed + 1;
+        }
+    }
+
+    /// Brings to rest, in order, each instance that asked for something in the batch.
+    fn settle_batch(&mut self) {
+        // Reversed, so that the list shrinks from its end, where new calls also put their intents.
+        self.machine.intents.reverse();
+        while let Some(&(index, _)) = self.machine.intents.last() {
+            let since =
+                self.machine.intents.iter().rposition(|&(owner, _)| owner != index).map_or(0, |at| at + 1);
+            self.run(index, |run| {
+                run.accept_intents(since, true);
+                run.settle();
+            });
+        }
+    }
+
+    /// The plain reading of the rules, which tests hold the batches to.
+    fn update_one_by_one(&mut self, phase: Phase, clock: ClockIx, dt: Flicks) {
+        for index in 0..self.machine.instances.len() as u32 {
+            let instance = &self.machine.instances[index as usize];
+            if !instance.alive || instance.clock != clock {
+                continue;
+            }
+            let (graph_ix, graph) = (instance.graph, self.machine.graph(instance.graph).clone());
+            let states: Vec<StateIx> = instance.active().map(|visit| visit.state).collect();
+            let calls = states
+                .iter()
+                .flat_map(|&state| graph[state].updates[phase as usize].iter().map(move |&f| (state, f)));
+            for (state, function) in calls {
+                let visit = self.machine.instances[index as usize].visit(state);
+                let takes_part =
+                    visit.is_some_and(|visit| visit.is_active() && visit.phase != self.machine.phase);
+                let Some(own) = self.machine.own_dt(index, phase, dt).filter(|_| takes_part) else {
+                    continue;
+                };
+                let call =
+                    Call { graph: graph_ix, function, instance: index, payload: None, names: [None; 2] };
+                self.run(index, |run| {
+                    run.handle(state.into(), |scripts, machine| {
+                        scripts.update(machine, call, time::to_seconds(own))
+                    });
+                    run.settle();
+                });
+            }
+        }
+    }
+}
+
+impl Machine {
+    /// The instance's share of the clock's `dt`; `None` while its time stands still.
+    fn own_dt(&mut self, index: u32, phase: Phase, dt: Flicks) -> Option<Flicks> {
+        let instance = &self.instances[index as usize];
+        let clock = self.clock_of(instance);
+        let Some(pace) = instance.pace().filter(|pace| !pace.keeps_step(clock)) else {
+            if let Some(flag) = self.off_pace.get_mut(index as usize) {
+                *flag = false;
+            }
+            while self.off_pace.last() == Some(&false) {
+                self.off_pace.pop();
+            }
+            return Some(dt);
+        };
+        let own = if phase == Phase::Fixed { pace.scale.apply(dt, 0).0 } else { pace.dt(clock) };
+        (own > 0 || (dt == 0 && pace.scale != Scale::STILL)).then_some(own)
+    }
+}

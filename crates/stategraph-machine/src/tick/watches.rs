@@ -1,0 +1,91 @@
+//! The watches of a tick: guards are read in batches, and only instances where one holds are run.
+
+use stategraph_graph::StateIx;
+
+use crate::caller::Running;
+use crate::instance::Trigger;
+use crate::schedule::Duty;
+use crate::{Batch, Driver, GraphIx, Machine};
+
+/// A watch whose guard was not simply false for an instance.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Verdict {
+    pub instance: u32,
+    pub watch: Trigger,
+    /// False if the guard failed. It is then read again if its turn comes, so that the error is reported.
+    pub is_certain: bool,
+}
+
+/// Stands for no watch, to have an instance run for another reason.
+const NO_WATCH: Trigger = (StateIx(u16::MAX), 0);
+
+impl Machine {
+    /// Notes that the guard of the running batch is true at this seat.
+    pub fn guard_holds(&mut self, seat: usize) {
+        self.note_verdict(seat, true);
+    }
+
+    fn note_verdict(&mut self, seat: usize, is_certain: bool) {
+        if let Some(instance) = self.batch.get(seat).and_then(|seat| seat.occupant()) {
+            self.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain });
+        }
+    }
+}
+
+impl Driver<'_> {
+    pub(super) fn try_all_watches(&mut self) {
+        let machine = &mut **self.machine;
+        let batched = machine.settings.batched;
+        if !batched {
+            machine.restless.extend(0..machine.instances.len() as u32);
+        }
+        for instance in machine.restless.drain(..) {
+            machine.instances[instance as usize].restless = false;
+            machine.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain: true });
+        }
+        for rank in 0..if batched { self.machine.graph_order.len() } else { 0 } {
+            let graph = self.machine.graph_order[rank];
+            let mut last = None;
+            while let Some(state) = self.next_roster(graph, Duty::Watch, last) {
+                last = Some(state);
+                self.with_roster(graph, (Duty::Watch, state), |driver, roster| {
+                    driver.read_guards(graph, state, roster)
+                });
+            }
+        }
+        let mut verdicts = std::mem::take(&mut self.machine.verdicts);
+        verdicts.sort_unstable();
+        for known in verdicts.chunk_by(|a, b| a.instance == b.instance) {
+            if self.machine.instances[known[0].instance as usize].alive {
+                self.run(known[0].instance, |run| {
+                    (run.watches_due, run.offer_due) = (true, true);
+                    run.try_watches(batched.then_some(known));
+                    run.settle();
+                });
+            }
+        }
+        verdicts.clear();
+        self.machine.verdicts = verdicts;
+    }
+
+    fn read_guards(&mut self, graph: GraphIx, state: StateIx, roster: u32) {
+        self.machine.running = Running::Code { instance: None, state, origin: state, is_handler: false };
+        for index in 0..self.machine.graph(graph)[state].watches.len() {
+            let (first, mut seats) = (self.machine.verdicts.len(), 0..self.machine.batch.len());
+            if let Some(function) = self.machine.graph(graph)[state].watches[index].action.when {
+                while !seats.is_empty() {
+                    let batch = Batch { graph, function, roster, seats: seats.clone() };
+                    let Err(failed) = self.scripts.test_all(self.machine, batch) else { break };
+                    self.machine.note_verdict(failed, false);
+                    seats.start = failed + 1;
+                }
+            } else {
+                seats.for_each(|seat| self.machine.guard_holds(seat));
+            }
+            for verdict in &mut self.machine.verdicts[first..] {
+                verdict.watch = (state, index as u32);
+            }
+        }
+        self.machine.running = Running::Nothing;
+    }
+}

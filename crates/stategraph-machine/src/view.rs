@@ -1,0 +1,212 @@
+//! Questions about an instance.
+
+use stategraph_graph::time;
+use stategraph_graph::{BuiltinTags, FunctionIx, Graph, Location, Move, Name, NameRef, StateIx};
+
+use crate::instance::{Alarm, Due, Instance, TimerStatus};
+use crate::plan::{Plan, Route};
+use crate::{Clock, GraphIx, InstanceId, Machine, MoveOptions, Slot, VisitId};
+
+/// One instance, to ask about.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) machine: &'a Machine,
+    pub(crate) instance: &'a Instance,
+}
+
+/// A timer that has yet to fire, as tools show it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct TimerInfo {
+    /// Its state; `None` for the graph's own.
+    pub state: Option<Name>,
+    /// Its place among that state's `timers`; `None` if a script set it or a task waits on it.
+    pub index: Option<usize>,
+    /// Where the graph declares it.
+    pub location: Option<Location>,
+    /// The event that it sends, if `self:after` set it.
+    pub event: Option<Name>,
+    /// How long it has to go.
+    pub remaining: Remaining,
+}
+
+/// How long a timer has to go, in the instance's own time.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Remaining {
+    /// So many seconds.
+    Seconds(f64),
+    /// So many ticks.
+    Ticks(u64),
+    /// It is due, and waits for `atomic` to lift.
+    Blocked,
+    /// It is off until a reload, after an error.
+    Off,
+}
+
+impl<'a> View<'a> {
+    /// Its id.
+    #[inline]
+    pub fn id(self) -> InstanceId {
+        self.instance.id
+    }
+
+    /// The version of the graph that it runs.
+    #[inline]
+    pub fn graph_ix(self) -> GraphIx {
+        self.instance.graph
+    }
+
+    /// Its graph.
+    #[inline]
+    pub fn graph(self) -> &'a Graph {
+        self.machine.graph(self.instance.graph)
+    }
+
+    /// Its clock.
+    pub fn clock(self) -> &'a Clock {
+        self.machine.clock_of(self.instance)
+    }
+
+    /// Whether it has started and not stopped.
+    pub fn is_running(self) -> bool {
+        !self.instance.visits.is_empty()
+    }
+
+    /// How many visits it has begun.
+    pub fn visit_count(self) -> u64 {
+        self.instance.last_visit
+    }
+
+    /// The active leaves within a state, in file order.
+    pub fn leaves(self, within: StateIx) -> impl Iterator<Item = StateIx> + 'a {
+        self.instance.innermost(self.graph(), within).filter(|&state| state != StateIx::ROOT)
+    }
+
+    /// The named states that are active, or else suspended, in file order.
+    pub fn states(self, active: bool) -> impl Iterator<Item = StateIx> + 'a {
+        self.instance
+            .visits
+            .iter()
+            .skip(1)
+            .filter(move |visit| visit.is_active() == active)
+            .map(|visit| visit.state)
+    }
+
+    /// The first leaf within a state that the latest move there left.
+    pub fn previous(self, within: StateIx) -> Option<StateIx> {
+        if within == StateIx::ROOT { self.instance.previous } else { self.instance.memory(within)?.previous }
+    }
+
+    /// Whether the state is active, and not suspended.
+    pub fn is_active(self, state: StateIx) -> bool {
+        self.instance.is_active(state)
+    }
+
+    /// Whether the host has turned the state off.
+    pub fn is_disabled(self, state: StateIx) -> bool {
+        self.instance.is_disabled(state)
+    }
+
+    /// The state's visit, active or suspended.
+    pub fn visit(self, state: StateIx) -> Option<VisitId> {
+        Some(self.instance.visit(state)?.id)
+    }
+
+    /// The seconds spent in the state's visit.
+    pub fn seconds_in(self, state: StateIx) -> Option<f64> {
+        Some(time::to_seconds(self.instance.visit(state)?.age(self.instance.now(self.clock())).time))
+    }
+
+    /// The args that the state's visit was entered with.
+    pub fn args(self, state: StateIx) -> Option<&'a Slot> {
+        self.instance.visit(state)?.args.as_ref()
+    }
+
+    /// Whether any active state has the tag.
+    #[inline]
+    pub fn has_tag(self, tag: NameRef<'_>) -> bool {
+        self.instance.has_tag(self.graph(), tag)
+    }
+
+    /// All its tags, sorted.
+    pub fn tags(self) -> Vec<Name> {
+        let of_visits =
+            self.instance.active().flat_map(|visit| self.instance.tags_of(self.graph(), visit.state));
+        let mut tags: Vec<Name> = of_visits.cloned().collect();
+        tags.sort_unstable();
+        tags.dedup();
+        tags
+    }
+
+    /// Whether commands are kept from its rules.
+    #[inline]
+    pub fn is_busy(self) -> bool {
+        self.instance.busy_state().is_some()
+    }
+
+    /// By `nomove` and `canmove`.
+    #[inline]
+    pub fn can_move(self) -> bool {
+        self.instance.permits(self.graph(), BuiltinTags::NO_MOVE, BuiltinTags::CAN_MOVE)
+    }
+
+    /// By `norotate` and `canrotate`.
+    #[inline]
+    pub fn can_rotate(self) -> bool {
+        self.instance.permits(self.graph(), BuiltinTags::NO_ROTATE, BuiltinTags::CAN_ROTATE)
+    }
+
+    /// Its own time scale.
+    pub fn time_scale(self) -> f64 {
+        self.instance.pace().map_or(1.0, |pace| pace.scale.factor())
+    }
+
+    /// The command in its buffer.
+    pub fn held(self) -> Option<&'a Name> {
+        Some(&self.instance.extras.as_ref()?.held.as_ref()?.0.name)
+    }
+
+    /// Whether a `go` from `origin` would be made: `None` if not, else the `can_enter` that has the last word.
+    pub fn may_go(
+        self,
+        origin: StateIx,
+        target: StateIx,
+        options: MoveOptions,
+    ) -> Option<Option<FunctionIx>> {
+        let (graph, route): (_, Route) = (self.graph(), options.route(Move::Go(target), origin, origin));
+        let refused = Plan::new(graph, self.instance, route).refusal(graph, self.instance, route).is_some();
+        (self.is_running() && !refused).then_some(graph[target].can_enter)
+    }
+
+    /// Its timers, outer states first.
+    pub fn timers(self) -> Vec<TimerInfo> {
+        let (graph, now) = (self.graph(), self.instance.now(self.clock()));
+        let timers = self.instance.timers.iter().filter_map(|timer| {
+            let age = self.instance.visit(timer.state)?.age(now);
+            let index =
+                if let Alarm::Declared { index, .. } = timer.alarm { Some(index as usize) } else { None };
+            let declared = index.and_then(|index| graph[timer.state].timers.get(index));
+            Some(TimerInfo {
+                state: public_name(graph, timer.state),
+                index,
+                location: declared.map(|timer| timer.action.span.location()),
+                event: if let Alarm::Send(event) = &timer.alarm { Some(event.name.clone()) } else { None },
+                remaining: match (timer.status, timer.due) {
+                    (TimerStatus::Blocked, _) => Remaining::Blocked,
+                    (TimerStatus::Off, _) => Remaining::Off,
+                    (_, Due::Time(due)) => {
+                        Remaining::Seconds(time::to_seconds(due.saturating_sub(age.time).max(0)))
+                    }
+                    (_, Due::Ticks(due)) => Remaining::Ticks(due.saturating_sub(age.ticks).max(0) as u64),
+                },
+            })
+        });
+        timers.collect()
+    }
+}
+
+/// A state's name as outputs give it: the root has none.
+pub(crate) fn public_name(graph: &Graph, state: StateIx) -> Option<Name> {
+    (state != StateIx::ROOT).then(|| graph[state].name.clone())
+}
