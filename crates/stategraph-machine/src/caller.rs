@@ -70,6 +70,14 @@ impl Machine {
         Some(Caller { machine: self, index, state, origin, is_handler })
     }
 
+    /// The graph and state whose code is running.
+    pub fn running_names(&self) -> Option<(Name, Option<Name>)> {
+        let Running::Code { instance, state, .. } = self.running else { return None };
+        let index = instance.or_else(|| self.batch.iter().find_map(|seat| seat.occupant()))?;
+        let graph = self.view_at(index)?.graph();
+        Some((graph.name.clone(), public_name(graph, state)))
+    }
+
     /// Outputs a fault, with the running code's instance and state if there is any.
     pub fn report(&mut self, seat: usize, fault: Fault) {
         match self.caller(seat) {
@@ -251,10 +259,16 @@ impl Caller<'_> {
         &mut self.instance().random
     }
 
-    /// The slot of the visit's `mem`, and whether it is new and so has to be filled.
-    pub fn mem(&mut self) -> Option<(u32, bool)> {
-        let visit = self.machine.instances[self.index as usize].visit_mut(self.state)?;
-        let is_new = visit.mem.is_none();
-        Some((visit.mem.get_or_insert_with(|| self.machine.slots.claim()).index(), is_new))
+    /// The index of the slot that holds the visit's `mem`, once it has one.
+    pub fn mem(&self) -> Option<u32> {
+        Some(self.view().instance.visit(self.state)?.mem.as_ref()?.index())
+    }
+
+    /// Gives the visit its `mem`.
+    pub fn set_mem(&mut self, slot: Slot) {
+        let state = self.state;
+        if let Some(visit) = self.instance().visit_mut(state) {
+            visit.mem = Some(slot);
+        }
     }
 }

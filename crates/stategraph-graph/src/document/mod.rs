@@ -40,6 +40,13 @@ impl Document {
         Self { file: None, problems: diagnostic.into() }
     }
 
+    /// The problems that show in this file alone.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut problems = Problems::default();
+        problems.absorb(&self.problems);
+        problems.finish()
+    }
+
     /// Whether the file says `partial: true`.
     pub fn is_partial(&self) -> bool {
         self.file.as_ref().is_some_and(|file| file.partial.is_some())

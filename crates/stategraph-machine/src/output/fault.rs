@@ -72,8 +72,6 @@ pub enum FaultKind {
     Cycle,
     /// An instance's timers fired too often in one tick; the rest of those firings were skipped.
     Firings,
-    /// The project's files cannot be watched or read.
-    Source,
 }
 
 /// How often a [`Fault`] has happened since its graph was loaded.

@@ -22,7 +22,7 @@ impl World {
             self.graphs.iter().map(count_children).collect::<Option<_>>().ok_or("its graphs")?;
         match &self.whole {
             Some(whole) => require(self.has_sound_ids(whole), "its ids")?,
-            None => require(self.instances.len() == 1, "its instance")?,
+            None => require(self.instances.len() == 1 && self.graphs.len() == 1, "its instance")?,
         }
         self.instances.iter().try_for_each(|instance| {
             let outline = self.graphs.get(instance.graph as usize).ok_or("an instance's graph")?;

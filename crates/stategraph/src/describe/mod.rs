@@ -1,0 +1,156 @@
+//! A read-only description of a graph, for tools that draw, inspect or measure one.
+//!
+//! [`Runtime::describe`](crate::Runtime::describe) makes it. Includes and templates are merged in,
+//! and states refer to each other by their place in [`GraphInfo::states`].
+
+mod build;
+
+pub use stategraph_graph::History;
+use stategraph_graph::{Location, Name, Value};
+
+/// A graph.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct GraphInfo {
+    /// Its name.
+    pub name: Name,
+    /// Parents before children, siblings in file order. The first is the graph itself.
+    pub states: Vec<StateInfo>,
+    /// The vars and their defaults.
+    pub vars: Vec<(Name, Value)>,
+}
+
+/// A state, or the graph as the outermost one.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct StateInfo {
+    /// Its name.
+    pub name: Name,
+    /// Where it is declared.
+    pub location: Location,
+    /// `None` for the graph itself.
+    pub parent: Option<usize>,
+    /// In file order.
+    pub children: Vec<usize>,
+    /// The descendant that it starts in: as written, or else the first child unless it is parallel.
+    pub initial: Option<usize>,
+    /// Whether all its children are active at once.
+    pub parallel: bool,
+    /// Whether entering it finishes its parent.
+    pub is_final: bool,
+    /// What it remembers.
+    pub history: History,
+    /// Its tags.
+    pub tags: Vec<Name>,
+    /// Its `data`.
+    pub data: Value,
+    /// The text of its `can_enter`.
+    pub can_enter: Option<Name>,
+    /// Its handlers, each as the field that names it and `module.function`.
+    pub handlers: Vec<(&'static str, String)>,
+    /// Its event rules, then its watches, then its timers; each kind by priority.
+    pub rules: Vec<RuleInfo>,
+    /// The moves that its handlers make by a literal name. Found by reading the text, so a guess.
+    pub script_moves: Vec<ScriptMove>,
+}
+
+/// A rule, watch or timer.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RuleInfo {
+    /// Where it is written. [`Step::location`](crate::Step::location) gives the same place.
+    pub location: Location,
+    /// What sets it off.
+    pub trigger: Trigger,
+    /// The text of its `when`.
+    pub when: Option<Name>,
+    /// Tags that must be present.
+    pub with: Vec<Name>,
+    /// Tags that must be absent.
+    pub without: Vec<Name>,
+    /// Tags that it takes off.
+    pub untag: Vec<Name>,
+    /// Tags that it puts on.
+    pub tag: Vec<Name>,
+    /// The names of the functions that it calls.
+    pub call: Vec<Name>,
+    /// The output that it gives.
+    pub emit: Option<Name>,
+    /// The event that it sends.
+    pub send: Option<Name>,
+    /// Where it leads.
+    pub movement: Option<Movement>,
+    /// Whether it moves through `atomic`.
+    pub force: bool,
+    /// Whether it sees commands while the instance is busy.
+    pub while_busy: bool,
+}
+
+/// What sets off a [`RuleInfo`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// Any of these events or patterns.
+    On(Vec<String>),
+    /// Its guard alone.
+    Watch,
+    /// Time in the state.
+    #[non_exhaustive]
+    Timer {
+        /// Until it first fires.
+        first: Wait,
+        /// Between later firings.
+        every: Option<Wait>,
+    },
+}
+
+/// How long a timer waits. It displays briefly, such as `0.2s`.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Wait {
+    /// So many seconds. Animation frames come as this too.
+    Seconds(f64),
+    /// A random time between these.
+    Between(f64, f64),
+    /// The seconds that this expression gives.
+    Expression(Name),
+    /// So many ticks.
+    Ticks(u32),
+}
+
+/// A move, with its target's place in [`GraphInfo::states`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Movement {
+    /// `go`
+    Go(usize),
+    /// `push`
+    Push(usize),
+    /// `pop`
+    Pop,
+}
+
+/// A `self:go`, `self:push` or `self:pop` in a script.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ScriptMove {
+    /// Where it is written.
+    pub location: Location,
+    /// The name of the handler that comes to it.
+    pub handler: Name,
+    /// Where it leads.
+    pub movement: Movement,
+}
+
+impl std::fmt::Display for Wait {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let brief = |seconds: f64| (seconds * 1e4).round() / 1e4;
+        match self {
+            Self::Seconds(seconds) => write!(f, "{}s", brief(*seconds)),
+            Self::Between(low, high) => write!(f, "{}..{}s", brief(*low), brief(*high)),
+            Self::Expression(text) => write!(f, "{text}"),
+            Self::Ticks(1) => write!(f, "1 frame"),
+            Self::Ticks(count) => write!(f, "{count} frames"),
+        }
+    }
+}

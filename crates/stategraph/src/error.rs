@@ -1,0 +1,111 @@
+use std::path::PathBuf;
+
+use stategraph_graph::{Diagnostic, Name, ValueError};
+use stategraph_machine::InstanceId;
+
+use crate::SaveError;
+
+/// Why a call failed. A failed call changes nothing.
+///
+/// What goes wrong during play, such as a failing handler, is an [`Output`](crate::Output) instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The project has no such graph.
+    #[error("there is no graph `{name}`: {help}")]
+    #[non_exhaustive]
+    UnknownGraph {
+        /// The name asked for.
+        name: Name,
+        /// The near names, or else what there is.
+        help: String,
+    },
+    /// A graph or the host module has errors.
+    #[error("`{name}` cannot load{}", render(diagnostics))]
+    #[non_exhaustive]
+    Load {
+        /// The graph or module.
+        name: Name,
+        /// Its errors and warnings.
+        diagnostics: Vec<Diagnostic>,
+    },
+    /// The graph has no such state.
+    #[error("graph `{graph}` has no state `{state}`{}", help.as_ref().map_or(String::new(), |help| format!(": {help}")))]
+    #[non_exhaustive]
+    UnknownState {
+        /// The graph.
+        graph: Name,
+        /// The name asked for.
+        state: Name,
+        /// The near names, if there are any.
+        help: Option<String>,
+    },
+    /// No instance runs on a clock of this name, and it was never added.
+    #[error("there is no clock `{0}`")]
+    UnknownClock(Name),
+    /// The instance was despawned, or never existed.
+    #[error("there is no instance {0}")]
+    StaleId(InstanceId),
+    /// A time, rate or scale is negative, NaN or too large.
+    #[error("{what} must be {range}, not {value}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// Which number it is.
+        what: &'static str,
+        /// What it may be.
+        range: &'static str,
+        /// What it was.
+        value: f64,
+    },
+    /// A var has the name of one of `self`'s methods, and would hide it.
+    #[error("`{0}` is a method of `self`, so it cannot be a var")]
+    ReservedVar(Name),
+    /// A path is not that of a graph or a script.
+    #[error("`{0}` is neither `graphs/NAME.ron` nor `scripts/NAME.lua`")]
+    BadPath(String),
+    /// A payload or var does not convert.
+    #[error("{0}")]
+    Value(String),
+    /// A save cannot be made or used.
+    #[error(transparent)]
+    Save(#[from] SaveError),
+    /// A file or folder cannot be read or written.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// Which.
+        path: PathBuf,
+        /// Why.
+        cause: std::io::Error,
+    },
+    /// Lua refused something that the host asked for.
+    #[error("{0}")]
+    Lua(String),
+}
+
+impl Error {
+    pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
+        |cause| Self::Io { path: path.into(), cause }
+    }
+}
+
+// Held as text, since `mlua::Error` is not `Send` in every build.
+impl From<mlua::Error> for Error {
+    fn from(error: mlua::Error) -> Self {
+        Self::Lua(error.to_string())
+    }
+}
+
+impl From<ValueError> for Error {
+    fn from(error: ValueError) -> Self {
+        Self::Value(error.to_string())
+    }
+}
+
+fn render(diagnostics: &[Diagnostic]) -> String {
+    diagnostics
+        .iter()
+        .filter(|it| it.is_error())
+        .map(|it| format!("\n\n{}", it.to_string().trim_end()))
+        .collect()
+}

@@ -1,0 +1,191 @@
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use stategraph_graph::{AsName, Name, StateIx, Value};
+use stategraph_machine::{InstanceId, TimerInfo, View, VisitId};
+
+use crate::Error;
+use crate::lua::Engine;
+
+/// One instance, to ask about. Made by [`Runtime::instance`](crate::Runtime::instance).
+///
+/// A question about a state that the graph does not have gets `None` or `false`, since a reload
+/// may take a state away at any time.
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    pub(crate) view: View<'a>,
+    pub(crate) engine: &'a Engine,
+}
+
+impl<'a> Instance<'a> {
+    /// Its id.
+    pub fn id(self) -> InstanceId {
+        self.view.id()
+    }
+
+    /// The name of its graph.
+    pub fn graph(self) -> &'a Name {
+        &self.view.graph().name
+    }
+
+    /// The name of its clock.
+    pub fn clock(self) -> &'a Name {
+        &self.view.clock().name
+    }
+
+    /// The seconds on its clock.
+    pub fn now(self) -> f64 {
+        self.view.clock().seconds()
+    }
+
+    /// Its own time scale.
+    pub fn time_scale(self) -> f64 {
+        self.view.time_scale()
+    }
+
+    /// Whether it has started and not stopped.
+    pub fn is_running(self) -> bool {
+        self.view.is_running()
+    }
+
+    /// The current state: the first active leaf in file order. `None` while stopped.
+    pub fn state(self) -> Option<&'a Name> {
+        self.leaves().next()
+    }
+
+    /// The first active leaf within a region, or within any other state.
+    pub fn state_in(self, region: impl AsName) -> Option<&'a Name> {
+        Some(self.name(self.view.leaves(self.find(region)?).next()?))
+    }
+
+    /// The first leaf that the latest move left.
+    pub fn previous(self) -> Option<&'a Name> {
+        Some(self.name(self.view.previous(StateIx::ROOT)?))
+    }
+
+    /// The first leaf within a region that the latest move there left.
+    pub fn previous_in(self, region: impl AsName) -> Option<&'a Name> {
+        Some(self.name(self.view.previous(self.find(region)?)?))
+    }
+
+    /// Whether the state is active, as a leaf or around one. A suspended state is not.
+    pub fn is(self, state: impl AsName) -> bool {
+        self.find(state).is_some_and(|state| self.view.is_active(state))
+    }
+
+    /// The active leaves, in file order: one for each region.
+    pub fn leaves(self) -> impl Iterator<Item = &'a Name> {
+        self.view.leaves(StateIx::ROOT).map(move |state| self.name(state))
+    }
+
+    /// Every active state, outer ones first, in file order.
+    pub fn active(self) -> impl Iterator<Item = &'a Name> {
+        self.view.states(true).map(move |state| self.name(state))
+    }
+
+    /// The states that pushes have suspended, in file order.
+    pub fn suspended(self) -> impl Iterator<Item = &'a Name> {
+        self.view.states(false).map(move |state| self.name(state))
+    }
+
+    /// The visit to an active or suspended state, to [reply](crate::Runtime::reply) to.
+    pub fn visit(self, state: impl AsName) -> Option<VisitId> {
+        self.view.visit(self.find(state)?)
+    }
+
+    /// The seconds spent in the current state, by the instance's own time; 0 while stopped.
+    pub fn time_in_state(self) -> f64 {
+        self.view.leaves(StateIx::ROOT).next().and_then(|leaf| self.view.seconds_in(leaf)).unwrap_or(0.0)
+    }
+
+    /// The seconds spent in an active or suspended state.
+    pub fn time_in(self, state: impl AsName) -> Option<f64> {
+        self.view.seconds_in(self.find(state)?)
+    }
+
+    /// A state's `data`, whether or not it is active.
+    pub fn data(self, state: impl AsName) -> Option<&'a Value> {
+        Some(&self.view.graph()[self.find(state)?].data)
+    }
+
+    /// Whether moves may lead to the state; see [`Runtime::set_state_enabled`](crate::Runtime::set_state_enabled).
+    pub fn is_enabled(self, state: impl AsName) -> bool {
+        self.find(state).is_some_and(|state| !self.view.is_disabled(state))
+    }
+
+    /// Whether any active state has the tag.
+    #[inline]
+    pub fn has_tag(self, tag: impl AsName) -> bool {
+        self.view.has_tag(tag.as_name())
+    }
+
+    /// All its tags, sorted.
+    pub fn tags(self) -> Vec<Name> {
+        self.view.tags()
+    }
+
+    /// Whether it has the tag `busy`, so that the controller may not steer.
+    #[inline]
+    pub fn is_busy(self) -> bool {
+        self.view.is_busy()
+    }
+
+    /// False under `nomove`, unless a state further in says `canmove`.
+    #[inline]
+    pub fn can_move(self) -> bool {
+        self.view.can_move()
+    }
+
+    /// False under `norotate`, unless a state further in says `canrotate`.
+    #[inline]
+    pub fn can_rotate(self) -> bool {
+        self.view.can_rotate()
+    }
+
+    /// The command that waits in its buffer.
+    pub fn held_command(self) -> Option<&'a Name> {
+        self.view.held()
+    }
+
+    /// Its timers that have yet to fire, outer states first.
+    pub fn timers(self) -> Vec<TimerInfo> {
+        self.view.timers()
+    }
+
+    /// Reads a var as any serde type. One that is not set reads as `None` into an `Option`.
+    #[inline]
+    pub fn get<T: DeserializeOwned>(self, var: impl AsName) -> Result<T, Error> {
+        let var = var.as_name().text();
+        let value = self.engine.var(self.id().index(), var)?;
+        T::deserialize(value).map_err(|error| Error::Value(format!("var `{var}`: {error}")))
+    }
+
+    /// Every var, as a map for display. What is not plain data shows as text, such as `<function>`.
+    pub fn vars(self) -> Value {
+        self.engine.display_vars(self.id().index())
+    }
+
+    /// Its `self` table, for vars that are not plain data. Recordings miss what is written here.
+    pub fn table(self) -> Result<mlua::Table, Error> {
+        Ok(self.engine.table_of(self.id().index())?)
+    }
+
+    fn find(self, state: impl AsName) -> Option<StateIx> {
+        self.view.graph().find(&state.as_name().to_name())
+    }
+
+    fn name(self, state: StateIx) -> &'a Name {
+        &self.view.graph()[state].name
+    }
+}
+
+impl fmt::Debug for Instance<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Instance");
+        fields
+            .field("id", &self.id())
+            .field("graph", self.graph())
+            .field("state", &self.state())
+            .finish_non_exhaustive()
+    }
+}

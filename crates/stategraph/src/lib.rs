@@ -1,0 +1,67 @@
+//! State graphs for games: states in RON, handlers in Lua, and hot reload that never loses play.
+//!
+//! A [`Runtime`] holds a project's graphs and their instances. The game sends it input, ticks it,
+//! asks it questions and reads its [`Output`]s.
+//!
+//! ```
+//! use stategraph::{Output, Runtime, Source};
+//!
+//! let knight = r#"(states: {
+//!     "idle": (rules: [(on: "attack", go: "swing")]),
+//!     "swing": (tags: ["busy", "nomove"], timers: [(after: 0.2, emit: "strike"), (after: 0.6, go: "idle")]),
+//! })"#;
+//! // A game would name a folder instead: `Runtime::builder("assets").watch(true)`.
+//! let mut runtime = Runtime::builder(Source::memory([("graphs/knight.ron", knight)])).build()?;
+//! let knight = runtime.spawn("knight")?;
+//!
+//! runtime.command(knight, "attack", ())?;
+//! runtime.tick(0.25)?;
+//!
+//! assert!(!runtime.instance(knight)?.can_move());
+//! assert!(runtime.outputs().any(|output| matches!(output, Output::Emit { name, .. } if name == "strike")));
+//! # Ok::<(), stategraph::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! Exactly one Lua backend is on: `lua54` (the default), or, with default features off, `luau` or `luajit`.
+//!
+//! # When not to use it
+//!
+//! If programmers write all the behaviour and nobody edits it during play, an `enum` and a `match`
+//! are faster and need no Lua. The sandbox guards against mistakes, not against hostile scripts.
+
+mod builder;
+pub mod describe;
+mod error;
+mod instance;
+#[doc(hidden)]
+pub mod journal;
+mod load;
+mod lua;
+mod names;
+mod observer;
+mod payload;
+mod project;
+mod runtime;
+mod save;
+mod spawn;
+
+pub use builder::Builder;
+pub use error::Error;
+pub use instance::Instance;
+pub use mlua;
+pub use observer::{HandlerTime, Interest, Observer, ObserverId};
+pub use payload::{Native, Payload};
+pub use project::Source;
+pub use runtime::{Clock, Runtime};
+pub use save::{Save, SaveError};
+pub use spawn::Spawn;
+pub use stategraph_graph::{AsName, Diagnostic, Location, Name, Note, Severity, Value, ValueError};
+pub use stategraph_machine::{
+    Cause, Change, Fault, FaultCount, FaultKind, InstanceId, Moved, Obstacle, Outcome, Output, Reason,
+    Refusal, Reload, Remaining, Skipped, Step, TimerInfo, Unhandled, VisitId,
+};
+
+/// LuaLS definitions of the `self` methods and `shared`, for editors to complete and document.
+pub const LUA_DEFINITIONS: &str = include_str!("lua/definitions.lua");

@@ -1,0 +1,127 @@
+//! Finds the code behind each of a graph's handlers and expressions.
+
+use mlua::{Function as Code, Table, Value};
+use rustc_hash::FxHashMap;
+use stategraph_graph::{
+    Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, did_you_mean, lookalike_punctuation,
+};
+
+use super::Loader;
+use crate::lua::{Failure, Program};
+
+/// More would bury the first, and each costs a search for near names.
+const MAX_PROBLEMS: usize = 200;
+
+impl Loader<'_> {
+    pub(super) fn link(&mut self, graph: &Graph, program: &Program) {
+        let scripts = graph.scripts.iter().map(|script| (&script.module, &script.span));
+        let named = graph
+            .functions
+            .iter()
+            .filter_map(|function| Some((function.module.as_ref()?, &function.spans[0])));
+        let mut wanted: Vec<(&Name, &Span)> = Vec::new();
+        let mut modules: FxHashMap<&Name, Option<Table>> = FxHashMap::default();
+        wanted.extend(scripts.chain(named).filter(|(name, _)| modules.insert(name, None).is_none()));
+        // All are compiled before any runs, so that Luau takes no script's globals for constants.
+        wanted.iter().for_each(|(name, _)| self.precompile(program, name));
+        for (name, span) in wanted {
+            if self.has_enough_problems() {
+                return;
+            }
+            modules.insert(name, self.require(program, name, Some(span)));
+        }
+
+        let mut expressions: FxHashMap<(Option<&Name>, &Name), Code> = FxHashMap::default();
+        for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
+            if self.has_enough_problems() {
+                return;
+            }
+            let module = function.module.as_ref().and_then(|name| modules[name].as_ref());
+            let code = match function.kind {
+                FunctionKind::Handler => module.and_then(|module| self.handler(module, function)),
+                FunctionKind::Expression { state } => {
+                    let key = (function.module.as_ref(), &function.text);
+                    let maker =
+                        expressions.get(&key).cloned().or_else(|| self.expression(program, module, function));
+                    // LuaJIT allows only a few thousand handles.
+                    let kept = maker.clone().filter(|_| expressions.len() < 1_000);
+                    expressions.extend(kept.map(|maker| (key, maker)));
+                    maker.and_then(|maker| {
+                        let data = function
+                            .text
+                            .contains("data")
+                            .then(|| program.data(&self.engine.lua, graph, state).ok());
+                        self.bind(&maker, data.flatten(), function)
+                    })
+                }
+            };
+            if let Some(Err(error)) = code.map(|code| program.set_function(ix, &code)) {
+                self.diagnostics.push(Diagnostic::error(&function.spans[0], error.to_string()));
+            }
+        }
+    }
+
+    fn has_enough_problems(&self) -> bool {
+        self.diagnostics.len() > MAX_PROBLEMS && self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    fn handler(&mut self, module: &Table, function: &Function) -> Option<Code> {
+        let (name, owner) = (&function.text, function.module.as_ref()?);
+        let (message, help) = match self.engine.field(self.machine, module, name) {
+            Value::Function(code) => return Some(code),
+            Value::Nil => {
+                let mut defined: Vec<String> = module
+                    .pairs::<String, Value>()
+                    .flatten()
+                    .filter(|it| it.1.is_function())
+                    .map(|it| it.0)
+                    .collect();
+                defined.sort_unstable();
+                let near = did_you_mean(name, defined.iter().map(String::as_str));
+                let help =
+                    near.unwrap_or_else(|| format!("add `function M.{name}(self) ... end` to the module"));
+                (format!("unknown handler `{name}` in module `{owner}`"), help)
+            }
+            other => {
+                (format!("`{owner}.{name}` is a {}", other.type_name()), "a handler is a function".to_owned())
+            }
+        };
+        let places = function.spans.iter().take(MAX_PROBLEMS);
+        self.diagnostics.extend(places.map(|span| Diagnostic::error(span, &message).with_help(&help)));
+        None
+    }
+
+    fn expression(&mut self, program: &Program, module: Option<&Table>, function: &Function) -> Option<Code> {
+        let error = match self.engine.compile_expression(program, module, &function.text) {
+            Ok(maker) => return Some(maker),
+            Err(error) => error,
+        };
+        let (text, cause) = (&function.text, Failure::from_error(&error, &self.files).cause);
+        let slips = [("!=", "`~=`"), ("&&", "`and`"), ("||", "`or`"), ("!", "`not`"), (" = ", "`==`")];
+        let slip = slips.iter().find(|(wrong, _)| text.contains(wrong));
+        let help = lookalike_punctuation(text).map(|(_, help)| help);
+        let help =
+            help.or_else(|| slip.map(|(wrong, right)| format!("Lua writes `{}` as {right}", wrong.trim())));
+        let help = help.unwrap_or_else(|| "write one Lua expression, such as `self.hp <= 0`".to_owned());
+        // Lua sees it inside parentheses of ours, which should not show.
+        let cause =
+            if cause.ends_with("')'") { "it ends too soon, or its parentheses do not match" } else { &cause };
+        let cause = cause
+            .replace("')' expected (to close '(' at line 1)", "unexpected text")
+            .replace("')' expected", "unexpected text");
+        self.diagnostics.push(
+            Diagnostic::error(&function.spans[0], format!("this expression is not valid Lua: {cause}"))
+                .with_help(help),
+        );
+        None
+    }
+
+    fn bind(&mut self, maker: &Code, data: Option<Value>, function: &Function) -> Option<Code> {
+        let code = self.engine.bind_expression(self.machine, maker, data);
+        let problem = || {
+            Diagnostic::error(&function.spans[0], "this is more than one expression")
+                .with_help("its parentheses do not match")
+        };
+        code.map_err(|_| self.diagnostics.push(problem())).ok()
+    }
+}

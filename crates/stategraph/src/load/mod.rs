@@ -1,0 +1,110 @@
+//! From files to a version that can run. Loading, reloading and `check` all come through here.
+
+mod link;
+mod modules;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use stategraph_graph::{Diagnostic, Graph, compile, tidy, unreachable_states};
+use stategraph_machine::Machine;
+
+use crate::lua::{Engine, Program};
+use crate::project::{Files, graph_path, module_path};
+
+/// What an attempt to load found.
+pub(crate) struct Attempt<T> {
+    /// `None` if there are errors.
+    pub loaded: Option<(T, Program)>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that it read or looked for.
+    pub paths: BTreeSet<String>,
+}
+
+pub(crate) struct Loader<'a> {
+    engine: &'a mut Engine,
+    machine: &'a mut Box<Machine>,
+    files: Arc<Files>,
+    diagnostics: Vec<Diagnostic>,
+    paths: BTreeSet<String>,
+    /// Scripts that do not compile, so that requiring them is not reported a second time.
+    broken: BTreeSet<String>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(engine: &'a mut Engine, machine: &'a mut Box<Machine>) -> Self {
+        let files = engine.files();
+        Self {
+            engine,
+            machine,
+            files,
+            diagnostics: Vec::new(),
+            paths: BTreeSet::new(),
+            broken: BTreeSet::new(),
+        }
+    }
+
+    pub fn graph(mut self, name: &str) -> Attempt<Arc<Graph>> {
+        let path = graph_path(name);
+        self.paths.insert(path.clone());
+        if !self.files.contains_key(&path) {
+            let help = self
+                .files
+                .miscased(&path)
+                .unwrap_or_else(|| "put it back; its instances play on meanwhile".into());
+            self.diagnostics.push(
+                self.files.error_at(&path, format!("the file of graph `{name}` is gone")).with_help(help),
+            );
+            return self.finish(None);
+        }
+        let compiled = compile(name, &*self.files);
+        self.paths.extend(compiled.includes.iter().map(|name| graph_path(name)));
+        self.diagnostics = compiled.diagnostics;
+        let loaded = compiled.graph.and_then(|graph| {
+            let program = self.program(&path)?;
+            self.link(&graph, &program);
+            // With other errors about, what is unreachable is more likely their doing.
+            if !self.diagnostics.iter().any(Diagnostic::is_error) {
+                let scripts: Vec<_> = self.paths.iter().filter(|path| path.starts_with("scripts/")).collect();
+                let is_in = |path: &&String, name: &str| {
+                    self.files.get(*path).is_some_and(|it| it.literals().strings.contains(name))
+                };
+                self.diagnostics
+                    .extend(unreachable_states(&graph, &|name| scripts.iter().any(|path| is_in(path, name))));
+            }
+            Some((Arc::new(graph), program))
+        });
+        self.finish(loaded)
+    }
+
+    /// A module on its own, such as the host's.
+    pub fn module(mut self, name: &str) -> Attempt<mlua::Table> {
+        let program = self.program(&module_path(name));
+        let loaded = program.and_then(|program| Some((self.require(&program, name, None)?, program)));
+        self.finish(loaded)
+    }
+
+    /// Only the syntax of every script, used or not.
+    pub fn all_syntax(mut self) -> Vec<Diagnostic> {
+        if let Some(program) = self.program("scripts") {
+            for module in self.files.clone().modules() {
+                self.precompile(&program, &module);
+            }
+        }
+        self.diagnostics
+    }
+
+    fn program(&mut self, blamed: &str) -> Option<Program> {
+        let program = self.engine.new_program();
+        program.map_err(|error| self.diagnostics.push(self.files.error_at(blamed, error.to_string()))).ok()
+    }
+
+    fn finish<T>(mut self, loaded: Option<(T, Program)>) -> Attempt<T> {
+        if let Some((_, program)) = &loaded {
+            self.paths.extend(program.requires.lock().iter().map(|(_, path)| path.clone()));
+        }
+        tidy(&mut self.diagnostics);
+        let loaded = loaded.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error));
+        Attempt { loaded, diagnostics: self.diagnostics, paths: self.paths }
+    }
+}

@@ -1,0 +1,111 @@
+//! Compiles and runs a graph's modules.
+
+use mlua::{Table, Value};
+use stategraph_graph::{Diagnostic, Span, lookalike_punctuation};
+
+use super::Loader;
+use crate::lua::{Failure, Program};
+use crate::project::module_path;
+
+impl Loader<'_> {
+    /// A module's table; `None` once it has been said why not. `named_at` is where a graph asks for it.
+    pub(super) fn require(
+        &mut self,
+        program: &Program,
+        module: &str,
+        named_at: Option<&Span>,
+    ) -> Option<Table> {
+        let path = module_path(module);
+        let error = |loader: &Self, message: String| match named_at {
+            Some(span) => Diagnostic::error(span, message),
+            None => loader.files.error_at(&path, message),
+        };
+        self.precompile(program, module);
+        let is_hosts = self.engine.tables.host_modules.contains_key(module).unwrap_or(false);
+        if !is_hosts && !self.files.contains_key(&path) {
+            let problem = error(self, format!("unknown module `{module}`"))
+                .with_help(self.files.help_for_module(module));
+            self.diagnostics.push(problem);
+            return None;
+        }
+        let problem = match self.engine.require(self.machine, program, module) {
+            Ok(Value::Table(table)) => return Some(table),
+            Ok(other) => error(self, format!("the host's module `{module}` is a {}", other.type_name()))
+                .with_help("handlers are looked up in a table"),
+            Err(Failure { place: Some((file, _)), .. }) if self.broken.contains(&file) => return None,
+            Err(_) if self.broken.contains(&path) => return None,
+            Err(failure) => {
+                let help = match &failure.cause {
+                    cause if cause.contains("must return a table") => {
+                        "start it with `local M = {}` and end it with `return M`"
+                    }
+                    cause if cause.contains("require each other") => {
+                        "require one of them inside the function that needs it"
+                    }
+                    _ => "a module's top level runs at every load, so it should only define things",
+                };
+                self.at_script_line(&path, failure, help)
+            }
+        };
+        self.diagnostics.push(problem);
+        None
+    }
+
+    /// Compiles a module and all that it requires by a literal name, even from inside a function, so
+    /// that a syntax error stops the load rather than a later call.
+    pub(super) fn precompile(&mut self, program: &Program, module: &str) {
+        let (files, mut pending) = (self.files.clone(), vec![module.to_owned()]);
+        while let Some(module) = pending.pop() {
+            let path = module_path(&module);
+            let (true, Some(file)) = (self.paths.insert(path.clone()), files.get(&path)) else { continue };
+            let compiled = file.text().map_err(Diagnostic::clone).and_then(|text| {
+                let compiled = self.engine.precompile(program, &module, text);
+                compiled.map_err(|failure| {
+                    self.at_script_line(
+                        &path,
+                        failure,
+                        "this is not valid Lua; the mistake is here or just before",
+                    )
+                })
+            });
+            if let Err(problem) = compiled {
+                self.diagnostics.push(problem);
+                self.broken.insert(path.clone());
+            }
+            let required = &file.literals().requires;
+            program
+                .requires
+                .lock()
+                .extend(required.iter().map(|name| (Some(path.clone()), module_path(name))));
+            pending.extend(required.iter().cloned());
+        }
+    }
+
+    fn at_script_line(&self, fallback: &str, failure: Failure, help: &str) -> Diagnostic {
+        let Failure { cause, place, .. } = failure;
+        // What follows a colon in our own messages is advice.
+        let (message, help) = match cause.split_once("`: ") {
+            Some((message, advice)) if cause.starts_with("unknown module") => (format!("{message}`"), advice),
+            _ => (cause.clone(), help),
+        };
+        let text = place.as_ref().and_then(|(path, line)| Some((self.files.get(path)?.text().ok()?, *line)));
+        let Some((text, line)) = text else { return self.files.error_at(fallback, message).with_help(help) };
+        // Lua puts an early end of the file after its last line break.
+        let line = text.line_span(line.min(text.text().trim_end().lines().count() as u32));
+        let within = |offset: usize, length: usize| {
+            text.span(line.bytes().start + offset..line.bytes().start + offset + length)
+        };
+        let is_about_a_character =
+            ["symbol", "near '<\\", "Unicode", "near '\u{fffd}"].iter().any(|it| message.contains(it));
+        if let Some((offset, advice)) =
+            lookalike_punctuation(line.text()).filter(|_| is_about_a_character || !message.is_ascii())
+        {
+            let length = line.text()[offset..].chars().next().map_or(0, char::len_utf8);
+            return Diagnostic::error(&within(offset, length), message).with_help(advice);
+        }
+        let token = message.rsplit_once(" near '").and_then(|(_, token)| token.strip_suffix('\''));
+        let only_use = token.filter(|token| line.text().matches(token).count() == 1);
+        let span = only_use.and_then(|token| Some(within(line.text().find(token)?, token.len())));
+        Diagnostic::error(&span.unwrap_or(line.clone()), &message).with_help(help)
+    }
+}

@@ -1,0 +1,279 @@
+//! Runs the machine's calls, each under the budgets and with the machine lent to the scripts.
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use mlua::{Function, IntoLuaMulti, LuaString};
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{EventPattern, FunctionIx, FunctionKind, Name, NameRef, Value};
+use stategraph_machine::{
+    Batch, Call, Duration, Fault, FaultKind, GraphIx, Machine, RosterEdit, Scripts, Slot, TaskInput, Wait,
+};
+
+use super::methods::duration;
+use super::{Engine, Failure, convert};
+use crate::journal::Overrun;
+
+impl Engine {
+    /// Runs script code. Whatever it does, the machine comes back and the budgets are lifted.
+    #[inline]
+    pub(super) fn guarded<T>(
+        &mut self,
+        machine: &mut Box<Machine>,
+        body: impl FnOnce(&Self) -> mlua::Result<T>,
+    ) -> Result<T, Failure> {
+        std::mem::swap(machine, &mut self.stage.lock().machine);
+        // Only while scripts run: a limit slows the host's own access to tables, and could refuse it.
+        let limit = |bytes| self.memory_budget.map(|_| self.lua.set_memory_limit(bytes));
+        limit(self.memory_budget.unwrap_or(0).saturating_add(self.spare_memory).max(1));
+        let (result, overrun) = self.guard.run(&self.lua, || catch_unwind(AssertUnwindSafe(|| body(self))));
+        limit(0);
+        std::mem::swap(machine, &mut self.stage.lock().machine);
+        match result {
+            Ok(Ok(value)) if overrun.is_none() => Ok(value),
+            Ok(result) => Err(self.explain(result.err(), overrun)),
+            Err(panic) => Err(Failure::from_panic(&*panic)),
+        }
+    }
+
+    #[cold]
+    fn explain(&mut self, error: Option<mlua::Error>, overrun: Option<FaultKind>) -> Failure {
+        let failure = error
+            .map_or(Failure::new(FaultKind::Script, ""), |error| Failure::from_error(&error, &self.files()));
+        let kind = overrun.unwrap_or(failure.kind);
+        let cause = match (kind, self.time_budget, self.memory_budget) {
+            (FaultKind::Time, budget, _) => {
+                format!("ran for more than {:?} without finishing", budget.unwrap_or_default())
+            }
+            (FaultKind::Memory, ..) if failure.cause.contains("overflow") => {
+                "overflowed the stack by recursing too deeply".into()
+            }
+            (FaultKind::Memory, _, Some(bytes)) => {
+                format!("ran out of memory or stack (Lua may hold {} KiB)", bytes >> 10)
+            }
+            _ => failure.cause,
+        };
+        if let (FaultKind::Memory, Some(budget)) = (kind, self.memory_budget) {
+            let _ = self.lua.gc_collect();
+            self.spare_memory = (self.lua.used_memory() + budget / 8).saturating_sub(budget).min(budget);
+        }
+        Failure { kind, cause, ..failure }
+    }
+
+    fn is_off(&self, graph: GraphIx, function: FunctionIx) -> bool {
+        self.turned_off[graph.0 as usize].contains(&function.0)
+    }
+
+    /// One call of play. `Err` has the seat that a batch had reached.
+    #[inline]
+    fn play<T>(
+        &mut self,
+        machine: &mut Box<Machine>,
+        seats: Option<&Range<usize>>,
+        body: impl FnOnce(&Self, usize) -> mlua::Result<T>,
+    ) -> Result<T, (Failure, usize)> {
+        self.calls += 1;
+        let foreseen = self.foreseen.iter().find(|overrun| overrun.call == self.calls).copied();
+        let end = seats.map_or(0, |seats| {
+            foreseen.map_or(seats.end, |it| (it.seat + 1).clamp(seats.start + 1, seats.end))
+        });
+        let start = self.timings.is_some().then(Instant::now);
+        let result = self.guarded(machine, |engine| body(engine, end));
+        if let (Some(start), Some(timings), Some(key)) =
+            (start, &mut self.timings, start.and_then(|_| machine.running_names()))
+        {
+            *timings.entry(key).or_default() += start.elapsed();
+        }
+        let (failure, reached) = match (result, foreseen) {
+            (Ok(value), None) => return Ok(value),
+            (Ok(_), Some(overrun)) => (self.explain(None, Some(overrun.kind)), end),
+            (Err(failure), _) => (failure, self.tables.cursor.raw_get(1).unwrap_or(0)),
+        };
+        let seat = seats.map_or(0, |seats| reached.saturating_sub(1).clamp(seats.start, seats.end - 1));
+        if is_overrun(failure.kind) {
+            self.overruns.push(Overrun { call: self.calls, seat, kind: failure.kind });
+        }
+        Err((failure, seat))
+    }
+
+    /// A single call, whose failure is reported.
+    #[inline]
+    fn play_one<T>(
+        &mut self,
+        machine: &mut Box<Machine>,
+        call: Call<'_>,
+        body: impl FnOnce(&Self) -> mlua::Result<T>,
+    ) -> Option<T> {
+        if self.is_off(call.graph, call.function) {
+            return None;
+        }
+        let result = self.play(machine, None, |engine, _| body(engine));
+        result.map_err(|(failure, _)| self.report(machine, call.graph, call.function, 0, failure)).ok()
+    }
+
+    #[inline]
+    fn invoke<T: mlua::FromLuaMulti>(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<T> {
+        let [first, second] = call.names.map(|name| name.map(Name::as_str));
+        self.play_one(machine, call, |engine| {
+            engine.core.call.call((
+                call.graph.0 + 1,
+                call.function.0 + 1,
+                call.instance + 1,
+                slot(call.payload),
+                first,
+                second,
+            ))
+        })
+    }
+
+    fn play_batch(&mut self, machine: &mut Box<Machine>, batch: Batch, dt: Option<f64>) -> Result<(), usize> {
+        if self.is_off(batch.graph, batch.function) {
+            return Ok(());
+        }
+        let first = batch.seats.start + 1;
+        let result = self.play(machine, Some(&batch.seats), |engine, last| {
+            let run = if dt.is_some() { &engine.core.update_all } else { &engine.core.test_all };
+            run.call::<()>((batch.graph.0 + 1, batch.function.0 + 1, batch.roster, first, last, dt))
+        });
+        result.map_err(|(failure, seat)| {
+            if dt.is_some() || is_overrun(failure.kind) {
+                self.report(machine, batch.graph, batch.function, seat, failure);
+            }
+            seat
+        })
+    }
+
+    #[cold]
+    fn report(
+        &mut self,
+        machine: &mut Machine,
+        graph: GraphIx,
+        function: FunctionIx,
+        seat: usize,
+        failure: Failure,
+    ) {
+        let Failure { kind, mut cause, place, traceback } = failure;
+        let code = &machine.graph(graph)[function];
+        let handler = match (code.kind, &code.module) {
+            (FunctionKind::Handler, Some(module)) => format!("{module}.{}", code.text),
+            _ => code.text.to_string(),
+        };
+        if is_overrun(kind) {
+            self.turned_off[graph.0 as usize].push(function.0);
+            cause = format!("`{handler}` {cause}; it is off until a reload");
+        }
+        let in_graph = || (code.spans[0].source().path().to_owned(), code.spans[0].line());
+        let (file, line) = place.or_else(|| self.definition(graph, function)).unwrap_or_else(in_graph);
+        let mut fault = Fault::new(kind, &file, line, &cause);
+        (fault.handler, fault.traceback) = (Some(handler), traceback);
+        machine.report(seat, fault);
+    }
+
+    fn read_wait(
+        &self,
+        (unit, amount, event): (Option<LuaString>, mlua::Value, Option<LuaString>),
+    ) -> Option<Wait> {
+        let limit = duration(&amount, unit? == "frames").ok();
+        let event =
+            event.as_ref().and_then(|event| event.to_str().ok()).map(|event| match event.ends_with('*') {
+                true => EventPattern::parse(&event),
+                false => EventPattern::Exact(self.stage.lock().names.get(NameRef::new(&event))),
+            });
+        Some(Wait { event, limit })
+    }
+}
+
+fn is_overrun(kind: FaultKind) -> bool {
+    matches!(kind, FaultKind::Time | FaultKind::Memory)
+}
+
+fn slot(slot: Option<&Slot>) -> u32 {
+    slot.map_or(0, Slot::index)
+}
+
+impl Scripts for Engine {
+    fn call(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> bool {
+        self.invoke::<()>(machine, call).is_some()
+    }
+
+    fn update(&mut self, machine: &mut Box<Machine>, call: Call<'_>, dt: f64) -> bool {
+        let args = (call.graph.0 + 1, call.function.0 + 1, call.instance + 1, dt);
+        self.play_one(machine, call, |engine| engine.core.update.call::<()>(args)).is_some()
+    }
+
+    fn test(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> bool {
+        self.invoke(machine, call).unwrap_or(false)
+    }
+
+    fn time(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<Flicks> {
+        match duration(&self.invoke(machine, call)?, false) {
+            Ok(Duration::Time(time)) => return Some(time),
+            Ok(Duration::Frames(_)) => {}
+            Err(cause) => {
+                self.report(machine, call.graph, call.function, 0, Failure::new(FaultKind::Script, cause))
+            }
+        }
+        None
+    }
+
+    fn run_task(
+        &mut self,
+        machine: &mut Box<Machine>,
+        call: Call<'_>,
+        thread: &Slot,
+        input: TaskInput<'_>,
+    ) -> Result<Option<Wait>, ()> {
+        let thread = thread.index();
+        let wait = self.play_one(machine, call, |engine| match input {
+            TaskInput::Start => engine.core.start_task.call((
+                call.graph.0 + 1,
+                call.function.0 + 1,
+                call.instance + 1,
+                slot(call.payload),
+                thread,
+            )),
+            TaskInput::Elapsed => engine.core.resume_task.call((thread, mlua::Nil, 0)),
+            TaskInput::Event(event) => {
+                engine.core.resume_task.call((thread, event.name.as_str(), slot(event.payload.as_ref())))
+            }
+            TaskInput::Cancel => engine.core.cancel_task.call(thread),
+        });
+        wait.map(|wait| self.read_wait(wait)).ok_or(())
+    }
+
+    fn update_all(&mut self, machine: &mut Box<Machine>, batch: Batch, dt: f64) -> Result<(), usize> {
+        self.play_batch(machine, batch, Some(dt))
+    }
+
+    fn test_all(&mut self, machine: &mut Box<Machine>, batch: Batch) -> Result<(), usize> {
+        self.play_batch(machine, batch, None)
+    }
+
+    fn edit_roster(&mut self, roster: u32, edit: RosterEdit) {
+        // No script code runs and no budget applies, so these cannot fail.
+        fn run(function: &Function, args: impl IntoLuaMulti) {
+            let result = function.call::<()>(args);
+            debug_assert!(result.is_ok(), "{result:?}");
+        }
+        let core = &self.core;
+        match edit {
+            RosterEdit::Fill { seat, instance, count } => {
+                run(&core.fill_seats, (roster, seat + 1, instance + 1, count))
+            }
+            RosterEdit::Vacate(seat) => run(&core.vacate_seat, (roster, seat + 1)),
+            RosterEdit::Grow(count) => run(&core.add_seats, (roster, count)),
+            RosterEdit::Shift { seat, count, by } => run(&core.shift_seats, (roster, seat + 1, count, by)),
+            RosterEdit::Compact => run(&core.compact_roster, roster),
+            RosterEdit::Discard => run(&core.discard_roster, roster),
+        }
+    }
+
+    fn store(&mut self, machine: &mut Machine, value: &Value) -> Option<Slot> {
+        convert::to_lua(&self.lua, value).and_then(|value| self.hold(&mut machine.slots, value)).ok()?
+    }
+
+    fn read(&mut self, slot: &Slot) -> Result<Value, String> {
+        convert::from_lua(&self.tables.values.raw_get(slot.index()).unwrap_or_default(), "payload")
+    }
+}

@@ -1,0 +1,145 @@
+-- The methods of `self`, and the tasks that wait through some of them.
+--
+-- Rust gives a problem back as text rather than raising it, so that it is raised at the script's line.
+
+---@type stategraph.Native, stategraph.Core
+local native, core = ...
+
+local error, next, pcall, type = error, next, pcall, type
+local getmetatable, setmetatable = getmetatable, setmetatable
+local create, running, status, yield = coroutine.create, coroutine.running, coroutine.status, coroutine.yield
+local cursor, index_of, programs, selfs, values = core.cursor, core.index_of, core.programs, core.selfs, core.values
+local resume, raw_xpcall, with_traceback = core.resume, core.raw_xpcall, core.with_traceback
+
+---@type table<string, function>
+local methods = {}
+
+for name, command in next, native.commands do
+  methods[name] = function(self, a, b, c)
+    local _, problem = command(index_of[self], cursor[1], a, b, c)
+    if problem then error(problem, 2) end
+  end
+end
+
+for name, question in next, native.questions do
+  methods[name] = function(self, a, b, c)
+    local answer, problem = question(index_of[self], cursor[1], a, b, c)
+    if problem then error(problem, 2) end
+    return answer
+  end
+end
+
+function methods.can_go(self, state, args, options)
+  local answer, problem = native.questions.can_go(index_of[self], cursor[1], state, options)
+  if problem then error(problem, 2) end
+  if type(answer) ~= "function" then return answer end
+  local ok, allowed = pcall(answer, self, args)
+  return ok and allowed and true or false
+end
+
+local MAX_DEPTH = 64
+
+-- Instances, functions and userdata go by reference.
+---@param copies table<table, table|false> false while a table is still being copied
+---@param depth integer
+---@return any copy
+---@return string? problem
+local function copy(value, copies, depth)
+  if type(value) ~= "table" or index_of[value] then return value end
+  if copies[value] then return copies[value] end
+  if copies[value] == false then return nil, "the payload is cyclic" end
+  if depth > MAX_DEPTH then return nil, "the payload is nested more than " .. MAX_DEPTH .. " deep" end
+  local result, meta = {}, getmetatable(value)
+  copies[value] = false
+  for key, item in next, value do
+    local own, problem = copy(item, copies, depth + 1)
+    if problem then return nil, problem end
+    result[key] = own
+  end
+  copies[value] = type(meta) == "table" and setmetatable(result, meta) or result
+  return result
+end
+
+function methods.send_to(self, id, name, payload)
+  local own, problem = copy(payload, {}, 1)
+  if problem then error(problem, 2) end
+  local exists
+  exists, problem = native.questions.send_to(index_of[self], cursor[1], id, name, own)
+  if problem then error(problem, 2) end
+  return exists
+end
+
+---@type thread?
+local current_task
+local WAIT = {}
+
+---@param unit "seconds"|"frames"
+---@param amount any nil for no limit
+---@param event any nil for no event
+---@return string? problem
+local function check_wait(self, unit, amount, event)
+  if not current_task or running() ~= current_task then return "only a state's `task` can wait" end
+  local _, problem = native.check_wait(index_of[self], cursor[1], unit, amount, event)
+  return problem
+end
+
+function methods.wait(self, seconds)
+  local problem = check_wait(self, "seconds", seconds or false)
+  if problem then error(problem, 2) end
+  yield(WAIT, "seconds", seconds)
+end
+
+function methods.wait_frames(self, count)
+  local problem = check_wait(self, "frames", count or false)
+  if problem then error(problem, 2) end
+  yield(WAIT, "frames", count)
+end
+
+function methods.wait_for(self, event, timeout)
+  local problem = check_wait(self, "seconds", timeout, event or false)
+  if problem then error(problem, 2) end
+  local name, payload = yield(WAIT, "seconds", timeout, event)
+  if name and payload == nil then return true, name end
+  return payload, name
+end
+
+---Runs a task until it waits, and gives what for; nothing if it has ended.
+---@param thread thread
+local function drive(thread, ...)
+  current_task = thread
+  local resumed, signal, unit, amount, event = resume(thread, ...)
+  current_task = nil
+  if not resumed then error(signal, 0) end
+  if status(thread) == "dead" then
+    if not signal then error(unit, 0) end
+    return
+  end
+  if signal == WAIT then return unit, amount, event end
+  return "frames", 1
+end
+
+---@param graph integer
+---@param func integer
+---@param index integer
+---@param slot integer
+---@param thread_slot integer
+function core.start_task(graph, func, index, slot, thread_slot)
+  local task = programs[graph][func]
+  local thread = create(function(self, args) return raw_xpcall(task, with_traceback, self, args) end)
+  values[thread_slot] = thread
+  return drive(thread, selfs[index], values[slot])
+end
+
+---@param thread_slot integer
+---@param event string?
+---@param slot integer
+function core.resume_task(thread_slot, event, slot) return drive(values[thread_slot], event, values[slot]) end
+
+---@param thread_slot integer
+function core.cancel_task(thread_slot)
+  if not core.close or type(values[thread_slot]) ~= "thread" then return end
+  local closed, problem = core.close(values[thread_slot])
+  if not closed then error(problem, 0) end
+end
+
+core.instance_meta = { __index = methods, __metatable = false }

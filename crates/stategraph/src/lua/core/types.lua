@@ -1,0 +1,40 @@
+---@meta
+
+-- What the runtime's own Lua shares with its Rust. Indices and seats count from 1.
+
+---@alias stategraph.Method fun(index: integer?, seat: integer, a: any?, b: any?, c: any?): any, string?
+
+---Functions in Rust.
+---@class stategraph.Native
+---@field commands table<string, stategraph.Method> methods that return nothing
+---@field questions table<string, stategraph.Method>
+---@field check_wait stategraph.Method
+---@field check_failure fun(problem: any) raises if a budget has been overrun
+---@field guard_thread fun(thread: thread?) the one about to run; by default the caller
+---@field guard_holds fun(seat: integer)
+---@field load fun(text: any, name: any, scope: table): function?, string?
+---@field log fun(seat: integer, message: string)
+---@field not_a_table fun(module: string, type: string): string
+---@field random fun(low: any, high: any): number, string?
+---@field seed_random fun(seed: number)
+---@field traceback fun(problem: string): string
+
+---@class stategraph.Program
+---@field [integer] function the graph's handlers and expressions
+---@field globals table
+---@field chunks table<string, function> compiled modules
+---@field start fun(module: string): any requires a module for the graph itself
+---@field data table<integer, any> by state
+
+---Tables that Rust makes, to which each file here adds its functions.
+---@class stategraph.Core
+---@field cursor table the seat that a batch has reached, and the guarded thread
+---@field host_modules table<string, any>
+---@field host_names table<string, true> the host's globals, if it brought its own Lua
+---@field index_of table<any, integer>
+---@field programs stategraph.Program[]
+---@field selfs table[]
+---@field shared table
+---@field trusted boolean
+---@field values any[] by slot
+---@field [string] any

@@ -1,0 +1,114 @@
+//! Turns whatever Lua raised into a cause, a place and a traceback.
+
+use std::any::Any;
+
+use stategraph_machine::FaultKind;
+
+use crate::project::Files;
+
+/// The chunk names of the runtime's own Lua and of expressions, which are no place to send an author to.
+pub(super) const OWN_CHUNK: &str = "stategraph";
+pub(crate) const EXPRESSION_CHUNK: &str = "expression";
+
+const TRACEBACK: &str = "stack traceback:";
+/// A script can raise a string of any size.
+const MAX_CAUSE_CHARS: usize = 2_000;
+
+#[derive(Debug)]
+pub(crate) struct Failure {
+    pub kind: FaultKind,
+    pub cause: String,
+    /// The script and line to blame, if Lua names one.
+    pub place: Option<(String, u32)>,
+    pub traceback: String,
+}
+
+impl Failure {
+    pub fn new(kind: FaultKind, cause: impl Into<String>) -> Self {
+        Self { kind, cause: cause.into(), place: None, traceback: String::new() }
+    }
+
+    pub fn from_panic(panic: &(dyn Any + Send)) -> Self {
+        let text = panic
+            .downcast_ref::<&str>()
+            .copied()
+            .or_else(|| panic.downcast_ref::<String>().map(String::as_str));
+        Self::new(FaultKind::Panic, format!("a host function panicked: {}", text.unwrap_or("no message")))
+    }
+
+    pub fn from_error(error: &mlua::Error, files: &Files) -> Self {
+        let text = flatten(error);
+        let (mut cause, frames) = text.split_once(TRACEBACK).unwrap_or((&text, ""));
+        let mut place = None;
+        // An error that was raised again has several prefixes, and the last is where it began.
+        while let Some((chunk, line, rest)) = split_place(cause).filter(|(chunk, ..)| is_known(chunk, files))
+        {
+            place = script(chunk, files).map(|path| (path, line)).or(place);
+            cause = rest;
+        }
+        let frames = frames.lines().map(str::trim).filter(|frame| {
+            !frame.is_empty()
+                && *frame != TRACEBACK
+                && !frame.starts_with(OWN_CHUNK)
+                && !frame.starts_with(['[', '('])
+        });
+        let frames: Vec<String> = frames.map(tidy_frame).collect();
+        let in_frames = || {
+            frames.iter().filter_map(|it| split_place(it)).find_map(|it| Some((script(it.0, files)?, it.1)))
+        };
+        Self {
+            kind: if is_exhaustion(cause) { FaultKind::Memory } else { FaultKind::Script },
+            cause: cause.trim().chars().take(MAX_CAUSE_CHARS).collect(),
+            place: place.or_else(in_frames),
+            traceback: frames.join("\n"),
+        }
+    }
+}
+
+/// Whether a message is Lua's for running out of memory or stack.
+pub(super) fn is_exhaustion(message: &str) -> bool {
+    let first_line = message.lines().next().unwrap_or_default();
+    let says = |ending| {
+        first_line.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with(": "))
+    };
+    ["not enough memory", "stack overflow", "C stack overflow", "error in error handling"]
+        .into_iter()
+        .any(says)
+}
+
+pub(super) fn flatten(error: &mlua::Error) -> String {
+    match error {
+        mlua::Error::RuntimeError(text) | mlua::Error::SyntaxError { message: text, .. } => text.clone(),
+        mlua::Error::MemoryError(_) => "not enough memory".to_owned(),
+        mlua::Error::CallbackError { traceback, cause } => format!("{}\n{traceback}", flatten(cause)),
+        other => other.to_string(),
+    }
+}
+
+/// `chunk:line: rest`
+fn split_place(text: &str) -> Option<(&str, u32, &str)> {
+    let (head, rest) = text.split_once(": ")?;
+    let (chunk, line) = head.rsplit_once(':')?;
+    Some((chunk, line.parse().ok()?, rest))
+}
+
+fn is_known(chunk: &str, files: &Files) -> bool {
+    chunk == EXPRESSION_CHUNK || chunk.starts_with(OWN_CHUNK) || script(chunk, files).is_some()
+}
+
+/// The script's path, which Lua cuts to its last 60 bytes or so.
+fn script(chunk: &str, files: &Files) -> Option<String> {
+    match chunk.strip_prefix("...") {
+        Some(tail) => files.keys().find(|path| path.ends_with(tail.trim_start_matches('\u{fffd}'))).cloned(),
+        None => (chunk.starts_with("scripts/") && chunk.ends_with(".lua")).then(|| chunk.to_owned()),
+    }
+}
+
+/// Lua names a handler after the variable that the runtime held it in, which would only mislead.
+fn tidy_frame(frame: &str) -> String {
+    let ours = ["local 'handler'", "local 'guard'", "field '?'", "function 'handler'", "function 'guard'"];
+    match ours.iter().find_map(|name| frame.strip_suffix(name)) {
+        Some(start) => format!("{start}the handler"),
+        None => frame.to_owned(),
+    }
+}

@@ -1,0 +1,122 @@
+//! Reads what scripts pass, with messages that say what was wrong.
+
+use mlua::{IntoLua, Lua, Value};
+use stategraph_graph::{History, Name, NameRef, StateIx, did_you_mean, time};
+use stategraph_machine::{Duration, Event, MoveOptions, Random, Slot};
+
+use super::{Answer, Invocation, to_text};
+
+impl Invocation<'_> {
+    pub(super) fn name(&mut self, place: usize, what: &str) -> Result<Name, String> {
+        let argument = &self.arguments[place];
+        match argument.as_string().and_then(|text| text.to_str().ok()) {
+            Some(text) if !text.is_empty() => Ok(self.stage.names.get(NameRef::new(&text))),
+            _ => Err(format!("`{}` needs the name of {what}, not {}", self.method, show(argument))),
+        }
+    }
+
+    pub(super) fn state(&mut self, place: usize) -> Result<StateIx, String> {
+        let name = self.name(place, "a state")?;
+        let graph = self.view()?.graph();
+        graph.find(&name).ok_or_else(|| {
+            let help = did_you_mean(&name, graph.states[1..].iter().map(|state| state.name.as_str()));
+            format!(
+                "unknown state `{name}` in graph `{}`{}",
+                graph.name,
+                help.map_or(String::new(), |it| format!(": {it}"))
+            )
+        })
+    }
+
+    /// A state if one is given.
+    pub(super) fn optional_state(&mut self, place: usize) -> Result<Option<StateIx>, String> {
+        if self.arguments[place].is_nil() { Ok(None) } else { self.state(place).map(Some) }
+    }
+
+    pub(super) fn payload(&mut self, place: usize) -> Result<Option<Slot>, String> {
+        if self.arguments[place].is_nil() {
+            return Ok(None);
+        }
+        let slot = self.stage.machine.slots.claim();
+        self.tables.values.raw_seti(slot.index() as usize, &self.arguments[place]).map_err(to_text)?;
+        Ok(Some(slot))
+    }
+
+    /// A name, and the payload after it.
+    pub(super) fn event(&mut self, place: usize) -> Result<Event, String> {
+        Ok(Event { name: self.name(place, "an event")?, payload: self.payload(place + 1)? })
+    }
+
+    pub(super) fn move_options(&self, place: usize) -> Result<MoveOptions, String> {
+        let mut options = MoveOptions::default();
+        let table = match &self.arguments[place] {
+            Value::Nil => return Ok(options),
+            Value::Table(table) => table,
+            other => {
+                return Err(format!("options are a table such as `{{ force = true }}`, not {}", show(other)));
+            }
+        };
+        for (key, value) in table.pairs::<Value, Value>().flatten() {
+            let text =
+                |value: &Value| value.as_string().map(mlua::LuaString::to_string_lossy).unwrap_or_default();
+            match (text(&key).as_str(), text(&value).to_lowercase().as_str()) {
+                ("force", _) => options.force = value != Value::Boolean(false),
+                ("history", "off") => options.history = Some(History::Off),
+                ("history", "shallow") => options.history = Some(History::Shallow),
+                ("history", "deep") => options.history = Some(History::Deep),
+                ("history", _) => {
+                    return Err(format!(r#"`history` is "Off", "Shallow" or "Deep", not {}"#, show(&value)));
+                }
+                _ => return Err(format!("unknown option {}: there are `force` and `history`", show(&key))),
+            }
+        }
+        Ok(options)
+    }
+}
+
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_number().or_else(|| value.as_integer().map(|number| number as f64))
+}
+
+pub(super) fn whole_number(value: &Value) -> Option<i64> {
+    value
+        .as_i64()
+        .or_else(|| value.as_number().filter(|it| it.fract() == 0.0 && it.abs() < 2e18).map(|it| it as i64))
+}
+
+/// A value as a message names it.
+pub(super) fn show(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!("{:?}", text.to_string_lossy().chars().take(60).collect::<String>()),
+        Value::Nil | Value::Boolean(false) => "nil".to_owned(),
+        _ => number(value).map_or_else(|| format!("a {}", value.type_name()), |number| number.to_string()),
+    }
+}
+
+pub(in crate::lua) fn duration(value: &Value, in_frames: bool) -> Result<Duration, String> {
+    if in_frames {
+        let frames = whole_number(value).and_then(|frames| u32::try_from(frames).ok());
+        return frames
+            .map(Duration::Frames)
+            .ok_or_else(|| format!("frames are a whole number from 0, not {}", show(value)));
+    }
+    let time = number(value).and_then(time::from_seconds);
+    time.map(Duration::Time)
+        .ok_or_else(|| format!("a time is a number of seconds from 0 to 100 years, not {}", show(value)))
+}
+
+/// As `math.random`.
+pub(in crate::lua) fn draw(lua: &Lua, random: &mut Random, low: &Value, high: &Value) -> Answer {
+    let bound = |value| {
+        whole_number(value).ok_or_else(|| format!("`random` takes whole numbers, not {}", show(value)))
+    };
+    let (low, high) = match (low, high) {
+        (Value::Nil, Value::Nil) => return Ok(Value::Number(random.fraction())),
+        (only, Value::Nil) => (1, bound(only)?),
+        _ => (bound(low)?, bound(high)?),
+    };
+    if low > high {
+        return Err(format!("`random` has nothing to choose from {low} to {high}"));
+    }
+    random.between(low, high).into_lua(lua).map_err(to_text)
+}

@@ -1,0 +1,106 @@
+//! The Lua side: one state that holds every instance's vars and every graph's scripts.
+//!
+//! Rust keeps no handle for an instance, a function or a payload, since LuaJIT allows only a few
+//! thousand. They live in Lua arrays (see `core/types.lua`), and calls name them by index.
+
+mod calls;
+pub(crate) mod convert;
+mod failure;
+mod guard;
+mod methods;
+mod natives;
+mod program;
+mod setup;
+mod vars;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
+use guard::Guard;
+use mlua::{Function, Lua, Table};
+use parking_lot::Mutex;
+pub(crate) use program::Program;
+use rustc_hash::FxHashMap;
+use stategraph_graph::Name;
+use stategraph_machine::Machine;
+
+use crate::journal::Overrun;
+use crate::names::Names;
+use crate::project::Files;
+
+pub(crate) struct Engine {
+    /// First, so that the watchdog is joined before Lua closes.
+    guard: Guard,
+    pub lua: Lua,
+    pub tables: Tables,
+    core: Core,
+    stage: Arc<Mutex<Stage>>,
+    /// By graph: the functions that overran a budget.
+    turned_off: Vec<Vec<u32>>,
+    pub time_budget: Option<Duration>,
+    pub memory_budget: Option<usize>,
+    /// Lent on top of the budget while a runaway's leavings fill it, so that others can play on.
+    spare_memory: usize,
+    calls: u64,
+    /// Overruns that observers have yet to be told of.
+    pub overruns: Vec<Overrun>,
+    /// Overruns that a replay is to have.
+    pub foreseen: Vec<Overrun>,
+    /// By graph and state; `None` while nobody asks.
+    pub timings: Option<FxHashMap<(Name, Option<Name>), Duration>>,
+}
+
+/// What Rust functions reach when scripts call them.
+pub(crate) struct Stage {
+    /// The real machine during a call, and an empty stand-in otherwise.
+    machine: Box<Machine>,
+    names: Names,
+    files: Arc<Files>,
+}
+
+/// The tables that Rust shares with the runtime's own Lua.
+#[derive(Clone)]
+pub(crate) struct Tables {
+    cursor: Table,
+    pub host_modules: Table,
+    pub index_of: Table,
+    programs: Table,
+    pub selfs: Table,
+    pub shared: Table,
+    pub values: Table,
+}
+
+/// What the runtime's own Lua defines.
+struct Core {
+    call: Function,
+    update: Function,
+    update_all: Function,
+    test_all: Function,
+    start_task: Function,
+    resume_task: Function,
+    cancel_task: Function,
+    fill_seats: Function,
+    vacate_seat: Function,
+    add_seats: Function,
+    shift_seats: Function,
+    compact_roster: Function,
+    discard_roster: Function,
+    new_program: Function,
+    expression_scope: Function,
+    field: Function,
+    instance_meta: Table,
+    /// The names of the standard globals.
+    standard: Table,
+}
+
+impl Engine {
+    /// The files that `require` reads from now on.
+    pub fn set_files(&mut self, files: Arc<Files>) {
+        self.stage.lock().files = files;
+    }
+
+    pub fn files(&self) -> Arc<Files> {
+        self.stage.lock().files.clone()
+    }
+}

@@ -1,0 +1,135 @@
+//! Makes the Lua state.
+
+use std::sync::Arc;
+
+use mlua::{Function, Lua, LuaOptions, StdLib, Table};
+use parking_lot::Mutex;
+use stategraph_machine::{Machine, Outbox, Settings};
+
+use super::failure::OWN_CHUNK;
+use super::guard::{CURSOR_KEY, Guard};
+use super::{Core, Engine, Stage, Tables, natives};
+use crate::names::Names;
+use crate::project::Files;
+use crate::{Builder, Error};
+
+/// In the order in which they run: the first keeps the originals of what the second replaces.
+const CORE: [(&str, &str); 4] = [
+    ("dispatch", include_str!("core/dispatch.lua")),
+    ("sandbox", include_str!("core/sandbox.lua")),
+    ("methods", include_str!("core/methods.lua")),
+    ("programs", include_str!("core/programs.lua")),
+];
+
+impl Engine {
+    pub fn new(builder: &Builder, settings: Settings, files: Arc<Files>) -> Result<Self, Error> {
+        let lua =
+            builder.lua.clone().map_or_else(|| Lua::new_with(harmless_libraries(), LuaOptions::new()), Ok)?;
+        set_jit(&lua, builder.jit)?;
+        let guard = Guard::new(builder.time_budget)
+            .map_err(|error| Error::Lua(format!("no watchdog thread: {error}")))?;
+        let machine = Machine::new(settings, 0, Outbox::new(0));
+        let stage = Arc::new(Mutex::new(Stage { machine, names: Names::default(), files }));
+
+        let core = lua.create_table()?;
+        let add = |name: &str| {
+            let table = lua.create_table()?;
+            core.raw_set(name, &table).map(|()| table)
+        };
+        let tables = Tables {
+            cursor: add("cursor")?,
+            host_modules: add("host_modules")?,
+            index_of: add("index_of")?,
+            programs: add("programs")?,
+            selfs: add("selfs")?,
+            shared: add("shared")?,
+            values: add("values")?,
+        };
+        // Pushed, so that both fields are in the array part, where the loops write fastest.
+        tables.cursor.raw_push(1)?;
+        tables.cursor.raw_push(false)?;
+        lua.set_named_registry_value(&CURSOR_KEY.to_string_lossy(), &tables.cursor)?;
+        core.raw_set("trusted", builder.lua.is_some())?;
+        core.raw_set("host_names", host_names(&lua, builder.lua.is_some())?)?;
+
+        let native = natives::create(&lua, &stage, &tables, &guard.watch)?;
+        for (name, source) in CORE {
+            lua.load(source).set_name(format!("={OWN_CHUNK}/{name}")).call::<()>((&native, &core))?;
+        }
+        Ok(Self {
+            guard,
+            core: Core::read(&core)?,
+            lua,
+            tables,
+            stage,
+            turned_off: Vec::new(),
+            time_budget: builder.time_budget,
+            memory_budget: builder.memory_budget,
+            spare_memory: 0,
+            calls: 0,
+            overruns: Vec::new(),
+            foreseen: Vec::new(),
+            timings: None,
+        })
+    }
+}
+
+impl Core {
+    fn read(core: &Table) -> mlua::Result<Self> {
+        let function = |name: &str| core.raw_get::<Function>(name);
+        Ok(Self {
+            call: function("call")?,
+            update: function("update")?,
+            update_all: function("update_all")?,
+            test_all: function("test_all")?,
+            start_task: function("start_task")?,
+            resume_task: function("resume_task")?,
+            cancel_task: function("cancel_task")?,
+            fill_seats: function("fill_seats")?,
+            vacate_seat: function("vacate_seat")?,
+            add_seats: function("add_seats")?,
+            shift_seats: function("shift_seats")?,
+            compact_roster: function("compact_roster")?,
+            discard_roster: function("discard_roster")?,
+            new_program: function("new_program")?,
+            expression_scope: function("expression_scope")?,
+            field: function("field")?,
+            instance_meta: core.raw_get("instance_meta")?,
+            standard: core.raw_get("standard")?,
+        })
+    }
+}
+
+/// The globals of the host's own state that a plain one lacks. Graphs share these, and copy the rest.
+fn host_names(lua: &Lua, is_hosts: bool) -> mlua::Result<Table> {
+    let names = lua.create_table()?;
+    if is_hosts {
+        let plain = Lua::new_with(harmless_libraries(), LuaOptions::new())?;
+        for (name, _) in lua.globals().pairs::<String, mlua::Value>().flatten() {
+            if !plain.globals().contains_key(&*name)? {
+                names.raw_set(name, true)?;
+            }
+        }
+    }
+    Ok(names)
+}
+
+fn harmless_libraries() -> StdLib {
+    #[cfg(feature = "lua54")]
+    let own = StdLib::COROUTINE | StdLib::UTF8;
+    #[cfg(feature = "luau")]
+    let own = StdLib::COROUTINE | StdLib::UTF8 | StdLib::BIT | StdLib::BUFFER | StdLib::VECTOR;
+    // Opening `jit` is what turns the compiler on. The sandbox then hides it.
+    #[cfg(feature = "luajit")]
+    let own = StdLib::BIT | StdLib::JIT;
+    own | StdLib::MATH | StdLib::STRING | StdLib::TABLE
+}
+
+fn set_jit(lua: &Lua, on: bool) -> mlua::Result<()> {
+    #[cfg(feature = "luau")]
+    lua.enable_jit(on);
+    match lua.globals().raw_get::<Option<Table>>("jit")? {
+        Some(jit) if cfg!(feature = "luajit") && !on => jit.raw_get::<Function>("off")?.call(()),
+        _ => Ok(()),
+    }
+}

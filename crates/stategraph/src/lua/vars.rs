@@ -1,0 +1,94 @@
+//! The host's access to instances' tables and to payloads.
+
+use mlua::Table;
+use stategraph_graph::{Name, Value};
+use stategraph_machine::{Slot, Slots};
+
+use super::{Engine, convert};
+use crate::Error;
+use crate::payload::Parcel;
+
+impl Engine {
+    #[inline]
+    pub fn unpack(&self, parcel: &Parcel) -> Result<mlua::Value, Error> {
+        match parcel {
+            Parcel::Plain(value) => {
+                convert::to_lua(&self.lua, value).map_err(|error| Error::Value(error.to_string()))
+            }
+            Parcel::Native(value) => Ok(value.clone()),
+        }
+    }
+
+    /// Keeps a value for the machine to pass around.
+    #[inline]
+    pub fn hold(&self, slots: &mut Slots, value: mlua::Value) -> mlua::Result<Option<Slot>> {
+        if value.is_nil() {
+            return Ok(None);
+        }
+        let slot = slots.claim();
+        self.tables.values.raw_seti(slot.index() as usize, value)?;
+        Ok(Some(slot))
+    }
+
+    /// Lets the collector have the values that the machine is done with.
+    pub fn sweep(&self, slots: &mut Slots) {
+        slots.sweep(|index| drop(self.tables.values.raw_seti(index as usize, false)));
+    }
+
+    /// A table of these defaults.
+    pub fn new_vars(&self, defaults: &[(Name, Value)]) -> mlua::Result<Table> {
+        let table = self.lua.create_table_with_capacity(0, defaults.len())?;
+        for (name, value) in defaults {
+            table.raw_set(name.as_str(), convert::to_lua(&self.lua, value)?)?;
+        }
+        Ok(table)
+    }
+
+    /// Makes a table the `self` of the instance at an index, in place of any other; `None` leaves it none.
+    pub fn seat(&self, index: u32, table: Option<&Table>) -> mlua::Result<()> {
+        let place = index as usize + 1;
+        if let mlua::Value::Table(old) = self.tables.selfs.raw_get(place)? {
+            self.tables.index_of.raw_set(old, mlua::Nil)?;
+        }
+        let Some(table) = table else { return self.tables.selfs.raw_seti(place, false) };
+        table.set_metatable(Some(self.core.instance_meta.clone()))?;
+        self.tables.index_of.raw_set(table, place)?;
+        self.tables.selfs.raw_seti(place, table)
+    }
+
+    /// Whether the table is, or was, an instance's.
+    pub fn is_instance(&self, table: &Table) -> bool {
+        table.metatable().is_some_and(|meta| meta == self.core.instance_meta)
+    }
+
+    #[inline]
+    pub fn table_of(&self, index: u32) -> mlua::Result<Table> {
+        self.tables.selfs.raw_get(index + 1)
+    }
+
+    #[inline]
+    pub fn var(&self, index: u32, name: &str) -> Result<Value, Error> {
+        convert::from_lua(&self.table_of(index)?.raw_get(name)?, name).map_err(Error::Value)
+    }
+
+    #[inline]
+    pub fn set_var(&self, index: u32, name: &str, value: &Parcel) -> Result<(), Error> {
+        Ok(self.table_of(index)?.raw_set(name, self.unpack(value)?)?)
+    }
+
+    pub fn display_vars(&self, index: u32) -> Value {
+        match self.table_of(index).map(|table| convert::for_display(&mlua::Value::Table(table))) {
+            Ok(Value::List(items)) => Value::Map((1..).map(Value::Int).zip(items).collect()),
+            other => other.unwrap_or_default(),
+        }
+    }
+
+    /// Gives a var its new default, if it holds the old one. An added var's old default is nil.
+    pub fn follow_default(&self, index: u32, name: &str, old: &Value, new: &Value) -> mlua::Result<()> {
+        let table = self.table_of(index)?;
+        if convert::from_lua(&table.raw_get(name)?, name).is_ok_and(|held| held.is_like(old)) {
+            table.raw_set(name, convert::to_lua(&self.lua, new)?)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, OnceLock};
+
+use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode, did_you_mean};
+
+use super::Literals;
+
+/// One version of one file. What is worked out from it alone is worked out once, by whichever
+/// thread asks first.
+#[derive(Debug)]
+pub(crate) struct File {
+    path: String,
+    /// `Err` says why it could not be read.
+    contents: Result<Vec<u8>, String>,
+    text: OnceLock<Result<Arc<SourceText>, Box<Diagnostic>>>,
+    document: OnceLock<Arc<Document>>,
+    literals: OnceLock<Literals>,
+}
+
+impl File {
+    pub fn new(path: String, contents: Result<Vec<u8>, String>) -> Self {
+        Self { path, contents, text: OnceLock::new(), document: OnceLock::new(), literals: OnceLock::new() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.contents.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.contents == other.contents
+    }
+
+    pub fn text(&self) -> Result<&Arc<SourceText>, &Diagnostic> {
+        let text = self.text.get_or_init(|| match &self.contents {
+            Ok(bytes) => decode(&self.path, bytes),
+            Err(cause) => {
+                let problem = whole_file_error(&self.path, format!("cannot read this file: {cause}"));
+                Err(Box::new(
+                    problem.with_help("check its permissions, and that no other program has it locked"),
+                ))
+            }
+        });
+        text.as_ref().map_err(|problem| &**problem)
+    }
+
+    /// The file read as a graph.
+    pub fn document(&self) -> &Arc<Document> {
+        self.document.get_or_init(|| {
+            Arc::new(
+                self.text()
+                    .map_or_else(|it| Document::unreadable(it.clone()), |text| Document::parse(text.clone())),
+            )
+        })
+    }
+
+    /// The file read as a script.
+    pub fn literals(&self) -> &Literals {
+        self.literals.get_or_init(|| Literals::scan(self.text().map_or("", |text| text.text())))
+    }
+
+    /// Does ahead of time what a reload would otherwise do on the game's thread.
+    pub fn prepare(&self) {
+        if self.path.starts_with("graphs/") {
+            self.document();
+        } else {
+            self.literals();
+        }
+    }
+}
+
+/// Files by their paths in the project.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Files(BTreeMap<String, Arc<File>>);
+
+impl Files {
+    /// The paths that are in one and not the other, or hold something else.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let changed =
+            other.iter().filter(|(path, file)| !self.get(*path).is_some_and(|own| own.is_same(file)));
+        changed
+            .chain(self.iter().filter(|(path, _)| !other.contains_key(*path)))
+            .map(|(path, _)| path.clone())
+            .collect()
+    }
+
+    pub fn graphs(&self) -> impl Iterator<Item = &str> {
+        self.keys().filter_map(|path| path.strip_prefix("graphs/")?.strip_suffix(".ron"))
+    }
+
+    pub fn modules(&self) -> impl Iterator<Item = String> {
+        self.keys()
+            .filter_map(|path| Some(path.strip_prefix("scripts/")?.strip_suffix(".lua")?.replace('/', ".")))
+    }
+
+    /// Help for a path that is missing, if a file has it in another letter case.
+    pub fn miscased(&self, path: &str) -> Option<String> {
+        let wanted = path.to_lowercase();
+        let found = self.keys().find(|other| other.to_lowercase() == wanted)?;
+        Some(format!("`{found}` differs from `{path}` only in letter case, which counts on every system"))
+    }
+
+    /// What to do about a module that is missing.
+    pub fn help_for_module(&self, module: &str) -> String {
+        let (path, modules) = (module_path(module), self.modules().collect::<Vec<_>>());
+        let near = || did_you_mean(module, modules.iter().map(String::as_str));
+        self.miscased(&path).or_else(near).unwrap_or_else(|| format!("it would be the file `{path}`"))
+    }
+
+    /// An error about a whole file, or one that is missing.
+    pub fn error_at(&self, path: &str, message: String) -> Diagnostic {
+        match self.get(path).and_then(|file| file.text().ok()) {
+            Some(text) => Diagnostic::error(&text.line_span(1), message),
+            None => whole_file_error(path, message),
+        }
+    }
+}
+
+impl Library for Files {
+    fn document(&self, graph: &str) -> Option<Arc<Document>> {
+        Some(self.get(&graph_path(graph))?.document().clone())
+    }
+
+    fn graph_names(&self) -> Vec<String> {
+        self.graphs().map(str::to_owned).collect()
+    }
+}
+
+impl Deref for Files {
+    type Target = BTreeMap<String, Arc<File>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Files {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+fn whole_file_error(path: &str, message: String) -> Diagnostic {
+    Diagnostic::error(&SourceText::new(path, "").span(0..0), message)
+}
+
+pub(crate) fn graph_path(graph: &str) -> String {
+    format!("graphs/{graph}.ron")
+}
+
+pub(crate) fn module_path(module: &str) -> String {
+    format!("scripts/{}.lua", module.replace('.', "/"))
+}
+
+/// An ending in the wrong case counts, so that the mistake can be named.
+pub(super) fn is_project_path(path: &str) -> bool {
+    let ends_in =
+        |ending: &str| path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(ending));
+    (path.starts_with("graphs/") && ends_in("ron")) || (path.starts_with("scripts/") && ends_in("lua"))
+}

@@ -1,0 +1,126 @@
+//! A project's files, held in memory.
+//!
+//! Everything loads from one snapshot, never from the disk directly. So a reload sees one
+//! consistent set of files, and a recording can hold exactly what was played.
+
+mod files;
+mod folder;
+mod scan_lua;
+mod watcher;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use files::{File, Files, graph_path, module_path};
+use folder::Folder;
+pub(crate) use scan_lua::{Literals, ScriptMoveKind};
+use watcher::Watcher;
+
+use crate::Error;
+
+/// Where a project's graphs and scripts come from. A path converts to [`Source::folder`].
+#[derive(Debug, Clone, Default)]
+pub struct Source {
+    folder: Option<PathBuf>,
+    files: Vec<(String, Vec<u8>)>,
+}
+
+impl Source {
+    /// A folder with `graphs/` and `scripts/` in it.
+    pub fn folder(root: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(root.into()), files: Vec::new() }
+    }
+
+    /// Files by their paths in the project. With `include_str!`, they are embedded in the binary.
+    ///
+    /// ```
+    /// let source = stategraph::Source::memory([("graphs/lamp.ron", r#"(states: {"off": (), "on": ()})"#)]);
+    /// ```
+    pub fn memory<P: Into<String>, C: AsRef<[u8]>>(files: impl IntoIterator<Item = (P, C)>) -> Self {
+        let files = files.into_iter().map(|(path, contents)| (path.into(), contents.as_ref().to_vec()));
+        Self { folder: None, files: files.collect() }
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Source {
+    fn from(root: P) -> Self {
+        Self::folder(root.as_ref())
+    }
+}
+
+pub(crate) struct Project {
+    folder: Option<Arc<Folder>>,
+    /// Runs until it is dropped.
+    _watcher: Option<Watcher>,
+    /// The host's files, which stand over the folder's.
+    overlay: BTreeMap<String, Arc<File>>,
+    overlay_changed: bool,
+    files: Arc<Files>,
+}
+
+impl Project {
+    pub fn open(source: Source, watch: bool, poll: bool) -> Result<Self, Error> {
+        let folder = source.folder.map(Folder::open).transpose()?.map(Arc::new);
+        let watched = folder.as_ref().filter(|_| watch || poll);
+        let watcher = watched.map(|folder| Watcher::start(folder.clone(), poll)).transpose()?;
+        let mut project = Self {
+            folder,
+            _watcher: watcher,
+            overlay: BTreeMap::new(),
+            overlay_changed: true,
+            files: Arc::default(),
+        };
+        for (path, contents) in source.files {
+            project.set(&path, Some(contents))?;
+        }
+        // After the watcher has started, so that no edit falls between the two.
+        project.rescan();
+        project.take_changes();
+        Ok(project)
+    }
+
+    pub fn files(&self) -> &Arc<Files> {
+        &self.files
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.folder.as_deref().map(Folder::root)
+    }
+
+    /// Sets or withdraws one of the host's files.
+    pub fn set(&mut self, path: &str, contents: Option<Vec<u8>>) -> Result<(), Error> {
+        let path = path.replace('\\', "/");
+        if !files::is_project_path(&path) {
+            return Err(Error::BadPath(path));
+        }
+        match contents {
+            Some(bytes) => drop(self.overlay.insert(path.clone(), Arc::new(File::new(path, Ok(bytes))))),
+            None => drop(self.overlay.remove(&path)),
+        }
+        self.overlay_changed = true;
+        Ok(())
+    }
+
+    /// Rereads the folder now.
+    pub fn rescan(&self) {
+        if let Some(folder) = &self.folder {
+            folder.rescan(|_| true);
+        }
+    }
+
+    #[inline]
+    pub fn may_have_changed(&self) -> bool {
+        self.overlay_changed || self.folder.as_ref().is_some_and(|folder| folder.has_news())
+    }
+
+    /// Moves on to the latest files, and gives the paths that differ.
+    pub fn take_changes(&mut self) -> Vec<String> {
+        self.overlay_changed = false;
+        let mut latest = self.folder.as_ref().map(|folder| folder.take_latest()).unwrap_or_default();
+        latest.extend(self.overlay.clone());
+        let changed = self.files.differences(&latest);
+        self.files = Arc::new(latest);
+        changed
+    }
+}

@@ -1,0 +1,151 @@
+//! Notices edits, on a thread of its own.
+//!
+//! Editors save in many ways, and folders get replaced under a watch. So an event only says that
+//! something may have changed: after a quiet spell the watches are set up afresh, everything is
+//! reread, and the contents decide.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::Files;
+use super::folder::{Folder, SUBFOLDERS, Scan};
+use crate::Error;
+
+/// Long enough for an editor to finish a save, and short enough to feel immediate.
+const QUIET: Duration = Duration::from_millis(30);
+/// A folder that is never quiet is read anyway after this long.
+const LONGEST_BURST: Duration = Duration::from_secs(1);
+/// A file that is empty or gone is most likely half way through a save, so it gets this long.
+const GRACE: Duration = Duration::from_millis(300);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+
+enum Signal {
+    Dirty,
+    Stop,
+}
+
+pub(super) struct Watcher {
+    signals: Sender<Signal>,
+    thread: Option<JoinHandle<Option<()>>>,
+}
+
+impl Watcher {
+    pub fn start(folder: Arc<Folder>, poll: bool) -> Result<Self, Error> {
+        let (signals, inbox) = channel();
+        let root = folder.root().to_owned();
+        let watches = if poll { None } else { watch(&folder, &signals) };
+        let worker = Worker { folder, signals: signals.clone(), inbox, poll, watches };
+        let thread = std::thread::Builder::new().name("stategraph-watcher".into()).spawn(|| worker.work());
+        Ok(Self { signals, thread: Some(thread.map_err(Error::io(root))?) })
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.signals.send(Signal::Stop);
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+struct Worker {
+    folder: Arc<Folder>,
+    signals: Sender<Signal>,
+    inbox: Receiver<Signal>,
+    poll: bool,
+    /// `None` means polling: by choice, or because the system has no watches left to give.
+    watches: Option<RecommendedWatcher>,
+}
+
+impl Worker {
+    /// Runs until told to stop, which is `None`.
+    fn work(mut self) -> Option<()> {
+        loop {
+            let was_told = self.wait(if self.watches.is_some() { Duration::MAX } else { POLL_INTERVAL })?;
+            let burst = Instant::now();
+            while was_told && self.wait(QUIET)? && burst.elapsed() < LONGEST_BURST {}
+            // Closing the old watches takes a while, so it comes after the scan.
+            let fresh = if self.poll { None } else { watch(&self.folder, &self.signals) };
+            let _outdated = std::mem::replace(&mut self.watches, fresh);
+            // A poll can land in the middle of a save, so it believes only what it sees twice.
+            let mut seen: Option<Files> = None;
+            let start = Instant::now();
+            while !self.folder.rescan(|scan| {
+                let is_steady = was_told
+                    || seen
+                        .replace(scan.files.clone())
+                        .is_some_and(|it| it.differences(scan.files).is_empty());
+                let accept = (is_steady && !is_half_saved(&scan)) || start.elapsed() >= GRACE;
+                scan.changed
+                    .iter()
+                    .filter(|_| accept)
+                    .filter_map(|path| scan.files.get(path))
+                    .for_each(|file| file.prepare());
+                accept
+            }) {
+                while self.wait(QUIET)? && start.elapsed() < LONGEST_BURST {}
+                // What was missing may have been a folder, which needs a watch now that it is back.
+                self.watches = if self.poll { None } else { watch(&self.folder, &self.signals) };
+            }
+        }
+    }
+
+    /// Whether an event came in time; `None` to stop.
+    fn wait(&self, limit: Duration) -> Option<bool> {
+        match self.inbox.recv_timeout(limit) {
+            Ok(Signal::Dirty) => Some(true),
+            Err(RecvTimeoutError::Timeout) => Some(false),
+            Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => None,
+        }
+    }
+}
+
+fn is_half_saved(scan: &Scan<'_>) -> bool {
+    scan.changed.iter().any(|path| scan.files.get(path).is_none_or(|file| file.bytes().is_empty()))
+}
+
+/// Watches the project's two folders and whatever they link to, and the places from which those or
+/// the root could be replaced.
+fn watch(folder: &Folder, signals: &Sender<Signal>) -> Option<RecommendedWatcher> {
+    let root = folder.root();
+    let links =
+        folder.entries().filter(|(_, entry)| entry.path_is_symlink()).map(|(_, entry)| entry.into_path());
+    let targets = SUBFOLDERS.iter().map(|name| root.join(name)).chain(links);
+    let trees: BTreeSet<PathBuf> =
+        targets.flat_map(|path| [resolve_parent(&path), path.canonicalize().ok()]).flatten().collect();
+    let roots: Vec<PathBuf> =
+        [resolve_parent(root), root.canonicalize().ok()].into_iter().flatten().collect();
+
+    let (signals, concerns) = (signals.clone(), (trees.clone(), roots.clone()));
+    let on_event = move |event: notify::Result<notify::Event>| {
+        let is_ours = |path: &PathBuf| {
+            concerns.1.contains(path) || concerns.0.iter().any(|tree| path.starts_with(tree))
+        };
+        // An error or an overflow comes with no path, and may hide anything.
+        if event.map_or(true, |event| event.paths.is_empty() || event.paths.iter().any(is_ours)) {
+            let _ = signals.send(Signal::Dirty);
+        }
+    };
+    // Without opens and reads, of which our own scans would otherwise be told.
+    let mut watcher =
+        RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE)).ok()?;
+    let parents: BTreeSet<&Path> = trees.iter().chain(&roots).filter_map(|path| path.parent()).collect();
+    for parent in parents.into_iter().filter(|parent| !trees.iter().any(|tree| parent.starts_with(tree))) {
+        // The root's parent may be closed to us, which only costs noticing that the root was replaced.
+        let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
+    }
+    for tree in trees.iter().filter(|tree| tree.is_dir() && !tree.is_symlink()) {
+        watcher.watch(tree, RecursiveMode::Recursive).ok()?;
+    }
+    root.is_dir().then_some(watcher)
+}
+
+/// The path with links resolved in all but its last part, which need not exist.
+fn resolve_parent(path: &Path) -> Option<PathBuf> {
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+}

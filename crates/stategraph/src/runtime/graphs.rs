@@ -1,0 +1,168 @@
+//! Loading graphs, and asking about them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use stategraph_graph::{AsName, Diagnostic, Graph, Name, did_you_mean, tidy};
+use stategraph_machine::GraphIx;
+use stategraph_machine::saved::Outline;
+
+use super::Runtime;
+use crate::Error;
+use crate::describe::GraphInfo;
+use crate::journal::Input;
+use crate::load::Loader;
+use crate::lua::Program;
+use crate::project::{Files, graph_path};
+
+/// A graph that the host has asked for, whether or not it could load.
+#[derive(Default)]
+pub(crate) struct Entry {
+    /// The last good version.
+    pub version: Option<Version>,
+    /// From the latest attempt to load it.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that the latest attempt read or looked for.
+    pub paths: BTreeSet<String>,
+}
+
+pub(crate) struct Version {
+    pub ix: GraphIx,
+    pub graph: Arc<Graph>,
+    pub outline: Outline,
+    pub program: Program,
+    /// What it was loaded from.
+    pub files: Arc<Files>,
+}
+
+impl Runtime {
+    /// Loads a graph unless it is loaded, and gives its warnings. Spawning does this too.
+    ///
+    /// From then on the graph reloads when its files change, even if this first load failed.
+    pub fn load(&mut self, graph: impl AsName) -> Result<Vec<Diagnostic>, Error> {
+        let name = self.names.get(graph.as_name());
+        self.catch_up_for(&name);
+        self.note(|| Some(Input::Load(name.clone())));
+        self.version_of(&name)?;
+        Ok(self.graphs.get(&name).map(|entry| entry.diagnostics.clone()).unwrap_or_default())
+    }
+
+    /// The names of the project's graphs, sorted, but for the partial ones.
+    pub fn graph_names(&self) -> Vec<Name> {
+        let files = self.project.files();
+        let is_whole =
+            |name: &&str| files.get(&graph_path(name)).is_some_and(|file| !file.document().is_partial());
+        files.graphs().filter(is_whole).map(Name::new).collect()
+    }
+
+    /// The names of the graphs that have loaded, sorted.
+    pub fn loaded_graphs(&self) -> impl Iterator<Item = &Name> {
+        self.graphs.iter().filter(|(_, entry)| entry.version.is_some()).map(|(name, _)| name)
+    }
+
+    /// Every problem in the project, by file and line. It loads each graph on the side, so the top
+    /// level of its modules runs, and reads the syntax of every other script.
+    pub fn check(&mut self) -> Vec<Diagnostic> {
+        self.apply_pending_reload();
+        let mut diagnostics = Loader::new(&mut self.engine, &mut self.machine).all_syntax();
+        for name in self.graph_names() {
+            diagnostics.extend(Loader::new(&mut self.engine, &mut self.machine).graph(&name).diagnostics);
+        }
+        let files = self.project.files();
+        for (path, file) in files.iter() {
+            if !path.ends_with(".ron") && !path.ends_with(".lua") {
+                let problem =
+                    files.error_at(path, "this file's ending is in the wrong letter case".to_owned());
+                diagnostics.push(problem.with_help("write `.ron` or `.lua` in small letters"));
+            } else if path.ends_with(".ron") && file.document().is_partial() {
+                // One that nothing includes would otherwise go unread.
+                diagnostics.extend(file.document().diagnostics());
+            }
+        }
+        tidy(&mut diagnostics);
+        self.tell_observers();
+        diagnostics
+    }
+
+    /// The version of a graph that is playing, for tools. `None` unless it has [loaded](Self::load).
+    pub fn describe(&self, graph: impl AsName) -> Option<GraphInfo> {
+        let version = self.graphs.get(&graph.as_name().to_name())?.version.as_ref()?;
+        Some(GraphInfo::new(&version.graph, &version.files, |function| {
+            self.engine.definition(version.ix, function)
+        }))
+    }
+
+    /// The text of one of the project's files, such as the one that a [`Location`](crate::Location) names.
+    pub fn file_text(&self, path: &str) -> Option<&str> {
+        Some(self.project.files().get(path)?.text().ok()?.text())
+    }
+
+    /// A graph that is not playing yet should load from the latest files.
+    pub(super) fn catch_up_for(&mut self, name: &Name) {
+        if self.project.may_have_changed()
+            && self.graphs.get(name).is_none_or(|entry| entry.version.is_none())
+        {
+            self.apply_pending_reload();
+        }
+    }
+
+    /// The playing version, which is loaded if this is the first time of asking.
+    pub(super) fn version_of(&mut self, name: &Name) -> Result<&Version, Error> {
+        if !self.graphs.contains_key(name) {
+            if !self.project.files().contains_key(&graph_path(name)) {
+                return Err(Error::UnknownGraph { name: name.clone(), help: self.help_for_graph(name) });
+            }
+            let version = self.attempt(name);
+            self.graphs.entry(name.clone()).or_default().version = version;
+            self.tell_observers();
+        }
+        let entry = &self.graphs[name];
+        entry
+            .version
+            .as_ref()
+            .ok_or_else(|| Error::Load { name: name.clone(), diagnostics: entry.diagnostics.clone() })
+    }
+
+    /// Loads a new version from the current files, and notes what was found.
+    pub(super) fn attempt(&mut self, name: &Name) -> Option<Version> {
+        let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(name);
+        let entry = self.graphs.entry(name.clone()).or_default();
+        (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
+        let (graph, program) = attempt.loaded?;
+        let ix = self.add_version(graph.clone(), &program);
+        Some(Version {
+            ix,
+            outline: Outline::of(&graph),
+            graph,
+            program,
+            files: self.project.files().clone(),
+        })
+    }
+
+    pub(super) fn add_version(&mut self, graph: Arc<Graph>, program: &Program) -> GraphIx {
+        let ix = self.machine.add_graph(graph);
+        self.engine.install(ix, Some(program));
+        ix
+    }
+
+    fn help_for_graph(&self, name: &str) -> String {
+        let (files, names) = (self.project.files(), self.graph_names());
+        let names = || names.iter().map(Name::as_str);
+        let stem = name.trim_start_matches("graphs/").trim_end_matches(".ron");
+        let as_path = names().find(|other| *other == stem).map(|other| format!("did you mean `{other}`?"));
+        files.miscased(&graph_path(name)).or(as_path).or_else(|| did_you_mean(name, names())).unwrap_or_else(
+            || {
+                let listed: Vec<String> = names().take(12).map(|name| format!("`{name}`")).collect();
+                match (self.project.root(), names().count()) {
+                    (Some(root), 0) => format!("`{}` has no `.ron` files", root.join("graphs").display()),
+                    (None, 0) => "the project has no graphs".to_owned(),
+                    (_, count) => format!(
+                        "the project has {}{}",
+                        listed.join(", "),
+                        if count > 12 { " and more" } else { "" }
+                    ),
+                }
+            },
+        )
+    }
+}

@@ -1,0 +1,241 @@
+//! Spawning instances, and telling them things.
+
+use stategraph_graph::{AsName, METHOD_NAMES, Move, Name, NameRef, StateIx, Value, did_you_mean};
+use stategraph_machine::{ClockIx, Event, InstanceId, MoveOptions, Outcome, Slot, VisitId};
+
+use super::Runtime;
+use crate::journal::{Input, Order};
+use crate::payload::Parcel;
+use crate::{Error, Instance, Payload, Spawn};
+
+impl Runtime {
+    /// Makes an instance of a graph and starts it.
+    pub fn spawn(&mut self, graph: impl AsName) -> Result<InstanceId, Error> {
+        let graph = self.names.get(graph.as_name());
+        self.spawn_with(Spawn::new(graph))
+    }
+
+    /// Makes an instance with vars, args or a clock of its own.
+    pub fn spawn_with(&mut self, spawn: Spawn) -> Result<InstanceId, Error> {
+        let Spawn { graph, vars, args, clock, start, error } = spawn;
+        error.map_or(Ok(()), Err)?;
+        self.catch_up_for(&graph);
+        self.note(|| {
+            let vars = vars
+                .iter()
+                .map(|(name, value)| Some((name.clone(), value.plain()?)))
+                .collect::<Option<_>>()?;
+            Some(Input::Spawn {
+                graph: graph.clone(),
+                vars,
+                args: args.plain()?,
+                clock: clock.clone(),
+                start,
+            })
+        });
+        let graph = self.version_of(&graph)?.ix;
+        let table = self.engine.new_vars(&self.machine.graph(graph).vars)?;
+        for (name, value) in &vars {
+            check_var_name(name.as_name())?;
+            table.raw_set(name.as_str(), self.engine.unpack(value)?)?;
+        }
+        let args = self.hold(&args)?;
+        let clock = clock.map_or(ClockIx::DEFAULT, |clock| self.machine.ensure_clock(clock.as_name()));
+        let id = self.machine.add_instance(graph, clock);
+        self.engine.seat(id.index(), Some(&table))?;
+        if start {
+            self.drive(|driver| driver.start(id.index(), args));
+        }
+        Ok(id)
+    }
+
+    /// Stops an instance, which runs its `exit` handlers, and drops it.
+    pub fn despawn(&mut self, id: InstanceId) -> Result<(), Error> {
+        let index = self.order(id, || Some(Order::Despawn))?;
+        self.drive(|driver| driver.stop(index));
+        self.machine.remove_instance(index);
+        Ok(self.engine.seat(index, None)?)
+    }
+
+    /// Starts a stopped instance in its initial states. A running one ignores this.
+    pub fn start(&mut self, id: InstanceId, args: impl Payload) -> Result<Outcome, Error> {
+        let args = args.into_parcel()?;
+        let index = self.order(id, || Some(Order::Start(args.plain()?)))?;
+        let args = self.hold(&args)?;
+        Ok(self.drive(|driver| driver.start(index, args)))
+    }
+
+    /// Exits every state of an instance, even `atomic` ones. It keeps its vars.
+    pub fn stop(&mut self, id: InstanceId) -> Result<Outcome, Error> {
+        let index = self.order(id, || Some(Order::Stop))?;
+        Ok(self.drive(|driver| driver.stop(index)))
+    }
+
+    /// An instance, to ask about.
+    #[inline]
+    pub fn instance(&self, id: InstanceId) -> Result<Instance<'_>, Error> {
+        match self.machine.view(id) {
+            Some(view) => Ok(Instance { view, engine: &self.engine }),
+            None => Err(Error::StaleId(id)),
+        }
+    }
+
+    /// Every instance.
+    pub fn instances(&self) -> impl Iterator<Item = Instance<'_>> {
+        self.machine.views().map(|view| Instance { view, engine: &self.engine })
+    }
+
+    /// How many instances there are, stopped ones included.
+    pub fn instance_count(&self) -> usize {
+        self.machine.population()
+    }
+
+    /// Sends an event: something that happened to the instance. `busy` does not hold it back.
+    #[inline]
+    pub fn send(
+        &mut self,
+        id: InstanceId,
+        event: impl AsName,
+        payload: impl Payload,
+    ) -> Result<Outcome, Error> {
+        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::Send)?;
+        Ok(self.drive(|driver| driver.send(index, &event)))
+    }
+
+    /// Sends a command: something that the player or the AI wants. While the instance is `busy`, only
+    /// rules with `while_busy` see it. If nothing takes it, it is held for the graph's `buffer`.
+    pub fn command(
+        &mut self,
+        id: InstanceId,
+        event: impl AsName,
+        payload: impl Payload,
+    ) -> Result<Outcome, Error> {
+        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::Command)?;
+        Ok(self.drive(|driver| driver.command(index, event)))
+    }
+
+    /// Sends an event to one visit and the states around it, such as "the animation that you asked for
+    /// has finished". It waits while the visit is suspended, and is ignored once the visit is over.
+    pub fn reply(
+        &mut self,
+        id: InstanceId,
+        visit: VisitId,
+        event: impl AsName,
+        payload: impl Payload,
+    ) -> Result<Outcome, Error> {
+        let order = |name, payload| Order::Reply(visit, name, payload);
+        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, order)?;
+        Ok(self.drive(|driver| driver.reply(index, visit, &event)))
+    }
+
+    /// Moves an instance to a state, unless the move is refused.
+    pub fn go(&mut self, id: InstanceId, state: impl AsName, args: impl Payload) -> Result<Outcome, Error> {
+        self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Go, Move::Go, false)
+    }
+
+    /// As [`go`](Self::go), but through `atomic`. Other refusals still apply.
+    pub fn force(
+        &mut self,
+        id: InstanceId,
+        state: impl AsName,
+        args: impl Payload,
+    ) -> Result<Outcome, Error> {
+        self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Force, Move::Go, true)
+    }
+
+    /// As [`go`](Self::go), but suspends the states that it would exit.
+    pub fn push(&mut self, id: InstanceId, state: impl AsName, args: impl Payload) -> Result<Outcome, Error> {
+        self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Push, Move::Push, false)
+    }
+
+    /// Exits the latest pushed state and resumes what it suspended; with none, goes to the initial state.
+    pub fn pop(&mut self, id: InstanceId, args: impl Payload) -> Result<Outcome, Error> {
+        let args = args.into_parcel()?;
+        let index = self.order(id, || Some(Order::Pop(args.plain()?)))?;
+        let args = self.hold(&args)?;
+        Ok(self.drive(|driver| driver.make_move(index, Move::Pop, args, MoveOptions::default())))
+    }
+
+    /// Writes a var. Watches see it at the next tick or step.
+    #[inline]
+    pub fn set(&mut self, id: InstanceId, var: impl AsName, value: impl Payload) -> Result<(), Error> {
+        let (var, value) = (var.as_name(), value.into_parcel()?);
+        let index = self.order(id, || Some(Order::Set(var.to_name(), value.plain()?)))?;
+        check_var_name(var)?;
+        self.engine.set_var(index, var.text(), &value)
+    }
+
+    /// Turns a state off or on for one instance. Moves that would enter a state that is off are
+    /// refused, and so is turning off one that is active or suspended.
+    pub fn set_state_enabled(
+        &mut self,
+        id: InstanceId,
+        state: impl AsName,
+        enabled: bool,
+    ) -> Result<Outcome, Error> {
+        let name = self.names.get(state.as_name());
+        let index = self.order(id, || Some(Order::Enable(name.clone(), enabled)))?;
+        let state = self.find_state(id, name)?;
+        Ok(self.machine.set_enabled(index, state, enabled).map_or_else(Outcome::Refused, |()| Outcome::Taken))
+    }
+
+    /// Notes a call for recordings, and gives the instance's index.
+    #[inline]
+    pub(super) fn order(
+        &mut self,
+        id: InstanceId,
+        order: impl FnOnce() -> Option<Order>,
+    ) -> Result<u32, Error> {
+        self.note(|| Some(Input::To(id, order()?)));
+        self.instance(id).map(|_| id.index())
+    }
+
+    #[inline]
+    fn hold(&mut self, parcel: &Parcel) -> Result<Option<Slot>, Error> {
+        if matches!(parcel, Parcel::Plain(Value::Nil)) {
+            return Ok(None);
+        }
+        Ok(self.engine.hold(&mut self.machine.slots, self.engine.unpack(parcel)?)?)
+    }
+
+    #[inline]
+    fn event(
+        &mut self,
+        id: InstanceId,
+        name: NameRef<'_>,
+        payload: &Parcel,
+        order: impl FnOnce(Name, Value) -> Order,
+    ) -> Result<(u32, Event), Error> {
+        let name = self.names.get(name);
+        let index = self.order(id, || Some(order(name.clone(), payload.plain()?)))?;
+        Ok((index, Event { name, payload: self.hold(payload)? }))
+    }
+
+    fn move_to(
+        &mut self,
+        id: InstanceId,
+        state: NameRef<'_>,
+        args: &Parcel,
+        order: fn(Name, Value) -> Order,
+        movement: fn(StateIx) -> Move,
+        force: bool,
+    ) -> Result<Outcome, Error> {
+        let (index, Event { name, payload }) = self.event(id, state, args, order)?;
+        let movement = movement(self.find_state(id, name)?);
+        Ok(self
+            .drive(|driver| driver.make_move(index, movement, payload, MoveOptions { force, history: None })))
+    }
+
+    fn find_state(&self, id: InstanceId, state: Name) -> Result<StateIx, Error> {
+        let graph = self.instance(id)?.view.graph();
+        graph.find(&state).ok_or_else(|| {
+            let help = did_you_mean(&state, graph.states[1..].iter().map(|other| other.name.as_str()));
+            Error::UnknownState { graph: graph.name.clone(), state, help }
+        })
+    }
+}
+
+#[inline]
+fn check_var_name(name: NameRef<'_>) -> Result<(), Error> {
+    if METHOD_NAMES.contains(&name.text()) { Err(Error::ReservedVar(name.to_name())) } else { Ok(()) }
+}

@@ -1,0 +1,117 @@
+//! The [`Runtime`], with its methods in a file for each topic.
+
+mod graphs;
+mod instances;
+mod observers;
+mod reload;
+mod saves;
+mod time;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use graphs::Entry;
+use mlua::{IntoLua, Lua};
+use observers::Observers;
+use reload::HostModule;
+use stategraph_graph::Name;
+use stategraph_machine::{Driver, FaultCount, Machine, Outbox, Output, Settings};
+pub use time::Clock;
+
+use crate::lua::Engine;
+use crate::names::Names;
+use crate::project::Project;
+use crate::{Builder, Error, Source};
+
+/// A project's graphs, and every instance of them.
+///
+/// Time passes only by [`tick`](Self::tick). Every call returns with the instances at rest, and
+/// what happened on the way waits in [`outputs`](Self::outputs).
+///
+/// A runtime stays on one thread, unless mlua's `send` feature is on. For more threads, make a runtime on each.
+pub struct Runtime {
+    pub(crate) machine: Box<Machine>,
+    pub(crate) graphs: BTreeMap<Name, Entry>,
+    pub(crate) host_module: Option<HostModule>,
+    pub(crate) project: Project,
+    names: Names,
+    observers: Observers,
+    /// Last, so that Lua closes after everything that holds a part of it.
+    pub(crate) engine: Engine,
+}
+
+impl Runtime {
+    /// Begins to set up a runtime for a project: the path of a folder, or another [`Source`].
+    pub fn builder(source: impl Into<Source>) -> Builder {
+        Builder::new(source.into())
+    }
+
+    pub(crate) fn new(mut builder: Builder) -> Result<Self, Error> {
+        let fixed_step =
+            stategraph_graph::time::from_seconds(1.0 / builder.fixed_rate).filter(|&step| step > 0);
+        let fixed_step = fixed_step.ok_or(Error::OutOfRange {
+            what: "the fixed rate",
+            range: "above 0 and at most a billion",
+            value: builder.fixed_rate,
+        })?;
+        let settings =
+            Settings { fixed_step, max_fixed_steps: builder.max_fixed_steps, batched: builder.batched };
+        let project = Project::open(std::mem::take(&mut builder.source), builder.watch, builder.poll)?;
+        Ok(Self {
+            machine: Machine::new(settings, builder.seed, Outbox::new(builder.output_limit)),
+            graphs: BTreeMap::new(),
+            host_module: None,
+            engine: Engine::new(&builder, settings, project.files().clone())?,
+            project,
+            names: Names::default(),
+            observers: Observers::default(),
+        })
+    }
+
+    /// Takes what has happened since the last call, oldest first. Dropping the iterator drops the rest.
+    #[inline]
+    pub fn outputs(&mut self) -> impl ExactSizeIterator<Item = Output> + DoubleEndedIterator + '_ {
+        self.machine.outbox.drain()
+    }
+
+    /// How often each fault has happened since its graph was last loaded. Only the first was output.
+    pub fn fault_counts(&self) -> Vec<FaultCount> {
+        self.machine.outbox.fault_counts()
+    }
+
+    /// The Lua state. Globals set here are seen by every graph's scripts; set them before those load.
+    ///
+    /// ```
+    /// # let runtime = stategraph::Runtime::builder(stategraph::Source::default()).build()?;
+    /// let lua = runtime.lua();
+    /// lua.globals().set("ground_height", lua.create_function(|_, x: f64| Ok(x.sin()))?)?;
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    pub fn lua(&self) -> &Lua {
+        &self.engine.lua
+    }
+
+    /// Gives scripts a module to `require`, in place of any file of that name. Graphs share it, and
+    /// may name its functions as handlers.
+    pub fn register_module(&mut self, name: &str, module: impl IntoLua) -> Result<(), Error> {
+        Ok(self.engine.tables.host_modules.raw_set(name, module)?)
+    }
+
+    /// Makes things happen, then tells the observers.
+    #[inline]
+    fn drive<T>(&mut self, body: impl FnOnce(&mut Driver<'_>) -> T) -> T {
+        let result = body(&mut Driver { machine: &mut self.machine, scripts: &mut self.engine });
+        self.tell_observers();
+        result
+    }
+}
+
+impl fmt::Debug for Runtime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Runtime");
+        fields
+            .field("graphs", &self.graphs.keys())
+            .field("instances", &self.instance_count())
+            .finish_non_exhaustive()
+    }
+}

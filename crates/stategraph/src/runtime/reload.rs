@@ -1,0 +1,187 @@
+//! Taking up changed files.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use stategraph_graph::{Diagnostic, FunctionIx, Name, Value};
+use stategraph_machine::saved::Outline;
+use stategraph_machine::{Change, Driver, GraphIx, Mapping, Output, Reload};
+
+use super::Runtime;
+use super::graphs::Version;
+use crate::Error;
+use crate::journal::Input;
+use crate::load::Loader;
+use crate::project::module_path;
+
+pub(crate) struct HostModule {
+    pub name: Name,
+    paths: BTreeSet<String>,
+    /// The globals that it has set, to take away when it no longer does.
+    globals: Vec<mlua::Value>,
+}
+
+impl Runtime {
+    /// Rereads the folder, and reloads the graphs whose files have changed; if none have, every
+    /// graph. Each gives an [`Output::Reload`].
+    pub fn reload(&mut self) {
+        self.project.rescan();
+        self.take_up_changes(true);
+    }
+
+    /// Adds or replaces a graph or script, by its path in the project, such as `graphs/boss.ron`. It
+    /// stands over any file of that path on disk, and is taken up like an edit: at the next tick.
+    pub fn set_file(&mut self, path: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.project.set(path, Some(contents.as_ref().to_vec()))
+    }
+
+    /// Withdraws a file that came from memory. A graph whose file is gone keeps its instances.
+    pub fn remove_file(&mut self, path: &str) -> Result<(), Error> {
+        self.project.set(path, None)
+    }
+
+    /// Makes the fields of a script's table globals, to stand in for the game's own functions in
+    /// tools and tests. It reloads like any script. Call this before any graph loads.
+    pub fn load_host_module(&mut self, module: &str) -> Result<(), Error> {
+        self.apply_pending_reload();
+        let name = Name::new(module);
+        self.note(|| Some(Input::HostModule(name.clone())));
+        let result = self.run_host_module(&name);
+        self.tell_observers();
+        result.map_err(|diagnostics| Error::Load { name, diagnostics })
+    }
+
+    fn run_host_module(&mut self, name: &Name) -> Result<(), Vec<Diagnostic>> {
+        let attempt = Loader::new(&mut self.engine, &mut self.machine).module(name);
+        if let Some(host) = &mut self.host_module {
+            host.paths.extend(attempt.paths.iter().cloned());
+        }
+        let (fields, _) = attempt.loaded.ok_or(attempt.diagnostics)?;
+        let globals = self.engine.lua.globals();
+        for old in self.host_module.take().into_iter().flat_map(|host| host.globals) {
+            let _ = globals.raw_set(old, mlua::Nil);
+        }
+        let fields = fields.pairs::<mlua::Value, mlua::Value>().flatten();
+        let set = fields.filter_map(|(key, value)| globals.raw_set(&key, value).ok().map(|()| key)).collect();
+        self.host_module = Some(HostModule { name: name.clone(), paths: attempt.paths, globals: set });
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn apply_pending_reload(&mut self) {
+        if self.project.may_have_changed() {
+            self.take_up_changes(false);
+        }
+    }
+
+    /// A reload as a recording holds it.
+    pub(crate) fn reload_with(&mut self, files: Vec<(String, Option<Vec<u8>>)>, all: bool) {
+        for (path, contents) in files {
+            let _ = self.project.set(&path, contents);
+        }
+        self.take_up_changes(all);
+    }
+
+    fn take_up_changes(&mut self, or_else_all: bool) {
+        let changed = self.project.take_changes();
+        if changed.is_empty() && !or_else_all {
+            return;
+        }
+        let files = self.project.files().clone();
+        self.engine.set_files(files.clone());
+        let contents = |path: &String| (path.clone(), files.get(path).map(|file| file.bytes().to_vec()));
+        self.note(|| Some(Input::Reload { files: changed.iter().map(contents).collect(), all: or_else_all }));
+
+        let host =
+            self.host_module.as_ref().filter(|host| changed.iter().any(|path| host.paths.contains(path)));
+        let host = host.map(|host| host.name.clone());
+        if let Some(name) = &host {
+            let diagnostics = self.run_host_module(name).err();
+            let reload = Reload::new(name.clone(), diagnostics.is_none(), diagnostics.unwrap_or_default());
+            self.machine.outbox.push(Output::Reload(Box::new(reload)));
+        }
+        let affected = self.graphs.iter().filter(|(_, entry)| {
+            let is_used = |path: &String| {
+                entry.paths.contains(path) || entry.version.as_ref().is_some_and(|it| it.program.uses(path))
+            };
+            // A script may have kept one of the host module's functions in a local.
+            host.is_some() || changed.iter().any(is_used)
+        });
+        let mut names: Vec<Name> = affected.map(|(name, _)| name.clone()).collect();
+        if names.is_empty() && or_else_all {
+            names.extend(self.graphs.keys().cloned());
+        }
+        for name in names {
+            let reload = self.reload_graph(&name);
+            self.machine.outbox.push(Output::Reload(Box::new(reload)));
+        }
+        self.tell_observers();
+    }
+
+    fn reload_graph(&mut self, name: &Name) -> Reload {
+        let new = self.attempt(name);
+        let entry = self.graphs.entry(name.clone()).or_default();
+        let mut reload = Reload::new(name.clone(), new.is_some(), entry.diagnostics.clone());
+        let Some(new) = new else { return reload };
+        if let Some(old) = entry.version.take() {
+            let differing = old.files.differences(&new.files);
+            let own = differing.iter().filter(|path| entry.paths.contains(*path) || old.program.uses(path));
+            reload.changes.extend(own.cloned().map(Change::File));
+            let mapping = self.map_for_reload(&old, &new, &differing);
+            self.machine.outbox.forget_faults(name);
+            self.carry_over(old.ix, &old.outline, new.ix, mapping, &mut reload);
+        }
+        self.graphs.entry(name.clone()).or_default().version = Some(new);
+        reload
+    }
+
+    fn map_for_reload(&self, old: &Version, new: &Version, differing: &[String]) -> Mapping {
+        let mut is_stale: FxHashMap<FunctionIx, bool> = FxHashMap::default();
+        for task in new.graph.states.iter().filter_map(|state| state.task) {
+            is_stale.entry(task).or_insert_with(|| {
+                let path = module_path(new.graph[task].module.as_deref().unwrap_or_default());
+                let code = [&old.program, &new.program].map(|program| program.closure_of(&path));
+                !old.program.uses(&path)
+                    || differing.iter().any(|changed| code.iter().any(|code| code.contains(changed)))
+            });
+        }
+        Mapping::for_reload(&old.outline, &new.graph, &new.outline, &|task| is_stale[&task])
+    }
+
+    /// Carries the instances of one version to another, and drops the first.
+    pub(super) fn carry_over(
+        &mut self,
+        from: GraphIx,
+        old: &Outline,
+        to: GraphIx,
+        mut mapping: Mapping,
+        reload: &mut Reload,
+    ) {
+        reload.changes.append(&mut mapping.changes);
+        let old_defaults: FxHashMap<&Name, &Value> =
+            old.vars.iter().map(|(name, default)| (name, &default.0)).collect();
+        for (name, default) in &self.machine.graph(to).vars {
+            let before = old_defaults.get(name).copied();
+            if before.is_some_and(|before| before.is_like(default)) {
+                continue;
+            }
+            reload.changes.push(if before.is_some() {
+                Change::VarChanged(name.clone())
+            } else {
+                Change::VarAdded(name.clone())
+            });
+            for view in self.machine.views().filter(|view| view.graph_ix() == from) {
+                let _ = self.engine.follow_default(
+                    view.id().index(),
+                    name,
+                    before.unwrap_or(&Value::Nil),
+                    default,
+                );
+            }
+        }
+        let mut driver = Driver { machine: &mut self.machine, scripts: &mut self.engine };
+        (reload.instances, reload.moved) = driver.carry_over(from, to, &mapping);
+        driver.remove_graph(from);
+        self.engine.install(from, None);
+    }
+}

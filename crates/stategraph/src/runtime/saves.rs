@@ -1,0 +1,148 @@
+//! Saving and restoring.
+
+use std::sync::Arc;
+
+use stategraph_graph::Name;
+use stategraph_machine::saved::World;
+use stategraph_machine::{ClockIx, GraphIx, InstanceId, Mapping, Reload};
+
+use super::Runtime;
+use crate::journal::{Input, Order};
+use crate::lua::convert;
+use crate::save::{Contents, Freezer, Thawed};
+use crate::{Error, Save, SaveError};
+
+/// A save that has been read and checked, with all that it needs loaded: nothing can fail from here on.
+struct Ready {
+    world: World,
+    thawed: Thawed,
+    /// For each of the world's outlines: the graph that its instances go to, and how.
+    destinations: Vec<(GraphIx, Mapping)>,
+}
+
+impl Runtime {
+    /// Saves every instance, the clocks and `shared`.
+    ///
+    /// Vars, and fields of `shared`, whose names start with `_` are left out. Any other value that
+    /// is not plain data is an error that gives its path.
+    pub fn save(&self) -> Result<Save, Error> {
+        self.save_some(None)
+    }
+
+    /// Saves one instance, without `shared`.
+    pub fn save_instance(&self, id: InstanceId) -> Result<Save, Error> {
+        self.save_some(Some(self.instance(id)?.id()))
+    }
+
+    /// Replaces every instance, the clocks and `shared` with those of a save. Ids are as they were
+    /// when it was made. No handler of the replaced instances runs.
+    ///
+    /// The graphs may have been edited since: instances are carried over as by a reload, and the
+    /// result says, for each graph, what had to move. Tasks start again.
+    pub fn restore(&mut self, save: &Save) -> Result<Vec<Reload>, Error> {
+        let mut ready = self.prepare(save, true, Input::Restore)?;
+        let skeletons = self.add_skeletons(&ready)?;
+        for view in self.machine.views() {
+            self.engine.seat(view.id().index(), None)?;
+        }
+        ready.thawed.replace_shared(&self.engine)?;
+        let Ready { world, thawed, .. } = &mut ready;
+        self.machine.restore(world, &skeletons, &mut |slots, datum| thawed.hold(&self.engine, slots, datum));
+        let ids: Vec<_> =
+            world.instances.iter().map(|instance| InstanceId::from_number(instance.id)).collect();
+        self.bring_in(ready, &skeletons, &ids)
+    }
+
+    /// Replaces one instance with one from [`save_instance`](Self::save_instance). It keeps its id.
+    pub fn restore_instance(&mut self, id: InstanceId, save: &Save) -> Result<Reload, Error> {
+        self.instance(id)?;
+        let ready = self.prepare(save, false, |save| Input::To(id, Order::Restore(save)))?;
+        self.restore_one(ready, id)
+    }
+
+    /// Adds an instance from [`save_instance`](Self::save_instance), with a new id.
+    pub fn spawn_saved(&mut self, save: &Save) -> Result<(InstanceId, Reload), Error> {
+        let ready = self.prepare(save, false, Input::SpawnSaved)?;
+        let id = self.machine.add_instance(ready.destinations[0].0, ClockIx::DEFAULT);
+        Ok((id, self.restore_one(ready, id)?))
+    }
+
+    fn save_some(&self, only: Option<InstanceId>) -> Result<Save, Error> {
+        let mut freezer = Freezer::new(&self.engine, only.is_none())?;
+        let views =
+            only.map_or_else(|| self.machine.views().collect(), |id| Vec::from_iter(self.machine.view(id)));
+        freezer.add_instances(views.iter().map(|view| view.id()))?;
+        let world =
+            self.machine.save(only.map(InstanceId::index), &mut freezer).map_err(SaveError::NotPlainData)?;
+        Ok(Save::encode(&Contents { world, heap: freezer.finish()? })?)
+    }
+
+    fn prepare(
+        &mut self,
+        save: &Save,
+        whole: bool,
+        input: impl FnOnce(Save) -> Input,
+    ) -> Result<Ready, Error> {
+        let Contents { world, heap } = save.decode()?;
+        if world.whole.is_some() != whole {
+            return Err(if whole { SaveError::OneInstance } else { SaveError::WholeRuntime }.into());
+        }
+        world.graphs.iter().for_each(|outline| self.catch_up_for(&outline.name));
+        self.note(|| Some(input(save.clone())));
+        let mut destinations = Vec::new();
+        for outline in &world.graphs {
+            let version =
+                self.version_of(&outline.name).map_err(|cause| SaveError::Graph(Box::new(cause)))?;
+            destinations.push((version.ix, Mapping::for_restore(outline, &version.graph, &version.outline)));
+        }
+        Ok(Ready { thawed: Thawed::new(&self.engine, heap, world.instances.len())?, world, destinations })
+    }
+
+    fn add_skeletons(&mut self, ready: &Ready) -> Result<Vec<GraphIx>, Error> {
+        let skeletons =
+            ready.world.graphs.iter().zip(&ready.destinations).map(|(outline, (graph, mapping))| {
+                let skeleton = outline.skeleton(self.machine.graph(*graph), mapping);
+                Ok(self.add_version(Arc::new(skeleton), &self.engine.new_program()?))
+            });
+        skeletons.collect()
+    }
+
+    fn restore_one(&mut self, mut ready: Ready, id: InstanceId) -> Result<Reload, Error> {
+        let skeletons = self.add_skeletons(&ready)?;
+        let Ready { world, thawed, .. } = &mut ready;
+        self.machine.restore_one(world, skeletons[0], id.index(), &mut |slots, datum| {
+            thawed.hold(&self.engine, slots, datum)
+        });
+        Ok(self.bring_in(ready, &skeletons, &[id])?.swap_remove(0))
+    }
+
+    /// Gives the restored instances their vars, and carries them out of their skeletons.
+    fn bring_in(
+        &mut self,
+        ready: Ready,
+        skeletons: &[GraphIx],
+        ids: &[InstanceId],
+    ) -> Result<Vec<Reload>, Error> {
+        let Ready { world, thawed, destinations } = ready;
+        let is_unsaved = |(name, _): &&(Name, _)| name.starts_with('_');
+        let unsaved = destinations
+            .iter()
+            .map(|(graph, _)| self.machine.graph(*graph).vars.iter().filter(is_unsaved).collect());
+        let unsaved: Vec<Vec<_>> = unsaved.collect();
+        for (place, (saved, id)) in world.instances.iter().zip(ids).enumerate() {
+            let table = thawed.instance(place)?;
+            for (name, default) in &unsaved[saved.graph as usize] {
+                table.raw_set(name.as_str(), convert::to_lua(&self.engine.lua, default)?)?;
+            }
+            self.engine.seat(id.index(), Some(&table))?;
+        }
+        let mut reloads = Vec::new();
+        for ((outline, &skeleton), (graph, mapping)) in world.graphs.iter().zip(skeletons).zip(destinations) {
+            let mut reload = Reload::new(outline.name.clone(), true, Vec::new());
+            self.carry_over(skeleton, outline, graph, mapping, &mut reload);
+            reloads.push(reload);
+        }
+        self.tell_observers();
+        Ok(reloads)
+    }
+}

@@ -1,0 +1,158 @@
+//! Ticks and clocks.
+
+use stategraph_graph::time::{self, Flicks};
+use stategraph_graph::{AsName, Name, NameRef, Phase};
+use stategraph_machine::{ClockIx, InstanceId, Scale};
+
+use super::Runtime;
+use crate::Error;
+use crate::journal::{Input, Order};
+
+/// How a clock stands.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// Its name. Instances run on `game` unless they are told otherwise.
+    pub name: Name,
+    /// The seconds that it has run.
+    pub now: f64,
+    /// How fast it runs.
+    pub scale: f64,
+    /// Whether ticks pass it by.
+    pub paused: bool,
+}
+
+impl Runtime {
+    /// Lets `dt` seconds pass: a pending reload; timers, task waits and fixed steps in time order;
+    /// watches; `update`; `late_update`.
+    ///
+    /// It fails only for a `dt` that is negative, NaN or over a hundred years.
+    pub fn tick(&mut self, dt: f64) -> Result<(), Error> {
+        let dt = self.begin_tick(dt, Input::Tick)?;
+        self.drive(|driver| {
+            driver.advance(dt, true);
+            driver.update(Phase::Update);
+            driver.update(Phase::Late);
+        });
+        Ok(())
+    }
+
+    /// The first part of a tick, for a host that calls the phases itself: a pending reload, timers,
+    /// task waits and watches. It takes no fixed steps.
+    pub fn advance(&mut self, dt: f64) -> Result<(), Error> {
+        let dt = self.begin_tick(dt, Input::Advance)?;
+        self.drive(|driver| driver.advance(dt, false));
+        Ok(())
+    }
+
+    /// One fixed step of `dt` seconds, for a host that has its own. A clock at half speed takes every second one.
+    pub fn fixed_update(&mut self, dt: f64) -> Result<(), Error> {
+        self.note(|| Some(Input::FixedUpdate(dt)));
+        let step = to_flicks("dt", dt)?;
+        if step > 0 {
+            self.drive(|driver| driver.fixed_update(step));
+        }
+        Ok(())
+    }
+
+    /// Runs the `update` handlers, with the time that the latest [`advance`](Self::advance) passed.
+    pub fn update(&mut self) {
+        self.note(|| Some(Input::Update));
+        self.drive(|driver| driver.update(Phase::Update));
+    }
+
+    /// Runs the `late_update` handlers, with the time that the latest [`advance`](Self::advance) passed.
+    pub fn late_update(&mut self) {
+        self.note(|| Some(Input::LateUpdate));
+        self.drive(|driver| driver.update(Phase::Late));
+    }
+
+    fn begin_tick(&mut self, dt: f64, input: impl FnOnce(f64) -> Input) -> Result<Flicks, Error> {
+        let flicks = to_flicks("dt", dt)?;
+        self.give_observers_their_turn();
+        self.apply_pending_reload();
+        self.note(|| Some(input(dt)));
+        self.engine.sweep(&mut self.machine.slots);
+        Ok(flicks)
+    }
+
+    /// Every clock, oldest first.
+    pub fn clocks(&self) -> impl Iterator<Item = Clock> {
+        self.machine.clocks().iter().map(|clock| Clock {
+            name: clock.name.clone(),
+            now: clock.seconds(),
+            scale: clock.scale.factor(),
+            paused: clock.paused,
+        })
+    }
+
+    /// The clock of this name.
+    pub fn clock(&self, name: impl AsName) -> Option<Clock> {
+        self.clocks().find(|clock| name.as_name().is(&clock.name))
+    }
+
+    /// Adds a clock, at zero, unless there is one of this name. Putting an instance on a clock does this too.
+    pub fn add_clock(&mut self, name: impl AsName) {
+        self.note(|| Some(Input::AddClock(name.as_name().to_name())));
+        self.machine.ensure_clock(name.as_name());
+    }
+
+    /// Sets how fast a clock runs: 0.5 for slow motion.
+    pub fn set_clock_scale(&mut self, clock: impl AsName, scale: f64) -> Result<(), Error> {
+        self.note(|| Some(Input::ClockScale(clock.as_name().to_name(), scale)));
+        let (clock, scale) = (self.find_clock(clock.as_name())?, to_scale(scale)?);
+        self.machine.clock_mut(clock).scale = scale;
+        Ok(())
+    }
+
+    /// Pauses a clock or lets it run. Its instances get no updates while it is paused, but events still arrive.
+    pub fn set_clock_paused(&mut self, clock: impl AsName, paused: bool) -> Result<(), Error> {
+        self.note(|| Some(Input::ClockPaused(clock.as_name().to_name(), paused)));
+        let clock = self.find_clock(clock.as_name())?;
+        self.machine.clock_mut(clock).paused = paused;
+        Ok(())
+    }
+
+    /// A whole tick in which `dt` passes on one clock alone, whatever its scale and even if it is paused.
+    pub fn step_clock(&mut self, clock: impl AsName, dt: f64) -> Result<(), Error> {
+        self.find_clock(clock.as_name())?;
+        let dt = self.begin_tick(dt, |dt| Input::StepClock(clock.as_name().to_name(), dt))?;
+        // Again, since an observer may have restored a save with other clocks.
+        let clock = self.find_clock(clock.as_name())?;
+        self.drive(|driver| {
+            driver.advance_only(clock, dt);
+            driver.update(Phase::Update);
+            driver.update(Phase::Late);
+        });
+        Ok(())
+    }
+
+    /// Moves an instance to a clock, which is added if it is new. Its timers keep the time that they have left.
+    pub fn set_clock(&mut self, id: InstanceId, clock: impl AsName) -> Result<(), Error> {
+        let index = self.order(id, || Some(Order::Clock(clock.as_name().to_name())))?;
+        let clock = self.machine.ensure_clock(clock.as_name());
+        self.machine.set_clock(index, clock);
+        Ok(())
+    }
+
+    /// Sets how fast one instance's time runs: 0 for hit-stop. With `seconds`, which pass on its
+    /// clock, the scale that was set without any comes back afterwards.
+    pub fn set_time_scale(&mut self, id: InstanceId, scale: f64, seconds: Option<f64>) -> Result<(), Error> {
+        let index = self.order(id, || Some(Order::TimeScale(scale, seconds)))?;
+        let duration = seconds.map(|seconds| to_flicks("the scale's duration", seconds)).transpose()?;
+        self.machine.set_time_scale(index, to_scale(scale)?, duration);
+        Ok(())
+    }
+
+    fn find_clock(&self, name: NameRef<'_>) -> Result<ClockIx, Error> {
+        self.machine.find_clock(name).ok_or_else(|| Error::UnknownClock(name.to_name()))
+    }
+}
+
+fn to_flicks(what: &'static str, value: f64) -> Result<Flicks, Error> {
+    time::from_seconds(value).ok_or(Error::OutOfRange { what, range: "from 0 seconds to 100 years", value })
+}
+
+fn to_scale(value: f64) -> Result<Scale, Error> {
+    Scale::new(value).ok_or(Error::OutOfRange { what: "a time scale", range: "from 0 to a million", value })
+}

@@ -1,0 +1,205 @@
+//! The stored form of a save.
+//!
+//! Eight bytes of magic; then, little-endian, the format version (4 bytes), the body's CRC-32 (4) and
+//! its length (8); then the body. In version 1 that is [`Contents`] in postcard's encoding.
+
+mod freeze;
+mod thaw;
+
+use std::fmt;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD as BASE64;
+pub(crate) use freeze::Freezer;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use stategraph_machine::saved::{Datum, World};
+pub(crate) use thaw::Thawed;
+
+use crate::Error;
+
+const MAGIC: &[u8; 8] = b"SGSAVE\r\n";
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 24;
+
+/// A runtime or one instance, as it was. Every later release opens it.
+///
+/// It is `Serialize` and `Deserialize`, to go in a game's own save file: as bytes, or as base64 in a
+/// text format. So no format can round its floats or mangle its strings.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Save(Arc<[u8]>);
+
+/// Why a save cannot be made or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// A value is a function, a coroutine, userdata or a table with a metatable. The text gives its path.
+    #[error("cannot save: {0}")]
+    NotPlainData(String),
+    /// The bytes are not a save at all.
+    #[error("this is not a stategraph save")]
+    NotASave,
+    /// Its end is missing.
+    #[error("the save is cut short")]
+    CutShort,
+    /// Its contents have been altered.
+    #[error("the save is damaged: {0}")]
+    Damaged(String),
+    /// A later release made it, in the format of this version.
+    #[error("the save has format version {0}, and this release reads up to version {VERSION}")]
+    Newer(u32),
+    /// A graph that it needs is missing or cannot load.
+    #[error("the save needs a graph that is not at hand: {0}")]
+    Graph(Box<Error>),
+    /// It holds one instance, where a whole runtime was asked for.
+    #[error("this is the save of one instance, not of a whole runtime")]
+    OneInstance,
+    /// It holds a whole runtime, where one instance was asked for.
+    #[error("this is the save of a whole runtime, not of one instance")]
+    WholeRuntime,
+}
+
+/// Frozen, like the types in it: see [`stategraph_machine::saved`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Contents {
+    pub world: World,
+    pub heap: Heap,
+}
+
+/// Every Lua string and table that the save reaches, each once, so that sharing and cycles come back.
+///
+/// Table 0 is `shared`, and is left empty in the save of one instance. The instances' own tables
+/// follow, in the world's order.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Heap {
+    strings: Vec<Vec<u8>>,
+    /// How many entries each table has.
+    tables: Vec<u32>,
+    /// The keys and values of all the tables, in their order.
+    entries: Vec<(Datum, Datum)>,
+}
+
+impl Save {
+    /// Reads the bytes of [`as_bytes`](Self::as_bytes), and checks that they are whole.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
+        if !bytes.starts_with(MAGIC) {
+            return Err(if MAGIC.starts_with(bytes) { SaveError::CutShort } else { SaveError::NotASave });
+        }
+        let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or(SaveError::CutShort)?;
+        let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        let (version, checksum, length) =
+            (number(&header[8..12]) as u32, number(&header[12..16]), number(&header[16..]));
+        if version > VERSION {
+            Err(SaveError::Newer(version))
+        } else if (body.len() as u64) < length {
+            Err(SaveError::CutShort)
+        } else if version == 0 || body.len() as u64 != length || u64::from(crc32fast::hash(body)) != checksum
+        {
+            Err(SaveError::Damaged("its checksum does not match".to_owned()))
+        } else {
+            Ok(Self(bytes.into()))
+        }
+    }
+
+    /// The stored form.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Reads a file that [`write`](Self::write) wrote.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::from_bytes(&std::fs::read(&path).map_err(Error::io(path.as_ref()))?)?)
+    }
+
+    /// Writes a file. It takes the place of an old one only once it is safely on the disk, so a crash
+    /// or a full disk leaves the old one whole.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        replace_file(path.as_ref(), &self.0).map_err(Error::io(path.as_ref()))
+    }
+
+    pub(crate) fn encode(contents: &Contents) -> Result<Self, SaveError> {
+        let bytes = postcard::to_extend(contents, vec![0; HEADER_BYTES]);
+        let mut bytes = bytes.map_err(|error| SaveError::NotPlainData(error.to_string()))?;
+        let (header, body) = bytes.split_at_mut(HEADER_BYTES);
+        let (checksum, length) = (crc32fast::hash(body), body.len() as u64);
+        header.copy_from_slice(
+            &[MAGIC, &VERSION.to_le_bytes()[..], &checksum.to_le_bytes(), &length.to_le_bytes()].concat(),
+        );
+        Ok(Self(bytes.into()))
+    }
+
+    pub(crate) fn decode(&self) -> Result<Contents, SaveError> {
+        let contents = postcard::from_bytes::<Contents>(&self.0[HEADER_BYTES..]);
+        let contents = contents.map_err(|error| SaveError::Damaged(error.to_string()))?;
+        contents.world.check().map_err(|part| SaveError::Damaged(format!("{part} cannot be right")))?;
+        Ok(contents)
+    }
+}
+
+fn replace_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    // Through a link, rather than in its place.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let existing = path.metadata().ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return Err(std::io::Error::other("it is not a plain file"));
+    }
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new()
+        .prefix(".saving-")
+        .make_in(folder, |path| std::fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    // Makes the rename last. Not every system can open a folder, and the old file is whole either way.
+    let _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+impl fmt::Debug for Save {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Save({} bytes)", self.0.len())
+    }
+}
+
+impl Serialize for Save {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.serialize_str(&BASE64.encode(&self.0))
+        } else {
+            serializer.serialize_bytes(&self.0)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Save {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl de::Visitor<'_> for Visitor {
+            type Value = Save;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a stategraph save")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Save, E> {
+                self.visit_bytes(
+                    &BASE64.decode(text).map_err(|error| E::custom(SaveError::Damaged(error.to_string())))?,
+                )
+            }
+
+            fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Save, E> {
+                Save::from_bytes(bytes).map_err(E::custom)
+            }
+        }
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_str(Visitor)
+        } else {
+            deserializer.deserialize_byte_buf(Visitor)
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Builds a [`Heap`]'s tables in Lua, where nothing sees them until the restore is certain.
+
+use mlua::{IntoLua, Table, Value};
+use stategraph_machine::saved::Datum;
+use stategraph_machine::{Slot, Slots};
+
+use super::{Heap, SaveError};
+use crate::Error;
+use crate::lua::Engine;
+
+pub(crate) struct Thawed {
+    /// Both count from 1. The first table is the live `shared`.
+    strings: Table,
+    tables: Table,
+    /// What `shared` is to hold.
+    new_shared: Table,
+}
+
+impl Thawed {
+    pub fn new(engine: &Engine, heap: Heap, instances: usize) -> Result<Self, Error> {
+        let lua = &engine.lua;
+        let is_sound = |datum: Datum| match datum {
+            Datum::Nil => false,
+            Datum::String(text) => (text as usize) < heap.strings.len(),
+            Datum::Table(table) => (table as usize) < heap.tables.len(),
+            _ => true,
+        };
+        if heap.tables.len() <= instances
+            || heap.tables.iter().map(|&count| u64::from(count)).sum::<u64>() != heap.entries.len() as u64
+            || !heap.entries.iter().all(|&(key, value)| is_sound(key) && is_sound(value))
+        {
+            return Err(SaveError::Damaged("its tables cannot be right".to_owned()).into());
+        }
+        let thawed = Self {
+            strings: lua.create_table_with_capacity(heap.strings.len(), 0)?,
+            tables: lua.create_table_with_capacity(heap.tables.len(), 0)?,
+            new_shared: lua.create_table()?,
+        };
+        for (place, text) in (1..).zip(&heap.strings) {
+            thawed.strings.raw_seti(place, lua.create_string(text)?)?;
+        }
+        let by_table = || {
+            heap.tables
+                .iter()
+                .scan(&heap.entries[..], |rest, &count| rest.split_off(..count as usize))
+                .zip(1_usize..)
+        };
+        thawed.tables.raw_seti(1, &engine.tables.shared)?;
+        for (entries, place) in by_table().skip(1) {
+            let listed =
+                entries.iter().zip(1..).take_while(|((key, _), index)| *key == Datum::Int(*index)).count();
+            thawed.tables.raw_seti(place, lua.create_table_with_capacity(listed, entries.len() - listed)?)?;
+        }
+        for (entries, place) in by_table() {
+            let table = if place == 1 { thawed.new_shared.clone() } else { thawed.tables.raw_get(place)? };
+            for &(key, value) in entries {
+                let stored = table.raw_set(thawed.value(engine, key)?, thawed.value(engine, value)?);
+                stored.map_err(|error| SaveError::Damaged(error.to_string()))?;
+            }
+        }
+        Ok(thawed)
+    }
+
+    #[inline]
+    fn value(&self, engine: &Engine, datum: Datum) -> mlua::Result<Value> {
+        match datum {
+            Datum::Nil => Ok(Value::Nil),
+            Datum::Bool(flag) => Ok(Value::Boolean(flag)),
+            Datum::Int(number) => number.into_lua(&engine.lua),
+            Datum::Float(number) => Ok(Value::Number(number)),
+            Datum::String(text) => self.strings.raw_get(u64::from(text) + 1),
+            Datum::Table(table) => self.tables.raw_get(u64::from(table) + 1),
+        }
+    }
+
+    pub fn hold(&self, engine: &Engine, slots: &mut Slots, datum: Datum) -> Option<Slot> {
+        self.value(engine, datum).and_then(|value| engine.hold(slots, value)).ok()?
+    }
+
+    /// The table of the instance at this place in the world's list.
+    pub fn instance(&self, place: usize) -> mlua::Result<Table> {
+        self.tables.raw_get(place + 2)
+    }
+
+    /// Refills `shared` in place, since scripts hold it. Its fields that are never saved stay.
+    pub fn replace_shared(&self, engine: &Engine) -> mlua::Result<()> {
+        let shared = &engine.tables.shared;
+        shared.for_each(|key: Value, value: Value| match key.as_string() {
+            Some(name) if name.as_bytes().starts_with(b"_") => self.new_shared.raw_set(key, value),
+            _ => Ok(()),
+        })?;
+        shared.clear()?;
+        self.new_shared.for_each(|key: Value, value: Value| shared.raw_set(key, value))
+    }
+}
