@@ -24,6 +24,7 @@ impl Driver<'_> {
 
     #[inline]
     pub(crate) fn run_unscheduled<T>(&mut self, index: u32, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
+        self.machine.note_change(index);
         let graph_ix = self.machine.instances[index as usize].graph;
         let graph = self.machine.graph(graph_ix).clone();
         body(&mut Run {

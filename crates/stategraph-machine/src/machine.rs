@@ -9,7 +9,7 @@ use stategraph_graph::{Graph, Name, NameRef, Phase, StateIx};
 use crate::caller::{Intent, Running};
 use crate::instance::{Instance, Pace};
 use crate::run::Queues;
-use crate::schedule::{Duty, Roster, RosterKey, Seat};
+use crate::schedule::{Changes, Duty, Roster, RosterKey, Seat};
 use crate::tick::Verdict;
 use crate::{
     Clock, ClockIx, Event, GraphIx, InstanceId, Outbox, Random, Reason, Refusal, Scale, Slots, View,
@@ -72,6 +72,8 @@ pub struct Machine {
     pub(crate) verdicts: Vec<Verdict>,
     pub(crate) queues: Queues,
     pub(crate) scratch: Vec<u32>,
+    /// `None` until a host asks.
+    changes: Option<Changes>,
     roster_count: u32,
     free_rosters: Vec<u32>,
 }
@@ -112,6 +114,7 @@ impl Machine {
             verdicts: Vec::new(),
             queues: Queues::default(),
             scratch: Vec::new(),
+            changes: None,
             roster_count: 0,
             free_rosters: Vec::new(),
         })
@@ -244,6 +247,24 @@ impl Machine {
     /// Every instance, by index.
     pub fn views(&self) -> impl Iterator<Item = View<'_>> {
         (0..self.instances.len() as u32).filter_map(|index| self.view_at(index))
+    }
+
+    /// The instances that have run or been carried over since the last call; the first call gives all.
+    pub fn drain_changed(&mut self) -> impl Iterator<Item = InstanceId> {
+        let changes = self.changes.get_or_insert_with(|| {
+            let mut all = Changes::default();
+            (0..self.instances.len() as u32).for_each(|index| all.note(index));
+            all
+        });
+        let instances = changes.drain().filter_map(|index| self.instances.get(index as usize));
+        instances.filter(|instance| instance.alive).map(|instance| instance.id)
+    }
+
+    #[inline]
+    pub(crate) fn note_change(&mut self, index: u32) {
+        if let Some(changes) = &mut self.changes {
+            changes.note(index);
+        }
     }
 
     /// Sets an instance's time scale, for `duration` on its clock if that is given.

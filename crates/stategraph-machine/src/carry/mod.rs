@@ -31,6 +31,7 @@ impl Driver<'_> {
             if new.reload.is_empty() && is_undisturbed(instance, mapping) {
                 instance.translate(&new, to, mapping, None);
                 self.machine.enrol(index);
+                self.machine.note_change(index);
             } else {
                 moved.extend(self.carry(index, (&old, &new), to, mapping));
             }

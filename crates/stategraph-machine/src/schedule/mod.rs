@@ -1,9 +1,11 @@
 //! Who has to be looked at, and when. An instance that is on none of these lists costs nothing.
 
 mod agenda;
+mod changes;
 mod clock;
 mod roster;
 
+pub(crate) use changes::Changes;
 pub use clock::{Clock, Scale};
 pub(crate) use clock::{MAX_TIME, Moment};
 pub use roster::RosterEdit;

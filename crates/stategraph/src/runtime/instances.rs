@@ -90,6 +90,12 @@ impl Runtime {
         self.machine.population()
     }
 
+    /// Takes the instances whose states or tags may have changed since the last call, each once, for a
+    /// host that keeps its own copy of them. The first call gives every instance.
+    pub fn drain_changed(&mut self) -> impl Iterator<Item = InstanceId> {
+        self.machine.drain_changed()
+    }
+
     /// Sends an event: something that happened to the instance. `busy` does not hold it back.
     #[inline]
     pub fn send(
