@@ -82,9 +82,10 @@ impl Loader<'_> {
                     near.unwrap_or_else(|| format!("add `function M.{name}(self) ... end` to the module"));
                 (format!("unknown handler `{name}` in module `{owner}`"), help)
             }
-            other => {
-                (format!("`{owner}.{name}` is a {}", other.type_name()), "a handler is a function".to_owned())
-            }
+            _ => (
+                format!("`{owner}.{name}` is not a function"),
+                "a handler is a function, not another value".to_owned(),
+            ),
         };
         let places = function.spans.iter().take(MAX_PROBLEMS);
         self.diagnostics.extend(places.map(|span| Diagnostic::error(span, &message).with_help(&help)));

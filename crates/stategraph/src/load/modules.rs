@@ -58,17 +58,17 @@ impl Loader<'_> {
         while let Some(module) = pending.pop() {
             let path = module_path(&module);
             let (true, Some(file)) = (self.paths.insert(path.clone()), files.get(&path)) else { continue };
-            let compiled = file.text().map_err(Diagnostic::clone).and_then(|text| {
-                let compiled = self.engine.precompile(program, &module, text);
-                compiled.map_err(|failure| {
+            let problem = match file.text() {
+                Err(problem) => Some(problem.clone()),
+                Ok(text) => self.engine.precompile(program, &module, text).err().map(|failure| {
                     self.at_script_line(
                         &path,
                         failure,
                         "this is not valid Lua; the mistake is here or just before",
                     )
-                })
-            });
-            if let Err(problem) = compiled {
+                }),
+            };
+            if let Some(problem) = problem {
                 self.diagnostics.push(problem);
                 self.broken.insert(path.clone());
             }

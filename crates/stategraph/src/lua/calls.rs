@@ -11,6 +11,7 @@ use stategraph_machine::{
     Batch, Call, Duration, Fault, FaultKind, GraphIx, Machine, RosterEdit, Scripts, Slot, TaskInput, Wait,
 };
 
+use super::guard::STUCK_AT;
 use super::methods::duration;
 use super::{Engine, Failure, convert};
 use crate::journal::Overrun;
@@ -41,6 +42,7 @@ impl Engine {
     fn explain(&mut self, error: Option<mlua::Error>, overrun: Option<FaultKind>) -> Failure {
         let failure = error
             .map_or(Failure::new(FaultKind::Script, ""), |error| Failure::from_error(&error, &self.files()));
+        let _ = self.tables.cursor.raw_seti(STUCK_AT.into(), false);
         let kind = overrun.unwrap_or(failure.kind);
         let cause = match (kind, self.time_budget, self.memory_budget) {
             (FaultKind::Time, budget, _) => {

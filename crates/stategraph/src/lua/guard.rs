@@ -26,6 +26,8 @@ use stategraph_machine::FaultKind;
 
 /// Where the registry holds the cursor table.
 pub(super) const CURSOR_KEY: &CStr = c"stategraph.cursor";
+/// The place in the cursor table for the error of an overrun, to be cleared afterwards.
+pub(super) const STUCK_AT: u8 = 3;
 
 /// Counting looks rather than reading a clock means that a debugger's pause is no overrun.
 const LOOKS_PER_BUDGET: u32 = 16;
@@ -183,23 +185,27 @@ impl Watch {
 unsafe fn on_hook(state: *mut lua_State) {
     // SAFETY: `CURRENT` is alive while it is set. A hook may use the stack, and leaves it as it was.
     unsafe {
-        let is_overdue = CURRENT.get().as_ref().is_some_and(|watch| {
-            if ffi::lua_checkstack(state, 3) == 0 {
-                return watch.overrun().is_some();
-            }
-            ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, CURSOR_KEY.as_ptr());
-            let has_cursor = ffi::lua_istable(state, -1) != 0;
-            if has_cursor {
-                ffi::lua_rawgeti(state, -1, 1);
-            }
-            let seat = ffi::lua_tonumber(state, -1) as i64;
-            ffi::lua_pop(state, 1 + i32::from(has_cursor));
-            watch.is_overdue(seat)
-        });
-        if !is_overdue {
+        let Some(watch) = CURRENT.get().as_ref() else { return set_hook(state, false) };
+        if ffi::lua_checkstack(state, 6) == 0 {
+            return;
+        }
+        if ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, CURSOR_KEY.as_ptr()) != ffi::LUA_TTABLE {
+            return ffi::lua_pop(state, 1);
+        }
+        ffi::lua_rawgeti(state, -1, 1);
+        let seat = ffi::lua_tonumber(state, -1) as i64;
+        if !watch.is_overdue(seat) {
+            ffi::lua_pop(state, 2);
             return set_hook(state, false);
         }
-        ffi::lua_pushstring(state, c"stopped for overrunning its budget".as_ptr());
+        // The first error says where the script was stuck, and all that follow repeat it.
+        if ffi::lua_rawgeti(state, -2, STUCK_AT.into()) != ffi::LUA_TSTRING {
+            ffi::luaL_where(state, 0);
+            ffi::lua_pushstring(state, c"stopped for overrunning its budget".as_ptr());
+            ffi::lua_concat(state, 2);
+            ffi::lua_pushvalue(state, -1);
+            ffi::lua_rawseti(state, -5, STUCK_AT.into());
+        }
         ffi::lua_error(state);
     }
 }

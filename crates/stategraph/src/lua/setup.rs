@@ -45,8 +45,9 @@ impl Engine {
             shared: add("shared")?,
             values: add("values")?,
         };
-        // Pushed, so that both fields are in the array part, where the loops write fastest.
+        // Pushed, so that the fields are in the array part, where the loops write fastest.
         tables.cursor.raw_push(1)?;
+        tables.cursor.raw_push(false)?;
         tables.cursor.raw_push(false)?;
         lua.set_named_registry_value(&CURSOR_KEY.to_string_lossy(), &tables.cursor)?;
         core.raw_set("trusted", builder.lua.is_some())?;

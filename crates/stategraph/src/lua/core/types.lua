@@ -28,7 +28,7 @@
 
 ---Tables that Rust makes, to which each file here adds its functions.
 ---@class stategraph.Core
----@field cursor table the seat that a batch has reached, and the guarded thread
+---@field cursor table the seat that a batch has reached, the guarded thread, and where an overrun was stuck
 ---@field host_modules table<string, any>
 ---@field host_names table<string, true> the host's globals, if it brought its own Lua
 ---@field index_of table<any, integer>

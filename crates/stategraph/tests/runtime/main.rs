@@ -1,0 +1,9 @@
+//! What a host sees through the public API. Behaviour that needs no Rust is in the scenarios.
+
+mod budgets;
+mod check;
+mod hosting;
+mod observers;
+mod saves;
+mod support;
+mod watching;
