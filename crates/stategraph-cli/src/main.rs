@@ -1,0 +1,30 @@
+//! The `stategraph` command. Each subcommand has a module of its name.
+
+mod style;
+mod test;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// State graphs for games: states in RON, handlers in Lua, and hot reload.
+#[derive(Parser)]
+#[command(name = "stategraph", version)]
+enum Command {
+    Test(test::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Test(args) => test::run(&args),
+    };
+    result.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let message = format!("{error:#}");
+        let _ = writeln!(anstream::stderr(), "{}: {}", style::BAD.paint("error"), style::lines(&message));
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,27 @@
+//! Drives a [`stategraph::Runtime`] from text: input lines, scenario tests and recordings.
+//!
+//! ```
+//! use stategraph_scenario::{Project, Scenario};
+//!
+//! let text = r#"
+//! file graphs/door.ron
+//! | (states: { "shut": (rules: [(on: "use", go: "open")]), "open": () })
+//!
+//! scenario a door opens
+//! spawn door
+//! send use
+//! > exit shut
+//! > enter open
+//! "#;
+//! for scenario in Scenario::parse("door.scenario", text)? {
+//!     scenario.play(&Project::default())?;
+//! }
+//! # Ok::<(), stategraph_scenario::Failure>(())
+//! ```
+
+mod input;
+mod scenario;
+mod session;
+
+pub use scenario::{Coverage, Failure, Gap, Project, Scenario};
+pub use session::{Report, Session};

@@ -1,0 +1,167 @@
+//! Playing one scenario's steps.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use stategraph::{Error, InstanceId};
+
+use super::coverage::Probe;
+use super::diff::diff;
+use super::trace::{Entry, Pattern};
+use super::{Action, Coverage, Expectation, Project, Setting};
+use crate::input::Line;
+use crate::{Report, Session};
+
+pub(crate) struct Player<'a> {
+    /// The files as the scenario has edited them so far.
+    project: Project,
+    /// The paths of those that it has edited.
+    touched: BTreeSet<String>,
+    settings: Vec<Setting>,
+    /// Begun by the first line that needs it, when the settings are known.
+    session: Option<Session>,
+    coverage: Option<(&'a mut Coverage, Probe)>,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(project: &Project, coverage: Option<&'a mut Coverage>) -> Self {
+        Self {
+            project: project.clone(),
+            touched: BTreeSet::new(),
+            settings: Vec::new(),
+            session: None,
+            coverage: coverage.map(|coverage| (coverage, Probe::default())),
+        }
+    }
+
+    pub(super) fn play(&mut self, action: &Action) -> Result<ControlFlow<()>, String> {
+        match action {
+            Action::Set(_) if self.session.is_some() => {
+                return Err("a setting must come before the first input line".to_owned());
+            }
+            Action::Set(setting) => self.settings.push(setting.clone()),
+            Action::File { path, contents } => self.write(path, Some(contents.clone()))?,
+            Action::Edit { path, old, new } => self.edit(path, old, new)?,
+            Action::Delete(path) => self.contents(path).map(drop).and_then(|()| self.write(path, None))?,
+            Action::Saved(name, save) => {
+                self.session()?.saves.get_or_insert_default().insert(name.clone(), save.clone());
+            }
+            Action::Input(line, expected) => return self.input(line, expected.as_deref()),
+            Action::Expect(to, expectation) => self.expect(*to, expectation)?,
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Carries out a line, and gives those entries of its trace that `keep` chooses.
+    pub(super) fn trace(
+        &mut self,
+        line: &Line,
+        keep: impl Fn(&Entry) -> bool,
+    ) -> Result<(Vec<Entry>, ControlFlow<()>), String> {
+        let mut trace = Vec::new();
+        let flow = self.session()?.perform(line, &mut |report| {
+            let entry = match report {
+                Report::Output(output) => Entry::of(output),
+                Report::Error(message) => Some(Entry::error(message)),
+                _ => None,
+            };
+            trace.extend(entry.filter(&keep));
+            ControlFlow::Continue(())
+        });
+        if let (Some((coverage, probe)), Some(session)) = (&mut self.coverage, &mut self.session) {
+            coverage.collect(probe, session.runtime(), &self.touched);
+        }
+        Ok((trace, flow))
+    }
+
+    fn input(&mut self, line: &Line, expected: Option<&[Pattern]>) -> Result<ControlFlow<()>, String> {
+        let before = self.session()?.runtime().instance_count();
+        let (trace, flow) = self.trace(line, |entry| expected.is_some() || entry.is_trouble())?;
+        let with_ids = before.max(self.session()?.runtime().instance_count()) > 1;
+        let complaint = match expected {
+            Some(expected) => diff(expected, &trace, with_ids),
+            None => trace
+                .first()
+                .map(|entry| format!("no `>` line expects this\n+ > {}", entry.in_full(with_ids))),
+        };
+        complaint.map_or(Ok(flow), Err)
+    }
+
+    fn expect(&mut self, to: Option<InstanceId>, expectation: &Expectation) -> Result<(), String> {
+        let session = self.session()?;
+        let ids = session.addressed(to);
+        if ids.is_empty() {
+            return Err("there is no instance to ask".to_owned());
+        }
+        for &id in &ids {
+            let instance = session.runtime().instance(id).map_err(|error| error.to_string())?;
+            if let Some(found) = expectation.mismatch(instance) {
+                return Err(if ids.len() > 1 {
+                    format!("found {found} in @{id}")
+                } else {
+                    format!("found {found}")
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn contents(&self, path: &str) -> Result<&[u8], String> {
+        self.project.files.get(path).map(Vec::as_slice).ok_or_else(|| format!("the project has no `{path}`"))
+    }
+
+    fn edit(&mut self, path: &str, old: &str, new: &str) -> Result<(), String> {
+        let text = str::from_utf8(self.contents(path)?).map_err(|_| format!("`{path}` is not UTF-8 text"))?;
+        // A checkout may have given the file either line ending.
+        let text = text.replace("\r\n", "\n");
+        match text.matches(old).count() {
+            1 => self.write(path, Some(text.replacen(old, new, 1).into_bytes())),
+            count => Err(format!("the old text must be in `{path}` once, and is there {count} times")),
+        }
+    }
+
+    fn write(&mut self, path: &str, contents: Option<Vec<u8>>) -> Result<(), String> {
+        let is_in = |folder, ending| path.starts_with(folder) && path.to_lowercase().ends_with(ending);
+        if !is_in("graphs/", ".ron") && !is_in("scripts/", ".lua") {
+            return Err(Error::BadPath(path.to_owned()).to_string());
+        }
+        if let Some(runtime) = self.session.as_mut().map(Session::runtime) {
+            let result = match &contents {
+                Some(contents) => runtime.set_file(path, contents),
+                None => runtime.remove_file(path),
+            };
+            result.map_err(|error| error.to_string())?;
+        }
+        match contents {
+            Some(contents) => self.project.files.insert(path.to_owned(), contents),
+            None => self.project.files.remove(path),
+        };
+        self.touched.insert(path.to_owned());
+        Ok(())
+    }
+
+    fn session(&mut self) -> Result<&mut Session, String> {
+        let session =
+            self.session.take().map_or_else(|| self.begin(), Ok).map_err(|error| error.to_string())?;
+        Ok(self.session.insert(session))
+    }
+
+    fn begin(&self) -> Result<Session, Error> {
+        let (mut builder, mut hz, mut host) = (self.project.builder(), 60.0, None);
+        for setting in &self.settings {
+            match *setting {
+                Setting::Seed(seed) => builder = builder.seed(seed),
+                Setting::FixedRate(rate) => builder = builder.fixed_rate(rate),
+                Setting::MaxFixedSteps(count) => builder = builder.max_fixed_steps(count),
+                Setting::Hz(rate) => hz = rate,
+                Setting::Host(ref module) => host = Some(module),
+            }
+        }
+        let mut runtime = builder.build()?;
+        if let Some((_, probe)) = &self.coverage {
+            runtime.add_observer(probe.clone());
+        }
+        host.map_or(Ok(()), |module| runtime.load_host_module(module))?;
+        Ok(Session::new(runtime, hz).saving_in_memory())
+    }
+}

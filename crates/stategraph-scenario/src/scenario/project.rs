@@ -1,0 +1,24 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use stategraph::{Builder, Error, Runtime, Source, journal};
+
+/// A project's graphs and scripts, read once for any number of scenarios. The default has none.
+#[derive(Debug, Clone, Default)]
+pub struct Project {
+    pub(crate) files: BTreeMap<String, Vec<u8>>,
+}
+
+impl Project {
+    /// Reads the folder that has `graphs/` and `scripts/` in it.
+    pub fn read(root: impl AsRef<Path>) -> Result<Self, Error> {
+        let opening = journal::opening(&Runtime::builder(root).build()?);
+        Ok(Self { files: opening.into_iter().flat_map(|opening| opening.files).collect() })
+    }
+
+    /// A runtime of these files that drops no output, and can stop any loop.
+    pub(crate) fn builder(&self) -> Builder {
+        let source = Source::memory(self.files.iter().map(|(path, contents)| (path.as_str(), contents)));
+        Runtime::builder(source).output_limit(usize::MAX).jit(!cfg!(feature = "luajit"))
+    }
+}
