@@ -1,0 +1,172 @@
+//! What a drawing says, whatever its format.
+//!
+//! Every rule, timer and script move is one [`Link`], shown once: as an arrow, or as a row in its
+//! state's box. Rows take the links that would make a hairball, such as any-state rules.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph::describe::{GraphInfo, History, Movement, RuleInfo, StateInfo, Trigger};
+
+/// When more of its siblings than this lead to one state, they say so in rows.
+const MAX_SOURCES: usize = 10;
+
+pub(crate) struct Chart<'a> {
+    pub states: &'a [StateInfo],
+    /// By state, in order of priority.
+    pub links: Vec<Vec<Link>>,
+}
+
+pub(crate) struct Link {
+    pub source: usize,
+    movement: Option<Movement>,
+    /// The trigger, guard and effects.
+    what: String,
+    pub is_scripted: bool,
+    /// The target, if the link is to be an arrow.
+    pub arrow: Option<usize>,
+}
+
+/// An arrow's two ends at the level where they are siblings.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Ends {
+    pub from: usize,
+    pub to: usize,
+}
+
+impl<'a> Chart<'a> {
+    pub fn new(graph: &'a GraphInfo) -> Self {
+        let mut chart = Self { states: &graph.states, links: Vec::new() };
+        let mut links: Vec<Vec<Link>> = graph.states.iter().enumerate().map(links_of).collect();
+        let ends_of = |link: &Link| chart.ends(link.source, link.target()?);
+        let mut sources: FxHashMap<usize, FxHashSet<usize>> = FxHashMap::default();
+        for ends in links.iter().flatten().filter_map(ends_of) {
+            sources.entry(ends.to).or_default().insert(ends.from);
+        }
+        for link in links.iter_mut().flatten() {
+            let has_room = ends_of(link).is_some_and(|ends| sources[&ends.to].len() <= MAX_SOURCES);
+            link.arrow = link.target().filter(|_| has_room);
+        }
+        chart.links = links;
+        chart
+    }
+
+    /// The state and those around it, innermost first.
+    pub fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(state), |&state| self.states[state].parent)
+    }
+
+    /// `None` if one of the states holds the other.
+    pub fn ends(&self, source: usize, target: usize) -> Option<Ends> {
+        let [from, to] = [source, target].map(|state| self.lineage(state).collect::<Vec<_>>());
+        let mut pairs = from.into_iter().rev().zip(to.into_iter().rev());
+        pairs.find(|(from, to)| from != to).map(|(from, to)| Ends { from, to })
+    }
+
+    /// Each arrow, with its target.
+    pub fn arrows(&self) -> impl Iterator<Item = (&Link, usize)> {
+        self.links.iter().flatten().filter_map(|link| Some((link, link.arrow?)))
+    }
+
+    /// What kind of state it is, if not a plain one.
+    pub fn traits(&self, state: usize) -> impl Iterator<Item = &'static str> {
+        let state = &self.states[state];
+        let traits = [
+            (state.parallel, "parallel"),
+            (state.history == History::Shallow, "history"),
+            (state.history == History::Deep, "deep history"),
+            (state.is_final, "final"),
+        ];
+        traits.into_iter().filter_map(|(applies, word)| applies.then_some(word))
+    }
+
+    pub fn is_region(&self, state: usize) -> bool {
+        self.states[state].parent.is_some_and(|parent| self.states[parent].parallel)
+    }
+
+    pub fn entry_guard(&self, state: usize) -> Option<String> {
+        Some(format!("can enter [{}]", self.states[state].can_enter.as_ref()?))
+    }
+
+    /// The state's name and traits, for formats that have only plain labels.
+    pub fn heading(&self, state: usize) -> String {
+        let traits: String = self.traits(state).map(|word| format!(" ({word})")).collect();
+        format!("{}{traits}", self.states[state].name)
+    }
+
+    /// The state's tags and rows, for the same.
+    pub fn notes(&self, state: usize) -> impl Iterator<Item = String> {
+        let tags: Vec<_> = self.states[state].tags.iter().map(|tag| format!("#{tag}")).collect();
+        let rows = self.links[state].iter().filter(|link| link.arrow.is_none()).map(|link| self.row(link));
+        (!tags.is_empty()).then(|| tags.join(" ")).into_iter().chain(self.entry_guard(state)).chain(rows)
+    }
+
+    /// The link in full, for where no arrow shows its target.
+    pub fn row(&self, link: &Link) -> String {
+        let arrow = if link.is_scripted { '⇢' } else { '→' };
+        match link.movement {
+            Some(Movement::Go(target)) => format!("{} {arrow} {}", link.what, self.states[target].name),
+            Some(Movement::Push(target)) => {
+                format!("{} {arrow} push {}", link.what, self.states[target].name)
+            }
+            Some(Movement::Pop) => format!("{} {arrow} pop", link.what),
+            _ => link.what.clone(),
+        }
+    }
+}
+
+impl Link {
+    pub fn target(&self) -> Option<usize> {
+        match self.movement? {
+            Movement::Go(target) | Movement::Push(target) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn pops(&self) -> bool {
+        self.movement == Some(Movement::Pop)
+    }
+
+    /// The text on its arrow.
+    pub fn label(&self) -> String {
+        let is_push = matches!(self.movement, Some(Movement::Push(_)));
+        format!("{}{}", self.what, if is_push { " (push)" } else { "" })
+    }
+}
+
+fn links_of((source, state): (usize, &StateInfo)) -> Vec<Link> {
+    let link = |movement, what, is_scripted| Link { source, movement, what, is_scripted, arrow: None };
+    let rules = state.rules.iter().map(|rule| link(rule.movement, summary(rule), false));
+    let mut seen = FxHashSet::default();
+    let moves = state.script_moves.iter().filter(|it| seen.insert((&it.handler, it.movement)));
+    rules.chain(moves.map(|it| link(Some(it.movement), format!("{}()", it.handler), true))).collect()
+}
+
+fn trigger(trigger: &Trigger) -> String {
+    match trigger {
+        Trigger::On(events) => events.join(" | "),
+        Trigger::Timer { first, every: None, .. } => format!("after {first}"),
+        Trigger::Timer { first, every: Some(every), .. } if first == every => format!("every {every}"),
+        Trigger::Timer { first, every: Some(every), .. } => format!("after {first}, every {every}"),
+        _ => "when".to_owned(),
+    }
+}
+
+/// `trigger [guard] / effects (options)`
+fn summary(rule: &RuleInfo) -> String {
+    let guards = (rule.when.iter().map(ToString::to_string))
+        .chain(rule.with.iter().map(|tag| format!("#{tag}")))
+        .chain(rule.without.iter().map(|tag| format!("not #{tag}")));
+    let effects = (rule.untag.iter().map(|tag| format!("-{tag}")))
+        .chain(rule.tag.iter().map(|tag| format!("+{tag}")))
+        .chain(rule.call.iter().map(|handler| format!("{handler}()")))
+        .chain(rule.emit.iter().map(|name| format!("emit {name}")))
+        .chain(rule.send.iter().map(|name| format!("send {name}")));
+    let options = [(rule.force, "force"), (rule.while_busy, "while busy")];
+    let options = options.into_iter().filter(|(is_on, _)| *is_on).map(|(_, word)| word.to_owned());
+    [trigger(&rule.trigger), list(" [", guards, "]"), list(" / ", effects, ""), list(" (", options, ")")]
+        .concat()
+}
+
+fn list(open: &str, items: impl Iterator<Item = String>, close: &str) -> String {
+    let items: Vec<String> = items.collect();
+    if items.is_empty() { String::new() } else { [open, &items.join(", "), close].concat() }
+}

@@ -1,0 +1,100 @@
+//! Counting and searching instances, a slice each tick.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use stategraph::{Instance, InstanceId, Name, Runtime};
+
+const PER_TICK: usize = 2_000;
+const MAX_LISTED: usize = 200;
+
+#[derive(Deserialize, Default, Clone, PartialEq)]
+#[serde(default)]
+pub(super) struct Filter {
+    graph: Option<Name>,
+    state: Option<Name>,
+    /// A number, a tag, or part of an active state's name.
+    search: String,
+}
+
+#[derive(Serialize, Default)]
+pub(super) struct Tally {
+    /// Instances by graph.
+    graphs: FxHashMap<Name, usize>,
+    /// The filter's graph's instances, by active state.
+    states: FxHashMap<Name, usize>,
+    /// How many pass the filter.
+    found: usize,
+    /// The first of them, with their active leaves.
+    listed: Vec<(InstanceId, Vec<Name>)>,
+}
+
+/// One pass over the instances. Each is counted as it is when its slice comes.
+pub(super) struct Census {
+    pub filter: Filter,
+    wanted_id: Option<InstanceId>,
+    wanted_tag: Name,
+    wanted_text: String,
+    /// Whether each state's name holds the text.
+    verdicts: FxHashMap<Name, bool>,
+    waiting: std::vec::IntoIter<InstanceId>,
+    pub tally: Tally,
+}
+
+impl Census {
+    pub fn begin(runtime: &Runtime, filter: Filter) -> Self {
+        let search = filter.search.trim().trim_start_matches('#');
+        Self {
+            wanted_id: search.parse().ok().map(InstanceId::from_number),
+            wanted_tag: Name::new(search),
+            wanted_text: search.to_lowercase(),
+            filter,
+            verdicts: FxHashMap::default(),
+            waiting: runtime.instances().map(Instance::id).collect::<Vec<_>>().into_iter(),
+            tally: Tally::default(),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.waiting.len() == 0
+    }
+
+    pub fn advance(&mut self, runtime: &Runtime) {
+        for _ in 0..PER_TICK {
+            let Some(id) = self.waiting.next() else { return };
+            if let Ok(instance) = runtime.instance(id) {
+                self.count(instance);
+            }
+        }
+    }
+
+    fn count(&mut self, instance: Instance<'_>) {
+        add_one(&mut self.tally.graphs, instance.graph());
+        if self.filter.graph.as_ref() != Some(instance.graph()) {
+            return;
+        }
+        instance.active().for_each(|state| add_one(&mut self.tally.states, state));
+        if self.filter.state.as_ref().is_none_or(|state| instance.is(state)) && self.is_sought(instance) {
+            self.tally.found += 1;
+            if self.tally.listed.len() < MAX_LISTED {
+                self.tally.listed.push((instance.id(), instance.leaves().cloned().collect()));
+            }
+        }
+    }
+
+    fn is_sought(&mut self, instance: Instance<'_>) -> bool {
+        let text = &self.wanted_text;
+        text.is_empty()
+            || self.wanted_id == Some(instance.id())
+            || instance.has_tag(&self.wanted_tag)
+            || instance.active().any(|state| {
+                *self.verdicts.entry(state.clone()).or_insert_with(|| state.to_lowercase().contains(text))
+            })
+    }
+}
+
+fn add_one(counts: &mut FxHashMap<Name, usize>, name: &Name) {
+    match counts.get_mut(name) {
+        Some(count) => *count += 1,
+        None => drop(counts.insert(name.clone(), 1)),
+    }
+}

@@ -1,0 +1,117 @@
+//! The chosen instance, as the page shows it.
+
+use serde::{Serialize, Serializer};
+use stategraph::{Instance, InstanceId, Name, Remaining, TimerInfo, Value};
+
+use super::timeline::clip;
+
+const MAX_VARS: usize = 500;
+const MAX_TIMERS: usize = 100;
+/// What `Instance::vars` shows in place of values that are not plain data.
+const STAND_INS: [&str; 9] = [
+    "<function>",
+    "<thread>",
+    "<userdata>",
+    "<lightuserdata>",
+    "<vector>",
+    "<buffer>",
+    "<cycle>",
+    "<too deep>",
+    "<too large>",
+];
+
+#[derive(Serialize)]
+pub(super) struct Detail {
+    id: InstanceId,
+    graph: Name,
+    clock: Name,
+    now: f64,
+    time_scale: f64,
+    time_in_state: f64,
+    leaves: Vec<Name>,
+    active: Vec<Name>,
+    suspended: Vec<Name>,
+    previous: Option<Name>,
+    tags: Vec<Name>,
+    can_move: bool,
+    can_rotate: bool,
+    held: Option<Name>,
+    timers: Vec<Timer>,
+    #[serde(serialize_with = "serialize_vars")]
+    vars: Value,
+}
+
+#[derive(Serialize)]
+struct Timer {
+    state: Option<Name>,
+    index: Option<usize>,
+    event: Option<Name>,
+    left: f64,
+    unit: &'static str,
+}
+
+#[derive(Serialize)]
+struct Var {
+    name: String,
+    text: String,
+    /// False if writing the text back would lose something.
+    editable: bool,
+}
+
+impl Detail {
+    pub fn new(instance: Instance<'_>) -> Self {
+        Self {
+            id: instance.id(),
+            graph: instance.graph().clone(),
+            clock: instance.clock().clone(),
+            now: instance.now(),
+            time_scale: instance.time_scale(),
+            time_in_state: instance.time_in_state(),
+            leaves: instance.leaves().cloned().collect(),
+            active: instance.active().cloned().collect(),
+            suspended: instance.suspended().cloned().collect(),
+            previous: instance.previous().cloned(),
+            tags: instance.tags(),
+            can_move: instance.can_move(),
+            can_rotate: instance.can_rotate(),
+            held: instance.held_command().cloned(),
+            timers: instance.timers().into_iter().take(MAX_TIMERS).map(Timer::new).collect(),
+            vars: instance.vars(),
+        }
+    }
+}
+
+impl Timer {
+    fn new(TimerInfo { state, index, event, remaining, .. }: TimerInfo) -> Self {
+        let (left, unit) = match remaining {
+            Remaining::Seconds(seconds) => (seconds, "seconds"),
+            Remaining::Ticks(ticks) => (ticks as f64, "ticks"),
+            Remaining::Blocked => (0.0, "blocked"),
+            _ => (0.0, "off"),
+        };
+        Self { state, index, event, left, unit }
+    }
+}
+
+/// Runs on the server's thread, which spares the game the formatting.
+fn serialize_vars<S: Serializer>(vars: &Value, serializer: S) -> Result<S::Ok, S::Error> {
+    let entries = if let Value::Map(entries) = vars { &entries[..] } else { &[] };
+    serializer.collect_seq(entries.iter().take(MAX_VARS).map(|(key, value)| {
+        let whole = value.to_string();
+        let text = clip(&whole);
+        Var {
+            name: key.as_str().map_or_else(|| format!("[{key}]"), str::to_owned),
+            editable: key.as_str().is_some() && text == whole && !has_stand_in(value),
+            text,
+        }
+    }))
+}
+
+fn has_stand_in(value: &Value) -> bool {
+    match value {
+        Value::String(text) => STAND_INS.contains(&text.as_str()),
+        Value::List(items) => items.iter().any(has_stand_in),
+        Value::Map(entries) => entries.iter().any(|(key, value)| has_stand_in(key) || has_stand_in(value)),
+        _ => false,
+    }
+}

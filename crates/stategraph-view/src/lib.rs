@@ -1,0 +1,34 @@
+//! Drawings of [`stategraph`] graphs, and a live inspector in the browser.
+//!
+//! ```
+//! use stategraph::{Runtime, Source};
+//!
+//! let door = r#"(states: { "shut": (rules: [(on: "use", go: "open")]), "open": () })"#;
+//! let mut runtime = Runtime::builder(Source::memory([("graphs/door.ron", door)])).build()?;
+//! runtime.load("door")?;
+//!
+//! let picture = stategraph_view::svg(&runtime.describe("door").expect("it has loaded"));
+//! assert!(picture.starts_with("<svg"));
+//! # Ok::<(), stategraph::Error>(())
+//! ```
+//!
+//! Drawings are for people: their layout and markup may change in any release.
+//!
+//! # Features
+//!
+//! `inspector` adds the function `inspect`. `lua54` (the default), `luau` and `luajit` choose
+//! `stategraph`'s backend.
+
+mod chart;
+mod dot;
+#[cfg(feature = "inspector")]
+mod inspector;
+mod mermaid;
+mod svg;
+mod text;
+
+pub use dot::dot;
+#[cfg(feature = "inspector")]
+pub use inspector::inspect;
+pub use mermaid::mermaid;
+pub use svg::svg;

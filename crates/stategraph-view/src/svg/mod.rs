@@ -1,0 +1,183 @@
+//! SVG, laid out level by level from the innermost states outwards.
+//!
+//! An arrow joins siblings. One whose real ends lie deeper joins the boxes around them, and its
+//! label names those ends.
+
+mod element;
+mod geometry;
+mod layers;
+mod lettering;
+mod level;
+
+pub(crate) use element::Element;
+use geometry::{Block, Point, point};
+use layers::{Edge, lay_out};
+use lettering::{LARGE, SMALL, chip, paragraph, plate, table};
+use level::{Arrow, Cluster};
+use rustc_hash::FxHashSet;
+use stategraph::describe::GraphInfo;
+
+use crate::chart::{Chart, Link};
+
+pub(crate) const STYLE: &str = include_str!("style.css");
+
+/// Draws a graph as an SVG image that needs no other file, and follows the viewer's light or dark theme.
+pub fn svg(graph: &GraphInfo) -> String {
+    picture(graph).with([Element::new("style").text(STYLE)]).to_string()
+}
+
+/// The image without its style sheet.
+pub(crate) fn picture(graph: &GraphInfo) -> Element {
+    let chart = Chart::new(graph);
+    let mut whole = Block::default();
+    whole.put(point(2.0, 2.0), Painter::new(&chart).state(0));
+    let size = whole.size + point(2.0, 2.0);
+    Element::new("svg")
+        .set("xmlns", "http://www.w3.org/2000/svg")
+        .class("stategraph")
+        .set("viewBox", format!("0 0 {size}"))
+        .sized(size)
+        .with(whole.elements)
+}
+
+struct Painter<'a> {
+    chart: &'a Chart<'a>,
+    clusters: Vec<Vec<Cluster<'a>>>,
+    /// By state: its links that no arrow shows.
+    rows: Vec<Vec<&'a Link>>,
+    /// By state: how many other states' rows lead to it.
+    mentions: Vec<usize>,
+}
+
+impl<'a> Painter<'a> {
+    fn new(chart: &'a Chart<'a>) -> Self {
+        let clusters = level::clusters(chart);
+        let arrows = clusters.iter().flatten().flat_map(|cluster| &cluster.arrows);
+        let drawn: FxHashSet<*const Link> =
+            arrows.flat_map(|it| &it.links).map(|&link| &raw const *link).collect();
+        let is_row = |link: &&Link| !drawn.contains(&&raw const **link);
+        let rows: Vec<Vec<_>> =
+            chart.links.iter().map(|links| links.iter().filter(is_row).collect()).collect();
+        let mut mentions = vec![0; chart.states.len()];
+        for link in rows.iter().flatten() {
+            if let Some(target) = link.target().filter(|&target| target != link.source) {
+                mentions[target] += 1;
+            }
+        }
+        Self { chart, clusters, rows, mentions }
+    }
+
+    fn state(&self, ix: usize) -> Block {
+        let state = &self.chart.states[ix];
+        let is_leaf = state.children.is_empty();
+        let mut content = self.heading(ix);
+        let rows = self.rows(ix);
+        let is_panel = !is_leaf && !rows.elements.is_empty();
+        content.append(6.0, if is_panel { plate("panel", point(8.0, 5.0), rows) } else { rows });
+        let clusters = self.clusters[ix].iter().map(|cluster| self.cluster(ix, cluster));
+        content.append(14.0, Block::pack(clusters.collect(), 22.0));
+
+        let padding = if is_leaf { point(12.0, 9.0) } else { point(16.0, 13.0) };
+        let size = content.size + padding + padding;
+        let kind = match state.parent {
+            None => "graph",
+            _ if is_leaf => "leaf",
+            _ if self.chart.is_region(ix) => "region",
+            _ => "compound",
+        };
+        let frame = Element::new("rect").class("frame").sized(size).set("rx", 9);
+        let ring = Element::new("rect").class("ring").at(point(3.0, 3.0)).sized(size + point(-6.0, -6.0));
+        let group = (Element::new("g").class(&format!("state {kind}")).set("data-state", ix).with([frame]))
+            .with(state.is_final.then(|| ring.set("rx", 6)))
+            .with([Element::shifted(padding).with(content.elements)]);
+        Block { size, elements: vec![group] }
+    }
+
+    fn heading(&self, ix: usize) -> Block {
+        let state = &self.chart.states[ix];
+        let mut heading = paragraph(&state.name, LARGE, Element::new("g").class("name"));
+        let badge = (self.mentions[ix] > 0).then(|| chip("badge", &format!("←{}", self.mentions[ix])));
+        for mark in self.chart.traits(ix).map(|word| chip("trait", word)).chain(badge) {
+            heading.put(point(heading.size.x + 7.0, 2.0), mark);
+        }
+        let class = |tag: &str| if matches!(tag, "busy" | "atomic") { "tag firm" } else { "tag" };
+        let tags = state.tags.iter().map(|tag| chip(class(tag), tag)).collect();
+        heading.append(4.0, Block::flow(tags, if state.children.is_empty() { 200.0 } else { 400.0 }, 3.0));
+        heading
+    }
+
+    fn rows(&self, ix: usize) -> Block {
+        let note = |class, text: &str| paragraph(text, SMALL, Element::new("g").class(class));
+        let has_panel = !self.chart.states[ix].children.is_empty() && !self.rows[ix].is_empty();
+        let caption =
+            has_panel.then(|| note("caption", if ix == 0 { "in any state" } else { "anywhere inside" }));
+        let guard = self.chart.entry_guard(ix).map(|text| note("link", &text));
+        let links = self.rows[ix].iter().map(|link| link_text(link, &self.chart.row(link)));
+        table(guard.into_iter().chain(caption).chain(links).collect())
+    }
+
+    fn cluster(&self, parent: usize, cluster: &Cluster<'_>) -> Block {
+        let node = |&node: &usize| if node == parent { initial_dot() } else { self.state(node) };
+        let mut nodes: Vec<Block> = cluster.nodes.iter().map(node).collect();
+        if cluster.arrows.is_empty() {
+            return nodes.pop().unwrap_or_default();
+        }
+        let labels: Vec<Block> = cluster.arrows.iter().map(|arrow| self.label(arrow)).collect();
+        let place_of = |state| cluster.nodes.partition_point(|&node| node < state);
+        let edges = (cluster.arrows.iter().zip(&labels)).map(|(arrow, label)| Edge {
+            from: place_of(arrow.from),
+            to: place_of(arrow.to),
+            label: label.size,
+        });
+        let sizes: Vec<Point> = nodes.iter().map(|node| node.size).collect();
+        let layout = lay_out(&sizes, &edges.collect::<Vec<_>>());
+
+        let mut whole = Block { size: layout.size, elements: Vec::new() };
+        for ((arrow, label), route) in cluster.arrows.iter().zip(labels).zip(layout.routes) {
+            whole.elements.push(
+                Element::new("g").class(if arrow.is_scripted { "arrow scripted" } else { "arrow" }).with([
+                    Element::new("path").class("line").set("d", route.line),
+                    Element::new("path").class("head").set("d", route.head),
+                    Element::shifted(route.label).with(label.elements),
+                ]),
+            );
+        }
+        layout.nodes.into_iter().zip(nodes).for_each(|(place, node)| whole.put(place, node));
+        whole
+    }
+
+    fn label(&self, arrow: &Arrow<'_>) -> Block {
+        let name = |state: usize| &self.chart.states[state].name;
+        let mut lines = Block::default();
+        for link in &arrow.links {
+            let text = if link.target() == Some(arrow.to) { link.label() } else { self.chart.row(link) };
+            let text =
+                if link.source == arrow.from { text } else { format!("{}: {text}", name(link.source)) };
+            lines.append(0.0, link_text(link, &text));
+        }
+        if arrow.links.is_empty() {
+            let Some(deeper) = self.chart.states[arrow.from].initial.filter(|&initial| initial != arrow.to)
+            else {
+                return lines;
+            };
+            lines = paragraph(&format!("→ {}", name(deeper)), SMALL, Element::new("g").class("link"));
+        }
+        plate("label", point(5.0, 1.0), lines)
+    }
+}
+
+/// The attributes let the inspector mark the last move.
+fn link_text(link: &Link, text: &str) -> Block {
+    let group = Element::new("g").class(if link.is_scripted { "link scripted" } else { "link" });
+    let target = link.target().map(|target| target.to_string()).or(link.pops().then(|| "pop".to_owned()));
+    let group = match target {
+        Some(target) => group.set("data-from", link.source).set("data-to", target),
+        None => group,
+    };
+    paragraph(text, SMALL, group)
+}
+
+fn initial_dot() -> Block {
+    let dot = Element::new("circle").class("initial").set("cx", 6).set("cy", 6).set("r", 6);
+    Block { size: point(12.0, 12.0), elements: vec![dot] }
+}
