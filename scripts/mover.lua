@@ -1,0 +1,23 @@
+---@class Mover: stategraph.Instance
+---@field direction integer
+---@field speed number
+---@field limit number
+
+local M = {}
+
+---@param self Mover
+---@param dt number
+function M.swing(self, dt)
+  local axis = self:data().axis
+  local place = self[axis] + self.direction * self.speed * dt
+  if place * self.direction >= self.limit then
+    place, self.direction = self.limit * self.direction, -self.direction
+  end
+  self[axis] = place
+end
+
+---@param from string
+---@param to string
+function M.log_switch(_, _, from, to) print(from .. " -> " .. to) end
+
+return M
