@@ -2,12 +2,11 @@
 
 use mlua::{Function as Code, Table, Value};
 use rustc_hash::FxHashMap;
-use stategraph_graph::{
-    Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, did_you_mean, lookalike_punctuation,
-};
+use stategraph_graph::{Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, did_you_mean};
 
 use super::Loader;
 use crate::lua::{Failure, Program};
+use crate::project::stray_punctuation;
 
 /// More would bury the first, and each costs a search for near names.
 const MAX_PROBLEMS: usize = 200;
@@ -93,27 +92,17 @@ impl Loader<'_> {
     }
 
     fn expression(&mut self, program: &Program, module: Option<&Table>, function: &Function) -> Option<Code> {
-        let error = match self.engine.compile_expression(program, module, &function.text) {
-            Ok(maker) => return Some(maker),
-            Err(error) => error,
-        };
-        let (text, cause) = (&function.text, Failure::from_error(&error, &self.files).cause);
-        let slips = [("!=", "`~=`"), ("&&", "`and`"), ("||", "`or`"), ("!", "`not`"), (" = ", "`==`")];
-        let slip = slips.iter().find(|(wrong, _)| text.contains(wrong));
-        let help = lookalike_punctuation(text).map(|(_, help)| help);
-        let help =
-            help.or_else(|| slip.map(|(wrong, right)| format!("Lua writes `{}` as {right}", wrong.trim())));
-        let help = help.unwrap_or_else(|| "write one Lua expression, such as `self.hp <= 0`".to_owned());
-        // Lua sees it inside parentheses of ours, which should not show.
-        let cause =
-            if cause.ends_with("')'") { "it ends too soon, or its parentheses do not match" } else { &cause };
-        let cause = cause
-            .replace("')' expected (to close '(' at line 1)", "unexpected text")
-            .replace("')' expected", "unexpected text");
-        self.diagnostics.push(
-            Diagnostic::error(&function.spans[0], format!("this expression is not valid Lua: {cause}"))
-                .with_help(help),
-        );
+        let text = &function.text;
+        let (cause, help) =
+            match (stray_punctuation(text), self.engine.compile_expression(program, module, text)) {
+                (None, Ok(maker)) => return Some(maker),
+                (Some((bytes, help)), _) => (format!("`{}` is not part of Lua", &text[bytes]), help),
+                (None, Err(error)) => {
+                    (without_our_parentheses(&Failure::from_error(&error, &self.files).cause), help_for(text))
+                }
+            };
+        let message = format!("this expression is not valid Lua: {cause}");
+        self.diagnostics.push(Diagnostic::error(&function.spans[0], message).with_help(help));
         None
     }
 
@@ -124,5 +113,21 @@ impl Loader<'_> {
                 .with_help("its parentheses do not match")
         };
         code.map_err(|_| self.diagnostics.push(problem())).ok()
+    }
+}
+
+/// Lua sees an expression inside parentheses that its author never wrote.
+fn without_our_parentheses(cause: &str) -> String {
+    if cause.ends_with("')'") {
+        return "it ends too soon, or its parentheses do not match".to_owned();
+    }
+    cause.replace(" (to close '(' at line 1)", "").replace("')' expected", "unexpected text")
+}
+
+fn help_for(expression: &str) -> String {
+    let slips = [("!=", "~="), ("&&", "and"), ("||", "or"), ("!", "not"), (" = ", "==")];
+    match slips.iter().find(|(wrong, _)| expression.contains(wrong)) {
+        Some((wrong, right)) => format!("Lua writes `{}` as `{right}`", wrong.trim()),
+        None => "write one Lua expression, such as `self.hp <= 0`".to_owned(),
     }
 }

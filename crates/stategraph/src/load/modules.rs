@@ -1,11 +1,13 @@
 //! Compiles and runs a graph's modules.
 
+use std::sync::Arc;
+
 use mlua::{Table, Value};
-use stategraph_graph::{Diagnostic, Span, lookalike_punctuation};
+use stategraph_graph::{Diagnostic, SourceText, Span};
 
 use super::Loader;
 use crate::lua::{Failure, Program};
-use crate::project::module_path;
+use crate::project::{module_path, stray_punctuation};
 
 impl Loader<'_> {
     /// A module's table; `None` once it has been said why not. `named_at` is where a graph asks for it.
@@ -60,13 +62,7 @@ impl Loader<'_> {
             let (true, Some(file)) = (self.paths.insert(path.clone()), files.get(&path)) else { continue };
             let problem = match file.text() {
                 Err(problem) => Some(problem.clone()),
-                Ok(text) => self.engine.precompile(program, &module, text).err().map(|failure| {
-                    self.at_script_line(
-                        &path,
-                        failure,
-                        "this is not valid Lua; the mistake is here or just before",
-                    )
-                }),
+                Ok(text) => self.syntax_error(program, &module, text),
             };
             if let Some(problem) = problem {
                 self.diagnostics.push(problem);
@@ -79,6 +75,20 @@ impl Loader<'_> {
                 .extend(required.iter().map(|name| (Some(path.clone()), module_path(name))));
             pending.extend(required.iter().cloned());
         }
+    }
+
+    fn syntax_error(&self, program: &Program, module: &str, text: &Arc<SourceText>) -> Option<Diagnostic> {
+        if let Some((bytes, help)) = stray_punctuation(text.text()) {
+            return Some(
+                Diagnostic::error(&text.span(bytes), "this character is not part of Lua").with_help(help),
+            );
+        }
+        let failure = self.engine.precompile(program, module, text).err()?;
+        Some(self.at_script_line(
+            text.path(),
+            failure,
+            "this is not valid Lua; the mistake is here or just before",
+        ))
     }
 
     fn at_script_line(&self, fallback: &str, failure: Failure, help: &str) -> Diagnostic {
@@ -95,14 +105,6 @@ impl Loader<'_> {
         let within = |offset: usize, length: usize| {
             text.span(line.bytes().start + offset..line.bytes().start + offset + length)
         };
-        let is_about_a_character =
-            ["symbol", "near '<\\", "Unicode", "near '\u{fffd}"].iter().any(|it| message.contains(it));
-        if let Some((offset, advice)) =
-            lookalike_punctuation(line.text()).filter(|_| is_about_a_character || !message.is_ascii())
-        {
-            let length = line.text()[offset..].chars().next().map_or(0, char::len_utf8);
-            return Diagnostic::error(&within(offset, length), message).with_help(advice);
-        }
         let token = message.rsplit_once(" near '").and_then(|(_, token)| token.strip_suffix('\''));
         let only_use = token.filter(|token| line.text().matches(token).count() == 1);
         let span = only_use.and_then(|token| Some(within(line.text().find(token)?, token.len())));

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use files::{File, Files, graph_path, module_path};
 use folder::Folder;
-pub(crate) use scan_lua::{Literals, ScriptMoveKind};
+pub(crate) use scan_lua::{Literals, ScriptMoveKind, stray_punctuation};
 use watcher::Watcher;
 
 use crate::Error;

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph_graph::lookalike_punctuation;
 
 #[derive(Debug, Default)]
 pub(crate) struct Literals {
@@ -111,6 +112,19 @@ impl Literals {
         moves.dedup_by_key(|found| found.bytes.start);
         moves
     }
+}
+
+/// The first curly quote, full-width comma or the like outside strings and comments, with help.
+/// Lua's own message would not name it, and LuaJIT would take it for part of a name.
+pub(crate) fn stray_punctuation(source: &str) -> Option<(Range<usize>, String)> {
+    if source.is_ascii() {
+        return None;
+    }
+    tokenize(source).find_map(|(start, token)| {
+        let Token::Word(word) = token else { return None };
+        let (offset, help) = lookalike_punctuation(word)?;
+        Some((start + offset..start + word.ceil_char_boundary(offset + 1), help))
+    })
 }
 
 /// The last name in `function a.b.c(`, or the one in `c = function(`.

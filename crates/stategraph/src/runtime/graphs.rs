@@ -13,7 +13,7 @@ use crate::describe::GraphInfo;
 use crate::journal::Input;
 use crate::load::Loader;
 use crate::lua::Program;
-use crate::project::{Files, graph_path};
+use crate::project::{Files, graph_path, module_path};
 
 /// A graph that the host has asked for, whether or not it could load.
 #[derive(Default)]
@@ -95,6 +95,22 @@ impl Runtime {
     /// The text of one of the project's files, such as the one that a [`Location`](crate::Location) names.
     pub fn file_text(&self, path: &str) -> Option<&str> {
         Some(self.project.files().get(path)?.text().ok()?.text())
+    }
+
+    /// The files that a graph has read or looked for, sorted, for a host that fetches them itself and
+    /// hands them to [`set_file`](Self::set_file). Empty until the graph's own file has been tried.
+    ///
+    /// A file that arrives may name more, so ask again after each load or reload.
+    pub fn files_of(&self, graph: impl AsName) -> Vec<String> {
+        let Some(entry) = self.graphs.get(&graph.as_name().to_name()) else { return Vec::new() };
+        let mut paths = entry.paths.clone();
+        if let Some(version) = &entry.version {
+            paths.extend(version.program.requires.lock().iter().map(|(_, path)| path.clone()));
+        }
+        for (module, _) in self.engine.tables.host_modules.pairs::<String, mlua::Value>().flatten() {
+            paths.remove(&module_path(&module));
+        }
+        paths.into_iter().collect()
     }
 
     /// A graph that is not playing yet should load from the latest files.

@@ -88,9 +88,7 @@ rawset(string, "rep", function(text, count, separator)
 end)
 
 rawset(table, "move", function(from, first, last, at, to)
-  if type(first) == "number" and type(last) == "number" and last * 1.0 - first > 2 ^ 26 then
-    error("too many elements to move", 2)
-  end
+  if (tonumber(last) or 0) * 1.0 - (tonumber(first) or 0) > 2 ^ 26 then error("too many elements to move", 2) end
   return raw_move(from, first, last, at, to or from)
 end)
 
