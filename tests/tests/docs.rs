@@ -1,0 +1,106 @@
+//! The graphs, scripts and links in the README and the docs are real.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use stategraph::{Output, Runtime, Source};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.chain([root().join("README.md")]).filter(|path| path.extension().is_some_and(|it| it == "md"));
+    pages.map(|path| (path.clone(), read(&path))).collect()
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+/// The fenced blocks of a page, each with its language.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+/// The blocks that are whole files, which say so in their first line.
+fn files(page: &str) -> Vec<(&str, &str)> {
+    let named = blocks(page).filter_map(|(language, text)| {
+        let first_line = text.lines().next()?;
+        let path = first_line.strip_prefix(if language == "ron" { "// " } else { "-- " })?;
+        (path.starts_with("graphs/") || path.starts_with("scripts/")).then_some((path, text))
+    });
+    named.collect()
+}
+
+#[test]
+fn every_pages_graphs_load_without_a_warning_and_play_without_an_error() {
+    let mut played = 0;
+    for (path, page) in pages() {
+        let mut runtime = Runtime::builder(Source::memory(files(&page))).build().unwrap();
+        assert_eq!(runtime.check(), [], "{}", path.display());
+        for graph in runtime.graph_names() {
+            runtime.spawn(graph).unwrap();
+            played += 1;
+        }
+        (0..600).for_each(|_| runtime.tick(1.0 / 60.0).unwrap());
+        let errors: Vec<_> = runtime.outputs().filter(|output| matches!(output, Output::Error(_))).collect();
+        assert_eq!(errors, [], "{}", path.display());
+    }
+    assert!(played >= 8, "only {played} graphs were found in the docs");
+}
+
+#[test]
+fn the_examples_give_no_warning() {
+    assert_eq!(Runtime::builder(root()).build().unwrap().check(), []);
+}
+
+#[test]
+fn the_readmes_program_prints_what_it_says() {
+    let readme = read(&root().join("README.md"));
+    let (_, program) = blocks(&readme).find(|(language, _)| *language == "rust").unwrap();
+    assert!(read(&root().join("tests/src/bin/readme.rs")).trim_end().ends_with(program));
+
+    let game = tempfile::tempdir().unwrap();
+    for (path, text) in files(&readme) {
+        let path = game.path().join("assets").join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let output = Command::new(env!("CARGO_BIN_EXE_readme")).current_dir(&game).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "thrust at 0.15 s\n20 hp left\n");
+    assert!(readme.contains("It prints `thrust at 0.15 s` and `20 hp left`."));
+}
+
+#[test]
+fn the_task_that_does_not_mind_a_restore_does_not() {
+    let page = read(&root().join("docs/saves.md"));
+    let mut runtime = Runtime::builder(Source::memory(files(&page))).build().unwrap();
+    runtime.spawn("mage").unwrap();
+    for _ in 0..10 {
+        runtime.tick(0.75).unwrap();
+        runtime.restore(&runtime.save().unwrap()).unwrap();
+    }
+    let times = runtime.outputs().filter_map(|it| if let Output::Emit { time, .. } = it { Some(time) } else { None });
+    assert_eq!(times.collect::<Vec<_>>(), [2.0, 4.0, 6.0]);
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    for (path, page) in pages() {
+        let prose: String = page.split("\n```").step_by(2).collect();
+        let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading = || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            assert!(target.exists() && (heading.is_empty() || has_heading()), "{}: {link}", path.display());
+        }
+    }
+}
