@@ -142,6 +142,7 @@ function _G.pairs(source)
       local value = rawget(source, keys[place])
       if value ~= nil then return keys[place], value end
     end
+    return nil
   end, source, nil
 end
 
