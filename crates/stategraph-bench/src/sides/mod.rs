@@ -1,0 +1,13 @@
+//! Those who do the work: stategraph, bare Lua and the peers.
+
+mod bare;
+#[cfg(feature = "bevy")]
+pub mod bevy;
+mod ours;
+#[cfg(feature = "statig")]
+pub mod statig;
+mod xstate;
+
+pub use bare::Bare;
+pub use ours::Ours;
+pub use xstate::XState;

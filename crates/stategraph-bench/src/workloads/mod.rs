@@ -1,0 +1,57 @@
+//! The workloads, a file each. Each fails unless the work that it timed was really done.
+
+mod bevy;
+mod events;
+mod growth;
+mod host;
+pub mod instructions;
+mod leaks;
+mod memory;
+pub mod patrol;
+mod pauses;
+mod reload;
+mod saves;
+mod sleepers;
+mod threads;
+mod update;
+mod watch;
+
+use anyhow::Result;
+
+use crate::plan::Plan;
+use crate::row::Row;
+
+type Workload = fn(Plan) -> Result<Vec<Row>>;
+
+/// By name, in the order of the table.
+pub const ALL: &[(&str, Workload)] = &[
+    ("update", update::run),
+    ("patrol", patrol::run),
+    ("pauses", pauses::run),
+    ("events", events::run),
+    ("watch", watch::run),
+    ("sleepers", sleepers::run),
+    ("host", host::run),
+    ("memory", memory::run),
+    ("reload", reload::run),
+    ("leaks", leaks::run),
+    ("saves", saves::run),
+    ("growth", growth::run),
+    ("threads", threads::run),
+    ("bevy", bevy::run),
+    ("instructions", instructions::run),
+];
+
+/// The name of the bare loop's side.
+pub const BARE: &str = "bare Lua";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_workload_passes_its_check_of_the_work_done() {
+        let failure = |(name, run): &(&str, Workload)| Some(format!("{name}: {:#}", run(Plan::TINY).err()?));
+        assert_eq!(ALL.iter().filter_map(failure).collect::<Vec<_>>(), [""; 0]);
+    }
+}

@@ -1,0 +1,25 @@
+//! The patrol's slow ticks, with and without garbage for the collector.
+
+use anyhow::Result;
+
+use super::{BARE, patrol};
+use crate::plan::Plan;
+use crate::race::{Race, Samples};
+use crate::row::{OURS, Row, duration};
+
+pub fn run(plan: Plan) -> Result<Vec<Row>> {
+    let count = plan.size(patrol::COUNT);
+    let row = |(what, walk)| {
+        let race = Race { warm_up: patrol::WARM_UP, rounds: plan.rounds(10), steps: 60 };
+        let [ours, bare] = race.run([&mut patrol::ours(count, walk)?, &mut patrol::bare(count, walk)?])?;
+        let figure = ours.steps.percentile(99) / ours.steps.median();
+        let row = Row::new(format!("{what}: 99th-percentile tick over the median"), figure, "×");
+        Ok(row.note(format!("{OURS} {}; {BARE} {}", spread(&ours.steps), spread(&bare.steps))))
+    };
+    [("patrol", "walk"), ("patrol making garbage", "litter")].into_iter().map(row).collect()
+}
+
+fn spread(ticks: &Samples) -> String {
+    let [median, slow, worst] = [50, 99, 100].map(|percent| duration(ticks.percentile(percent)));
+    format!("median {median}, 99th {slow}, worst {worst}")
+}
