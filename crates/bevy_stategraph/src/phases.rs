@@ -1,0 +1,119 @@
+//! The systems. Each does work in proportion to what has changed, never to the number of entities.
+
+use bevy_asset::AssetServer;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use bevy_ecs::system::SystemParam;
+use bevy_time::{Fixed, Time, Virtual};
+use log::error;
+use stategraph::{Error, Instance, Output, Runtime};
+
+use crate::loading::Deliveries;
+use crate::output::News;
+use crate::witness::Witness;
+use crate::{GraphState, GraphTags, StateGraphs};
+
+pub(crate) fn load(mut stage: Stage, mut deliveries: Deliveries) {
+    stage.graphs.library.receive(&mut deliveries, &mut stage.runtime);
+    stage.play(|_| Ok(()));
+}
+
+pub(crate) fn fixed_update(mut stage: Stage, time: Res<Time<Fixed>>) {
+    stage.play(|runtime| runtime.fixed_update(time.delta_secs_f64()));
+}
+
+pub(crate) fn update(mut stage: Stage, time: Res<Time<Virtual>>) {
+    stage.play(|runtime| runtime.advance(time.delta_secs_f64()).map(|()| runtime.update()));
+}
+
+pub(crate) fn late_update(mut stage: Stage) {
+    stage.play(|runtime| {
+        runtime.late_update();
+        Ok(())
+    });
+}
+
+type Copies = (&'static mut GraphState, &'static mut GraphTags);
+
+#[derive(SystemParam)]
+pub(crate) struct Stage<'w, 's> {
+    runtime: NonSendMut<'w, Runtime>,
+    witness: NonSendMut<'w, Witness>,
+    graphs: ResMut<'w, StateGraphs>,
+    server: Res<'w, AssetServer>,
+    copies: Query<'w, 's, Copies, Allow<Disabled>>,
+    commands: Commands<'w, 's>,
+}
+
+impl Stage<'_, '_> {
+    fn play(&mut self, phase: impl FnOnce(&mut Runtime) -> Result<(), Error>) {
+        let mut news = News::default();
+        self.take_input(&mut news);
+        phase(&mut self.runtime).unwrap_or_else(|cause| error!("the graphs skip a phase: {cause}"));
+        // An observer of the runtime may restore a save as the tick begins.
+        self.look_for_restore();
+        self.collect_outputs(&mut news);
+        self.copy_states();
+        self.witness.keep_watch(&self.runtime, &self.graphs.roster);
+        if !news.is_empty() {
+            self.commands.queue(|world: &mut World| news.publish(world));
+        }
+    }
+
+    fn take_input(&mut self, news: &mut News) {
+        self.look_for_restore();
+        let (StateGraphs { orders, roster, library }, runtime) = (&mut *self.graphs, &mut *self.runtime);
+        roster.carry_out(orders, library, runtime, news);
+        roster.can_start |= library.load_wanted(&self.server, runtime, news);
+        roster.start_waiting(library, runtime, news);
+        self.witness.keep_watch(runtime, roster);
+    }
+
+    fn look_for_restore(&mut self) {
+        if self.witness.saw_restore(&self.runtime) {
+            self.graphs.roster.drop_broken_links(&self.runtime);
+        }
+    }
+
+    fn collect_outputs(&mut self, news: &mut News) {
+        let StateGraphs { roster, library, .. } = &mut *self.graphs;
+        let outputs = self.runtime.outputs();
+        news.outputs.reserve(outputs.len());
+        for output in outputs {
+            match output {
+                Output::Reload(reload) => {
+                    library.note_reload(*reload, news);
+                    continue;
+                }
+                Output::Stop { id, .. } => roster.note_stop(id),
+                // It may be a `require` of a file that nothing had named.
+                Output::Error(_) => library.look_again(),
+                _ => {}
+            }
+            news.output(output.id().and_then(|id| roster.entity(id)), output);
+        }
+        roster.forget_despawned(&self.runtime);
+    }
+
+    fn copy_states(&mut self) {
+        let roster = &mut self.graphs.roster;
+        let mut show = |entity: Entity, instance: Option<Instance<'_>>| {
+            let Ok((mut state, mut tags)) = self.copies.get_mut(entity) else { return };
+            tags.set_if_neq(instance.map(GraphTags::of).unwrap_or_default());
+            match instance {
+                Some(instance) => GraphState::follow(state, instance),
+                None => drop(state.set_if_neq(GraphState::default())),
+            }
+        };
+        let changed: Vec<_> = self.runtime.drain_changed().collect();
+        for id in changed {
+            if let Some(entity) = roster.entity(id) {
+                show(entity, self.runtime.instance(id).ok());
+            }
+        }
+        while let Some(entity) = roster.reseated.pop() {
+            show(entity, roster.id_of(entity).and_then(|id| self.runtime.instance(id).ok()));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+use bevy_app::{App, FixedUpdate, Plugin, PostUpdate, PreUpdate, Update};
+use bevy_asset::{AssetApp, AssetPath, AssetTrackingSystems};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use stategraph::{Runtime, Source};
+
+use crate::input::Order;
+use crate::loading::{ProjectFile, ProjectFileLoader};
+use crate::witness::Witness;
+use crate::{GraphError, GraphLoad, GraphOutput, RuntimeOutput, StateGraph, StateGraphs, phases};
+
+/// Runs the graph of every entity that has a [`StateGraph`].
+///
+/// It needs Bevy's `TaskPoolPlugin`, `TimePlugin` and `AssetPlugin`, and is added after them. It
+/// inserts a [`Runtime`] as non-send data, unless the app already has one with settings of its own.
+#[derive(Debug, Default)]
+pub struct StateGraphPlugin {
+    root: AssetPath<'static>,
+}
+
+impl StateGraphPlugin {
+    /// Looks for `graphs/` and `scripts/` in this folder, such as `"ai"` or `"embedded://my_game"`.
+    /// By default they are at the top of the assets.
+    pub fn in_folder(root: impl Into<AssetPath<'static>>) -> Self {
+        Self { root: root.into() }
+    }
+}
+
+/// The plugin's systems, to order your own against.
+///
+/// Each set starts and stops instances, delivers what was [sent](crate::SendToGraph), runs its phase,
+/// and then publishes states and outputs.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StateGraphSystems {
+    /// In `PreUpdate`: takes files from the asset server.
+    Load,
+    /// In `FixedUpdate`: the `fixed_update` handlers.
+    FixedUpdate,
+    /// In `Update`: reloads, timers, tasks and watches, then the `update` handlers.
+    Update,
+    /// In `PostUpdate`: the `late_update` handlers.
+    LateUpdate,
+}
+
+impl Plugin for StateGraphPlugin {
+    fn build(&self, app: &mut App) {
+        if !app.world().contains_non_send::<Runtime>() {
+            let runtime = Runtime::builder(Source::default()).build();
+            app.insert_non_send(runtime.expect("a runtime with no files and default settings builds"));
+        }
+        let mut graphs = StateGraphs::new(self.root.clone());
+        let mut earlier = app.world_mut().query_filtered::<(Entity, &StateGraph), Allow<Disabled>>();
+        let starts = earlier.iter(app.world()).map(|(entity, graph)| (entity, Order::Start(graph.clone())));
+        graphs.orders.extend(starts);
+
+        app.insert_resource(graphs)
+            .init_non_send::<Witness>()
+            .init_asset::<ProjectFile>()
+            .register_asset_loader(ProjectFileLoader)
+            .add_message::<GraphOutput>()
+            .add_message::<RuntimeOutput>()
+            .add_message::<GraphLoad>()
+            .add_message::<GraphError>()
+            .configure_sets(PreUpdate, StateGraphSystems::Load.after(AssetTrackingSystems))
+            .add_systems(PreUpdate, phases::load.in_set(StateGraphSystems::Load))
+            .add_systems(FixedUpdate, phases::fixed_update.in_set(StateGraphSystems::FixedUpdate))
+            .add_systems(Update, phases::update.in_set(StateGraphSystems::Update))
+            .add_systems(PostUpdate, phases::late_update.in_set(StateGraphSystems::LateUpdate));
+    }
+}

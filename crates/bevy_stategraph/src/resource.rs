@@ -1,0 +1,46 @@
+use bevy_asset::AssetPath;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use stategraph::{AsName, InstanceId};
+
+use crate::input::Order;
+use crate::loading::Library;
+use crate::roster::Roster;
+
+/// Which graphs have loaded, and which entity has which instance.
+#[derive(Resource)]
+pub struct StateGraphs {
+    /// What the next phase has to carry out, oldest first.
+    pub(crate) orders: Vec<(Entity, Order)>,
+    pub(crate) roster: Roster,
+    pub(crate) library: Library,
+}
+
+impl StateGraphs {
+    /// Loads a graph before any entity needs it, as for a loading screen or before restoring a save. A
+    /// [`GraphLoad`](crate::GraphLoad) says how that went.
+    pub fn load(&mut self, graph: impl AsName) {
+        self.library.want(&graph.as_name().to_name());
+    }
+
+    /// Whether the graph has loaded, so that an entity that names it starts at once.
+    pub fn is_loaded(&self, graph: impl AsName) -> bool {
+        self.library.is_loaded(&graph.as_name().to_name())
+    }
+
+    /// The entity that has an instance, such as one whose `self:id()` a script put in a payload.
+    pub fn entity(&self, id: InstanceId) -> Option<Entity> {
+        self.roster.entity(id)
+    }
+
+    pub(crate) fn new(root: AssetPath<'static>) -> Self {
+        Self { orders: Vec::new(), roster: Roster::default(), library: Library::new(root) }
+    }
+
+    /// Does nothing in a world without the plugin.
+    pub(crate) fn order(world: &mut DeferredWorld<'_>, entity: Entity, order: Order) {
+        if let Some(mut graphs) = world.get_resource_mut::<Self>() {
+            graphs.orders.push((entity, order));
+        }
+    }
+}

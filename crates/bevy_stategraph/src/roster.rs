@@ -1,0 +1,221 @@
+//! Gives every entity that has a [`StateGraph`] an instance of its own, and no instance to two entities.
+
+use std::collections::VecDeque;
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use log::warn;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph::{Error, InstanceId, Name, Runtime};
+
+use crate::StateGraph;
+use crate::input::{Input, Kind, Order};
+use crate::loading::Library;
+use crate::output::News;
+
+/// A graph may stay broken for as long as the game runs, so what is kept for its entities has a bound.
+const MAX_KEPT_INPUTS: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Roster {
+    seats: EntityHashMap<Seat>,
+    entities: FxHashMap<InstanceId, Entity>,
+    /// Despawned instances, which stay in `entities` until their last outputs are out.
+    leaving: Vec<InstanceId>,
+    /// Entities whose components may show an instance that they do not have, or none though they have one.
+    pub reseated: Vec<Entity>,
+    /// Some entity that waits may be able to start.
+    pub can_start: bool,
+    arrivals: u64,
+}
+
+struct Seat {
+    graph: StateGraph,
+    /// Entities start in this order, so that ids and random streams repeat from run to run.
+    arrival: u64,
+    status: Status,
+}
+
+enum Status {
+    Waiting {
+        kept: VecDeque<Input>,
+        has_overflowed: bool,
+    },
+    Running(InstanceId),
+    /// Its vars or args were refused, which no reload mends.
+    Refused,
+}
+
+impl Status {
+    const WAITING: Self = Self::Waiting { kept: VecDeque::new(), has_overflowed: false };
+}
+
+impl Seat {
+    fn id(&self) -> Option<InstanceId> {
+        if let Status::Running(id) = self.status { Some(id) } else { None }
+    }
+}
+
+impl Roster {
+    #[inline]
+    pub fn entity(&self, id: InstanceId) -> Option<Entity> {
+        self.entities.get(&id).copied()
+    }
+
+    pub fn id_of(&self, entity: Entity) -> Option<InstanceId> {
+        self.seats.get(&entity)?.id()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = InstanceId> {
+        self.entities.keys().copied()
+    }
+
+    pub fn carry_out(
+        &mut self,
+        orders: &mut Vec<(Entity, Order)>,
+        library: &mut Library,
+        runtime: &mut Runtime,
+        news: &mut News,
+    ) {
+        // These outlive their old entity, whichever of the two the game dealt with first.
+        let adoption = |(_, order): &(Entity, Order)| match order {
+            Order::Start(graph) => graph.adopted.filter(|&id| is_of(runtime, id, graph.graph())),
+            _ => None,
+        };
+        let mut promised: FxHashSet<InstanceId> = orders.iter().filter_map(adoption).collect();
+        for (entity, order) in orders.drain(..) {
+            match order {
+                Order::Start(graph) => {
+                    let is_loaded = library.want(graph.graph());
+                    let adopted = graph.adopted.map(|id| (id, graph.graph().clone()));
+                    self.arrivals += 1;
+                    self.seats
+                        .insert(entity, Seat { graph, arrival: self.arrivals, status: Status::WAITING });
+                    self.reseated.push(entity);
+                    match adopted {
+                        Some((id, graph)) if is_of(runtime, id, &graph) => {
+                            promised.remove(&id);
+                            self.adopt(entity, id);
+                        }
+                        Some((id, graph)) => {
+                            let cause = format!("there is no instance {id} of `{graph}` to adopt");
+                            news.error(entity, Error::Value(cause));
+                        }
+                        None => {}
+                    }
+                    if is_loaded {
+                        self.start(entity, runtime, news);
+                    }
+                }
+                Order::Tell(input) => self.tell(entity, input, runtime, news),
+                Order::Stop => self.stop(entity, &promised, runtime),
+            }
+        }
+    }
+
+    /// Walks the entities only after something has happened that lets some start.
+    pub fn start_waiting(&mut self, library: &Library, runtime: &mut Runtime, news: &mut News) {
+        if !std::mem::take(&mut self.can_start) {
+            return;
+        }
+        let is_due = |seat: &Seat| {
+            matches!(seat.status, Status::Waiting { .. }) && library.is_loaded(seat.graph.graph())
+        };
+        let due = self.seats.iter().filter(|(_, seat)| is_due(seat));
+        let mut due: Vec<(u64, Entity)> = due.map(|(entity, seat)| (seat.arrival, *entity)).collect();
+        due.sort_unstable();
+        due.into_iter().for_each(|(_, entity)| self.start(entity, runtime, news));
+    }
+
+    /// After a restore, an entity keeps its id only if that is still an instance of its graph.
+    pub fn drop_broken_links(&mut self, runtime: &Runtime) {
+        let broken = self
+            .seats
+            .values()
+            .filter_map(|seat| seat.id().filter(|&id| !is_of(runtime, id, seat.graph.graph())));
+        broken.collect::<Vec<_>>().into_iter().for_each(|id| self.unseat(id));
+    }
+
+    /// The instance has stopped. If the game despawned it through the runtime, its entity gets a new one.
+    pub fn note_stop(&mut self, id: InstanceId) {
+        self.leaving.push(id);
+    }
+
+    /// Call this once the outputs are out.
+    pub fn forget_despawned(&mut self, runtime: &Runtime) {
+        while let Some(id) = self.leaving.pop() {
+            if runtime.instance(id).is_err() {
+                self.unseat(id);
+            }
+        }
+    }
+
+    fn adopt(&mut self, entity: Entity, id: InstanceId) {
+        self.unseat(id);
+        self.entities.insert(id, entity);
+        self.seats.entry(entity).and_modify(|seat| seat.status = Status::Running(id));
+    }
+
+    /// Parts an instance from its entity, which waits for a new one.
+    fn unseat(&mut self, id: InstanceId) {
+        let Some(entity) = self.entities.remove(&id) else { return };
+        if let Some(seat) = self.seats.get_mut(&entity).filter(|seat| seat.id() == Some(id)) {
+            seat.status = Status::WAITING;
+            self.reseated.push(entity);
+            self.can_start = true;
+        }
+    }
+
+    fn start(&mut self, entity: Entity, runtime: &mut Runtime, news: &mut News) {
+        let Some(seat) = self.seats.get_mut(&entity) else { return };
+        let Status::Waiting { kept, .. } = &mut seat.status else { return };
+        let kept = std::mem::take(kept);
+        match seat.graph.to_spawn().and_then(|spawn| runtime.spawn_with(spawn)) {
+            Ok(id) => {
+                seat.status = Status::Running(id);
+                self.entities.insert(id, entity);
+                kept.into_iter().for_each(|input| self.tell(entity, input, runtime, news));
+            }
+            Err(error) => {
+                seat.status = Status::Refused;
+                news.error(entity, error);
+            }
+        }
+    }
+
+    fn tell(&mut self, entity: Entity, input: Input, runtime: &mut Runtime, news: &mut News) {
+        let Some(Seat { graph, status, .. }) = self.seats.get_mut(&entity) else { return };
+        match status {
+            Status::Running(id) => {
+                input.deliver(runtime, *id).unwrap_or_else(|error| news.error(entity, error))
+            }
+            Status::Waiting { .. } if input.kind == Kind::Var => graph.set_var(input.name, input.value),
+            Status::Waiting { kept, has_overflowed } => {
+                if kept.len() == MAX_KEPT_INPUTS {
+                    kept.pop_front();
+                    if !std::mem::replace(has_overflowed, true) {
+                        let graph = graph.graph();
+                        warn!(
+                            "entity {entity} waits for `{graph}`: only its newest {MAX_KEPT_INPUTS} events are kept"
+                        );
+                    }
+                }
+                kept.push_back(input);
+            }
+            Status::Refused => {}
+        }
+    }
+
+    fn stop(&mut self, entity: Entity, promised: &FxHashSet<InstanceId>, runtime: &mut Runtime) {
+        let id = self.seats.remove(&entity).and_then(|seat| seat.id());
+        if let Some(id) = id.filter(|id| !promised.contains(id)) {
+            // An error means that the game has despawned it already.
+            let _ = runtime.despawn(id);
+            self.leaving.push(id);
+        }
+    }
+}
+
+fn is_of(runtime: &Runtime, id: InstanceId, graph: &Name) -> bool {
+    runtime.instance(id).is_ok_and(|instance| instance.graph() == graph)
+}
