@@ -1,0 +1,185 @@
+//! The frame: input, a tick, collisions, and the runtime's outputs.
+
+mod outputs;
+
+use std::time::{Duration, Instant};
+
+use macroquad::math::Vec2;
+use outputs::SpawnRequest;
+use stategraph::{Error, InstanceId, Output, Runtime, Save};
+
+use crate::scene::DIRECTOR;
+use crate::{Action, Effect, Input, Notices, Role, Scene, collisions};
+
+/// The clock of everything but the camera.
+const CLOCK: &str = "game";
+const SLOW_MOTION: f64 = 0.25;
+
+/// A game in play.
+#[derive(Debug)]
+pub struct Game {
+    runtime: Runtime,
+    scene: Scene,
+    effects: Vec<Effect>,
+    notices: Notices,
+    quick_save: Option<Save>,
+    /// Spawns of graphs that are broken, to try again after a reload.
+    waiting: Vec<SpawnRequest>,
+    tick_time: Duration,
+}
+
+impl Game {
+    /// Starts the director. It fails if the project has none; a broken one is shown and waited for.
+    pub fn new(runtime: Runtime) -> Result<Self, Error> {
+        let mut game = Self {
+            runtime,
+            scene: Scene::default(),
+            effects: Vec::new(),
+            notices: Notices::default(),
+            quick_save: None,
+            waiting: Vec::new(),
+            tick_time: Duration::ZERO,
+        };
+        game.spawn(SpawnRequest::of(DIRECTOR))?;
+        Ok(game)
+    }
+
+    /// Plays `dt` seconds, and gives the outputs that it acted on. What goes wrong becomes a notice.
+    pub fn frame(&mut self, input: &Input, dt: f32) -> Vec<Output> {
+        self.notices.age(dt);
+        for &action in &input.actions {
+            self.attempt(|game| game.act(action));
+        }
+        self.attempt(|game| game.play(input.stick, dt));
+        let outputs: Vec<_> = self.runtime.outputs().collect();
+        for output in &outputs {
+            self.attempt(|game| game.react(output));
+        }
+        outputs
+    }
+
+    /// The field, as of the latest frame.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The passing sights, oldest first.
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+
+    /// The notices and errors.
+    pub fn notices(&self) -> &Notices {
+        &self.notices
+    }
+
+    /// The runtime, to ask about.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    /// The runtime, for tools and tests.
+    pub fn runtime_mut(&mut self) -> &mut Runtime {
+        &mut self.runtime
+    }
+
+    /// How long the runtime's tick takes, smoothed over the latest frames.
+    pub fn tick_time(&self) -> Duration {
+        self.tick_time
+    }
+
+    /// Whether the game's clock is paused.
+    pub fn is_paused(&self) -> bool {
+        self.runtime.clock(CLOCK).is_some_and(|clock| clock.paused)
+    }
+
+    /// Whether the game's clock is in slow motion.
+    pub fn is_slow(&self) -> bool {
+        self.runtime.clock(CLOCK).is_some_and(|clock| clock.scale < 1.0)
+    }
+
+    /// The seconds on the game's clock.
+    pub fn now(&self) -> f64 {
+        self.runtime.clock(CLOCK).map_or(0.0, |clock| clock.now)
+    }
+
+    fn attempt(&mut self, body: impl FnOnce(&mut Self) -> Result<(), Error>) {
+        if let Err(error) = body(self) {
+            self.notices.say(error.to_string());
+        }
+    }
+
+    /// The hero, except in a pause: commands and watches work even on a paused clock.
+    fn steered(&self) -> Option<InstanceId> {
+        self.scene.find(Role::Hero).filter(|_| !self.is_paused()).map(|hero| hero.id)
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), Error> {
+        let Scene { camera, director, .. } = self.scene;
+        let outcome = match action {
+            Action::Command(command) => self.steered().map(|id| self.runtime.command(id, command, ())),
+            Action::NextPreset => camera.map(|id| self.runtime.send(id, "preset", ())),
+            Action::Zoom(factor) => camera.map(|id| self.runtime.send(id, "zoom", factor)),
+            Action::Horde => director.map(|id| self.runtime.send(id, "horde", ())),
+            Action::Pause => return self.runtime.set_clock_paused(CLOCK, !self.is_paused()),
+            Action::SlowMotion => {
+                return self.runtime.set_clock_scale(CLOCK, if self.is_slow() { 1.0 } else { SLOW_MOTION });
+            }
+            Action::QuickSave => return self.save(),
+            Action::QuickLoad => return self.load(),
+        };
+        outcome.transpose().map(drop)
+    }
+
+    fn save(&mut self) -> Result<(), Error> {
+        self.quick_save = Some(self.runtime.save()?);
+        self.notices.say("saved");
+        Ok(())
+    }
+
+    fn load(&mut self) -> Result<(), Error> {
+        let Some(save) = &self.quick_save else {
+            self.notices.say("nothing is saved yet");
+            return Ok(());
+        };
+        // What is still unread is about the instances that are being replaced.
+        self.runtime.outputs().for_each(drop);
+        self.runtime.restore(save)?;
+        self.scene = Scene::read(&self.runtime);
+        self.effects.clear();
+        self.notices.say("loaded");
+        Ok(())
+    }
+
+    fn play(&mut self, stick: Vec2, dt: f32) -> Result<(), Error> {
+        if let Some(hero) = self.steered() {
+            let stick = stick.clamp_length_max(1.0);
+            self.runtime.set(hero, "move_x", stick.x)?;
+            self.runtime.set(hero, "move_y", stick.y)?;
+        }
+
+        let (game_time, wall_time) = (self.now(), Instant::now());
+        self.runtime.tick(dt.into())?;
+        self.tick_time = (self.tick_time * 15 + wall_time.elapsed()) / 16;
+
+        let passed = (self.now() - game_time) as f32;
+        self.effects.retain_mut(|effect| {
+            effect.age += passed;
+            effect.progress() < 1.0
+        });
+        self.scene = Scene::read(&self.runtime);
+        if self.is_paused() { Ok(()) } else { self.collide() }
+    }
+
+    fn collide(&mut self) -> Result<(), Error> {
+        let nudges = collisions::nudges(&self.scene.bodies, self.scene.floor_radius);
+        for (body, nudge) in self.scene.bodies.iter_mut().zip(nudges) {
+            if nudge != Vec2::ZERO {
+                body.at += nudge;
+                self.runtime.set(body.id, "x", body.at.x)?;
+                self.runtime.set(body.id, "y", body.at.y)?;
+            }
+        }
+        Ok(())
+    }
+}

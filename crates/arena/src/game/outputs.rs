@@ -1,0 +1,107 @@
+//! What the game does for the graphs.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use stategraph::{Error, InstanceId, Output, Spawn, Value, VisitId};
+
+use super::Game;
+use crate::{Effect, Sweep};
+
+/// The payload of a `spawn`.
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct SpawnRequest {
+    graph: String,
+    #[serde(default)]
+    vars: BTreeMap<String, Value>,
+    clock: Option<String>,
+}
+
+impl SpawnRequest {
+    pub fn of(graph: &str) -> Self {
+        Self { graph: graph.to_owned(), ..Self::default() }
+    }
+}
+
+/// The payload of a `strike`, besides its [`Sweep`].
+#[derive(Deserialize)]
+struct Strike {
+    attack: f32,
+    knock: f32,
+    #[serde(default)]
+    heavy: bool,
+}
+
+/// The payload of a `hit`.
+#[derive(Serialize)]
+struct Hit {
+    attack: f32,
+    heavy: bool,
+    push_x: f32,
+    push_y: f32,
+}
+
+impl Game {
+    pub(super) fn react(&mut self, output: &Output) -> Result<(), Error> {
+        match output {
+            Output::Emit { id, name, data, visit, .. } => match name.as_str() {
+                "spawn" => self.spawn(data.to()?)?,
+                name => {
+                    let effect = self.scene.body(*id).and_then(|body| Effect::of(name, data, body, *visit));
+                    self.effects.extend(effect);
+                    if name == "strike" {
+                        self.strike(*id, *visit, data.to()?, &data.to()?)?;
+                    }
+                }
+            },
+            Output::Exit { id, visit, .. } => self.effects.retain(|effect| !effect.ends_with(*id, *visit)),
+            Output::Stop { id, .. } => self.runtime.despawn(*id)?,
+            Output::Log { message, .. } => self.notices.say(message),
+            Output::Error(fault) => {
+                self.notices.complain(fault.graph.as_deref().unwrap_or_default(), fault.message.clone());
+            }
+            Output::Reload(reload) => {
+                self.notices.reloaded(reload);
+                for request in std::mem::take(&mut self.waiting) {
+                    self.attempt(|game| game.spawn(request));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn spawn(&mut self, request: SpawnRequest) -> Result<(), Error> {
+        let mut spawn = Spawn::new(&request.graph);
+        for (name, value) in &request.vars {
+            spawn = spawn.var(name, value);
+        }
+        if let Some(clock) = &request.clock {
+            spawn = spawn.clock(clock);
+        }
+        match self.runtime.spawn_with(spawn) {
+            Err(Error::Load { name, diagnostics, .. }) => {
+                self.notices.diagnose(&name, &diagnostics);
+                self.waiting.push(request);
+                Ok(())
+            }
+            other => other.map(drop),
+        }
+    }
+
+    /// Sends `hit` to all whom the blow catches, and `connected` to the visit that dealt it.
+    fn strike(&mut self, id: InstanceId, visit: VisitId, sweep: Sweep, strike: &Strike) -> Result<(), Error> {
+        let Some(striker) = self.scene.body(id) else { return Ok(()) };
+        let mut connected = false;
+        for target in self.scene.bodies.iter().filter(|target| sweep.catches(striker, target)) {
+            let push = (target.at - striker.at).normalize_or_zero() * strike.knock;
+            let hit = Hit { attack: strike.attack, heavy: strike.heavy, push_x: push.x, push_y: push.y };
+            self.runtime.send(target.id, "hit", hit)?;
+            connected = true;
+        }
+        if connected {
+            self.runtime.reply(id, visit, "connected", ())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,6 @@
+//! The game, played without a window on a copy of the example project.
+
+mod editing;
+mod fighting;
+mod session;
+mod time;
