@@ -19,8 +19,8 @@ pub const GRAPH: &str = "bench";
 pub const GRAPH_PATH: &str = "graphs/bench.ron";
 pub const SCRIPT_PATH: &str = "scripts/movers.lua";
 
-/// A patrol's 100 ticks of walking and 30 of rest.
-pub const CYCLE: usize = 130;
+/// A patrol's 100 ticks of walking and 30 of rest, whose last is also the first of the next walk.
+pub const CYCLE: usize = 129;
 
 /// An instance's first values, in the order of [`VARS`].
 ///

@@ -26,7 +26,7 @@ struct Stored {
 pub fn terminal_table(rows: &[Row]) -> String {
     let line = |row: &Row| {
         let (figure, verdict) = (row.figure_text(), row.verdict().unwrap_or_default());
-        let line = format!("  {:<58} {figure:>17}  {verdict:<15}  {}", row.label, row.details());
+        let line = format!("  {:<60} {figure:>17}  {verdict:<15}  {}", row.label, row.details());
         format!("{}\n", line.trim_end())
     };
     rows.iter().map(line).collect()
