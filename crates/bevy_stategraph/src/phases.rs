@@ -24,7 +24,21 @@ pub(crate) fn fixed_update(mut stage: Stage, time: Res<Time<Fixed>>) {
 }
 
 pub(crate) fn update(mut stage: Stage, time: Res<Time<Virtual>>) {
-    stage.play(|runtime| runtime.advance(time.delta_secs_f64()).map(|()| runtime.update()));
+    stage.play(|runtime| {
+        if time.delta().is_zero() {
+            return stand_still(runtime);
+        }
+        runtime.advance(time.delta_secs_f64()).map(|()| runtime.update())
+    });
+}
+
+/// Reloads and observers need their tick while virtual time is paused. On a running clock, even a tick
+/// of no time would run the updates and count towards `frames` timers.
+fn stand_still(runtime: &mut Runtime) -> Result<(), Error> {
+    let running: Vec<_> = runtime.clocks().filter(|clock| !clock.paused).collect();
+    running.iter().try_for_each(|clock| runtime.set_clock_paused(&clock.name, true))?;
+    runtime.advance(0.0)?;
+    running.iter().try_for_each(|clock| runtime.set_clock_paused(&clock.name, false))
 }
 
 pub(crate) fn late_update(mut stage: Stage) {

@@ -20,7 +20,7 @@ const MAX_KEPT_INPUTS: usize = 64;
 pub(crate) struct Roster {
     seats: EntityHashMap<Seat>,
     entities: FxHashMap<InstanceId, Entity>,
-    /// Despawned instances, which stay in `entities` until their last outputs are out.
+    /// Instances that may be gone, but stay in `entities` until their last outputs are out.
     leaving: Vec<InstanceId>,
     /// Entities whose components may show an instance that they do not have, or none though they have one.
     pub reseated: Vec<Entity>,
@@ -129,19 +129,22 @@ impl Roster {
 
     /// After a restore, an entity keeps its id only if that is still an instance of its graph.
     pub fn drop_broken_links(&mut self, runtime: &Runtime) {
-        let broken = self
-            .seats
-            .values()
-            .filter_map(|seat| seat.id().filter(|&id| !is_of(runtime, id, seat.graph.graph())));
-        broken.collect::<Vec<_>>().into_iter().for_each(|id| self.unseat(id));
+        let is_broken = |seat: &&Seat| seat.id().is_some_and(|id| !is_of(runtime, id, seat.graph.graph()));
+        for id in self.seats.values().filter(is_broken).filter_map(Seat::id).collect::<Vec<_>>() {
+            // An instance that is gone may have left outputs, which are still its entity's.
+            if let Some(entity) = self.unseat(id).filter(|_| runtime.instance(id).is_err()) {
+                self.entities.insert(id, entity);
+                self.leaving.push(id);
+            }
+        }
     }
 
-    /// The instance has stopped. If the game despawned it through the runtime, its entity gets a new one.
+    /// The instance has stopped, perhaps because the game despawned it through the runtime.
     pub fn note_stop(&mut self, id: InstanceId) {
         self.leaving.push(id);
     }
 
-    /// Call this once the outputs are out.
+    /// For once the outputs are out. An entity that has outlived its instance waits for a new one.
     pub fn forget_despawned(&mut self, runtime: &Runtime) {
         while let Some(id) = self.leaving.pop() {
             if runtime.instance(id).is_err() {
@@ -157,13 +160,14 @@ impl Roster {
     }
 
     /// Parts an instance from its entity, which waits for a new one.
-    fn unseat(&mut self, id: InstanceId) {
-        let Some(entity) = self.entities.remove(&id) else { return };
+    fn unseat(&mut self, id: InstanceId) -> Option<Entity> {
+        let entity = self.entities.remove(&id)?;
         if let Some(seat) = self.seats.get_mut(&entity).filter(|seat| seat.id() == Some(id)) {
             seat.status = Status::WAITING;
             self.reseated.push(entity);
             self.can_start = true;
         }
+        Some(entity)
     }
 
     fn start(&mut self, entity: Entity, runtime: &mut Runtime, news: &mut News) {

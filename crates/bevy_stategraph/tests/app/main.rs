@@ -1,0 +1,8 @@
+//! The plugin in a real headless `App`.
+
+mod entities;
+mod game;
+mod loading;
+mod saves;
+mod states;
+mod time;
