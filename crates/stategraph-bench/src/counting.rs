@@ -69,8 +69,11 @@ fn note(layout: Layout, before: usize, after: usize) {
 #[cold]
 fn is_for_lua(layout: Layout) -> bool {
     let mode = MODE.replace(Mode::Off);
-    let is_for_lua = layout.align() == ffi::SYS_MIN_ALIGN
-        && Backtrace::force_capture().to_string().contains("mlua::memory::allocator");
+    // With line tables, a frame is named without its path.
+    let is_mluas =
+        |frame: &str| frame.ends_with(" mlua::memory::allocator") || frame.ends_with(": allocator");
+    let is_for_lua =
+        layout.align() == ffi::SYS_MIN_ALIGN && Backtrace::force_capture().to_string().lines().any(is_mluas);
     MODE.set(mode);
     is_for_lua
 }
