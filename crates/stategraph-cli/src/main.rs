@@ -1,5 +1,10 @@
 //! The `stategraph` command. Each subcommand has a module of its name.
 
+mod check;
+mod new;
+mod print;
+mod replay;
+mod run;
 mod style;
 mod test;
 
@@ -12,12 +17,20 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "stategraph", version)]
 enum Command {
+    Run(run::Args),
+    Check(check::Args),
     Test(test::Args),
+    Replay(replay::Args),
+    New(new::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::New(args) => new::run(&args),
     };
     result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

@@ -11,6 +11,8 @@ pub struct Ink(Style);
 pub const BAD: Ink = Ink(AnsiColor::Red.on_default().bold());
 pub const GOOD: Ink = Ink(AnsiColor::Green.on_default().bold());
 pub const WARNING: Ink = Ink(AnsiColor::Yellow.on_default().bold());
+pub const NOTABLE: Ink = Ink(AnsiColor::Cyan.on_default().bold());
+pub const FAINT: Ink = Ink(Style::new().dimmed());
 pub const PLAIN: Ink = Ink(Style::new());
 
 impl Ink {

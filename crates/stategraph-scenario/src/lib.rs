@@ -20,8 +20,11 @@
 //! ```
 
 mod input;
+mod json;
+mod recording;
 mod scenario;
 mod session;
 
+pub use recording::{Difference, Recorder, Recording, RecordingError, Replay, Replayed};
 pub use scenario::{Coverage, Failure, Gap, Project, Scenario};
 pub use session::{Report, Session};

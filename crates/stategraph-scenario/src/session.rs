@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use stategraph::journal::{self, Input};
-use stategraph::{Error, Instance, InstanceId, Output, Reload, Runtime, Save};
+use stategraph::{Diagnostic, Error, Instance, InstanceId, Output, Reload, Runtime, Save};
 
 use crate::input::{Line, VERBS, Verb, Words};
 
@@ -43,6 +43,8 @@ pub enum Report<'a> {
     Output(&'a Output),
     /// The answer to `show`, for each instance addressed.
     Show(Instance<'a>),
+    /// A problem in a file, such as a warning about a graph that `spawn` has loaded.
+    Diagnostic(&'a Diagnostic),
     /// A tick of so many seconds is over.
     Ticked(f64),
     /// `save` wrote this file.
@@ -112,6 +114,12 @@ impl Session {
                     }
                 });
             }
+            Verb::Call(input @ Input::Spawn { graph, .. })
+                if !self.runtime.loaded_graphs().any(|loaded| loaded == graph) =>
+            {
+                self.preload(graph, listener)?.and_then(|()| journal::apply(&mut self.runtime, input.clone()))
+            }
+            Verb::Call(Input::Load(graph)) => self.preload(graph, listener)?,
             Verb::Call(input) => journal::apply(&mut self.runtime, input.clone()),
             Verb::Reload => {
                 self.runtime.reload();
@@ -133,6 +141,12 @@ impl Session {
         };
         self.drain(listener)?;
         result.map_or_else(|error| listener(Report::Error(&error.to_string())), ControlFlow::Continue)
+    }
+
+    fn preload(&mut self, graph: &str, listener: Listener<'_>) -> ControlFlow<(), Result<(), Error>> {
+        let warnings = self.runtime.load(graph);
+        warnings.iter().flatten().try_for_each(|warning| listener(Report::Diagnostic(warning)))?;
+        ControlFlow::Continue(warnings.map(drop))
     }
 
     fn tick(&mut self, count: u64, dt: f64, listener: Listener<'_>) -> ControlFlow<(), Result<(), Error>> {

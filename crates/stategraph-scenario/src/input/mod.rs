@@ -2,6 +2,7 @@
 
 mod literal;
 mod words;
+pub(crate) mod write;
 
 use stategraph::journal::{Input, Order};
 use stategraph::{InstanceId, Name, Value, VisitId};

@@ -2,14 +2,14 @@
 
 use stategraph::Value;
 
-pub(super) const TOLERANCE: f64 = 1e-9;
+pub(crate) const TOLERANCE: f64 = 1e-9;
 
-pub(super) fn numbers_agree(a: f64, b: f64, within: f64) -> bool {
+pub(crate) fn numbers_agree(a: f64, b: f64, within: f64) -> bool {
     a == b || (a - b).abs() <= within || (a.is_nan() && b.is_nan())
 }
 
 /// Neither a map's order nor its nil entries count, and an empty list is an empty map.
-pub(super) fn values_agree(a: &Value, b: &Value, within: f64) -> bool {
+pub(crate) fn values_agree(a: &Value, b: &Value, within: f64) -> bool {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a.abs_diff(*b) as f64 <= within,
         (Value::List(a), Value::List(b)) => {
@@ -29,15 +29,18 @@ fn covers(a: &[(Value, Value)], b: &[(Value, Value)], within: f64) -> bool {
 }
 
 /// Word by word, since `print` puts tabs between its arguments and each Lua writes `3.0` its own way.
-pub(super) fn texts_agree(a: &str, b: &str) -> bool {
+pub(crate) fn texts_agree(a: &str, b: &str) -> bool {
     let words_agree = |(a, b): (&str, &str)| {
-        a == b || a.parse().ok().zip(b.parse().ok()).is_some_and(|(a, b)| numbers_agree(a, b, TOLERANCE))
+        let are_addresses = [a, b].iter().all(|word| word.starts_with("0x") && word.len() > 8);
+        a == b
+            || are_addresses
+            || a.parse().ok().zip(b.parse().ok()).is_some_and(|(a, b)| numbers_agree(a, b, TOLERANCE))
     };
     let (a, b) = (a.split_whitespace(), b.split_whitespace());
     a.clone().count() == b.clone().count() && a.zip(b).all(words_agree)
 }
 
 /// Seconds, with as many decimals as the tolerance needs.
-pub(super) fn seconds(time: f64) -> String {
+pub(crate) fn seconds(time: f64) -> String {
     format!("{time:.9}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -3,7 +3,7 @@
 mod coverage;
 mod diff;
 mod expect;
-mod likeness;
+pub(crate) mod likeness;
 mod parse;
 mod play;
 mod project;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use coverage::{Coverage, Gap};
 use expect::Expectation;
-use play::Player;
+pub(crate) use play::Player;
 pub use project::Project;
 use stategraph::{InstanceId, Save};
 use trace::Pattern;

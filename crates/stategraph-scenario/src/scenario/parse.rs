@@ -52,6 +52,13 @@ pub(super) fn scenarios(file: &str, text: &str) -> Result<Vec<Scenario>, Failure
     scenarios.collect()
 }
 
+/// The steps of some lines that belong to no file.
+pub(super) fn steps(text: &str) -> Parsed<Vec<Step>> {
+    let mut parser = Parser::default();
+    text.lines().try_for_each(|line| parser.line(0, line))?;
+    Ok(parser.preamble)
+}
+
 impl Parser {
     fn line(&mut self, line: usize, text: &str) -> Parsed<()> {
         let mut words = Words::of_scenario(text);

@@ -8,7 +8,7 @@ use stategraph::{Error, InstanceId};
 use super::coverage::Probe;
 use super::diff::diff;
 use super::trace::{Entry, Pattern};
-use super::{Action, Coverage, Expectation, Project, Setting};
+use super::{Action, Coverage, Expectation, Project, Setting, parse};
 use crate::input::Line;
 use crate::{Report, Session};
 
@@ -36,6 +36,9 @@ impl<'a> Player<'a> {
 
     pub(super) fn play(&mut self, action: &Action) -> Result<ControlFlow<()>, String> {
         match action {
+            Action::Set(Setting::Host(module)) if self.session.is_some() => {
+                self.session()?.runtime().load_host_module(module).map_err(|error| error.to_string())?;
+            }
             Action::Set(_) if self.session.is_some() => {
                 return Err("a setting must come before the first input line".to_owned());
             }
@@ -52,8 +55,20 @@ impl<'a> Player<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
+    /// Plays some lines. If the last is an input line, gives the `>` lines that it would pass with.
+    pub fn transcribe(&mut self, lines: &str, with_ids: bool) -> Result<Option<Vec<String>>, String> {
+        let mut trace = None;
+        for step in parse::steps(lines)? {
+            trace = match &step.action {
+                Action::Input(line, _) => Some(self.trace(line, |_| true)?.0),
+                other => self.play(other).map(|_| None)?,
+            };
+        }
+        Ok(trace.map(|trace| trace.iter().map(|entry| entry.as_pattern(with_ids)).collect()))
+    }
+
     /// Carries out a line, and gives those entries of its trace that `keep` chooses.
-    pub(super) fn trace(
+    fn trace(
         &mut self,
         line: &Line,
         keep: impl Fn(&Entry) -> bool,

@@ -63,8 +63,9 @@ impl Entry {
             Output::Log { time, message, .. } => (Some(*time), What::Log(message.clone())),
             Output::Error(fault) => {
                 let lasting = match fault.kind {
-                    FaultKind::Time | FaultKind::Memory => String::new(),
-                    _ => first_line(&fault.message),
+                    FaultKind::Time => "without finishing".to_owned(),
+                    FaultKind::Memory => "stack".to_owned(),
+                    _ => lasting_part(&fault.message),
                 };
                 (Some(fault.time), What::Error { message: fault.message.clone(), lasting })
             }
@@ -78,7 +79,7 @@ impl Entry {
 
     /// A line that could not be carried out.
     pub fn error(message: &str) -> Self {
-        let what = What::Error { message: message.to_owned(), lasting: first_line(message) };
+        let what = What::Error { message: message.to_owned(), lasting: lasting_part(message) };
         Self { time: None, id: None, what }
     }
 
@@ -187,8 +188,9 @@ fn on_one_line(text: &str) -> String {
     if text.contains(char::is_control) { Value::from(text).to_string() } else { text.trim().to_owned() }
 }
 
-fn first_line(message: &str) -> String {
-    message.lines().next().unwrap_or_default().to_owned()
+/// Up to the first line break, or the address of a table.
+fn lasting_part(message: &str) -> String {
+    message.lines().next().and_then(|line| line.split(": 0x").next()).unwrap_or_default().to_owned()
 }
 
 fn details(reload: &Reload) -> String {

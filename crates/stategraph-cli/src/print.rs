@@ -1,0 +1,181 @@
+//! Reports, for people or as JSON lines.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use stategraph::{Diagnostic, Error, Fault, Instance, InstanceId, Name, Output, Reload, Value};
+use stategraph_scenario::Report;
+
+use crate::style::{self, BAD, FAINT, GOOD, Ink, NOTABLE, PLAIN, WARNING, counted, harmless};
+
+/// A reload's report names this many moved instances, and counts the rest.
+const MOVED_SHOWN: usize = 10;
+/// As wide as the time and the word that begin a line.
+const INDENT: &str = "                  ";
+
+/// Standard output, buffered until [`flush`](Self::flush).
+pub struct Printer {
+    out: AutoStream<Box<dyn Write>>,
+    json: bool,
+    /// Whether lines name their instance: once there is more than the first.
+    pub with_ids: bool,
+}
+
+impl Printer {
+    pub fn new(json: bool) -> Self {
+        // JSON has no colours to strip, and must pass untouched.
+        let colour = if json { ColorChoice::AlwaysAnsi } else { AutoStream::choice(&io::stdout()) };
+        Self { out: AutoStream::new(Box::new(BufWriter::new(io::stdout())), colour), json, with_ids: false }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    /// A remark that JSON lines go without.
+    pub fn remark(&mut self, ink: Ink, text: impl Display) -> io::Result<()> {
+        if self.json { Ok(()) } else { writeln!(self.out, "{}", ink.paint(text)) }
+    }
+
+    pub fn report(&mut self, report: Report<'_>) -> io::Result<()> {
+        if self.json {
+            return report.to_json().map_or(Ok(()), |line| writeln!(self.out, "{line}"));
+        }
+        match report {
+            Report::Output(output) => self.output(output),
+            Report::Show(instance) => self.show(instance),
+            Report::Diagnostic(diagnostic) => self.diagnostic(diagnostic),
+            Report::Saved(file) => self.line(None, None, GOOD, "saved", file),
+            Report::Loaded(file, graphs) => {
+                self.line(None, None, GOOD, "loaded", file)?;
+                graphs.iter().try_for_each(|reload| self.reload("restore", reload))
+            }
+            Report::Error(message) => {
+                self.flush()?;
+                writeln!(anstream::stderr(), "{}: {}", BAD.paint("error"), style::lines(message))
+            }
+            Report::Help(text) => self.out.write_all(text.as_bytes()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Says why a command cannot begin: on standard error, and to a reader of JSON lines as well.
+    pub fn give_up(&mut self, error: &anyhow::Error) -> anyhow::Result<ExitCode> {
+        let message = format!("{error:#}");
+        if self.json {
+            if let Some(Error::Load { diagnostics, .. }) = error.downcast_ref() {
+                diagnostics.iter().try_for_each(|diagnostic| self.report(Report::Diagnostic(diagnostic)))?;
+            }
+            self.report(Report::Error(&message))?;
+        }
+        self.flush()?;
+        anyhow::bail!(message)
+    }
+
+    fn output(&mut self, output: &Output) -> io::Result<()> {
+        let (time, ink, word, text) = match output {
+            Output::Enter { time, state, .. } => (time, GOOD, "enter", state.to_string()),
+            Output::Exit { time, state, .. } => (time, FAINT, "exit", state.to_string()),
+            Output::Pause { time, state, .. } => (time, FAINT, "pause", state.to_string()),
+            Output::Resume { time, state, .. } => (time, GOOD, "resume", state.to_string()),
+            Output::Stop { time, .. } => (time, WARNING, "stop", String::new()),
+            Output::Emit { time, name, data: Value::Nil, .. } => (time, NOTABLE, "emit", name.to_string()),
+            Output::Emit { time, name, data, .. } => (time, NOTABLE, "emit", format!("{name} {data}")),
+            Output::Refused { time, refusal, target, event, .. } => {
+                let what = event.as_deref().or(target.as_deref()).unwrap_or("pop");
+                (time, WARNING, "refused", format!("{what}: {refusal}"))
+            }
+            Output::Log { time, message, .. } => (time, PLAIN, "log", message.clone()),
+            Output::Error(fault) => return self.fault(fault),
+            Output::Reload(reload) => return self.reload("reload", reload),
+            _ => return Ok(()),
+        };
+        self.line(Some(*time), output.id(), ink, word, text)
+    }
+
+    fn fault(&mut self, fault: &Fault) -> io::Result<()> {
+        self.line(Some(fault.time), fault.id, BAD, "error", &fault.message)?;
+        let parts = [
+            ("handler", fault.handler.as_deref()),
+            ("state", fault.state.as_deref()),
+            ("graph", fault.graph.as_deref()),
+        ];
+        let place: Vec<_> =
+            parts.iter().filter_map(|(what, name)| Some(format!("{what} {}", (*name)?))).collect();
+        self.details((!place.is_empty()).then(|| format!("in {}", place.join(", "))))?;
+        self.details(fault.traceback.lines())
+    }
+
+    fn reload(&mut self, word: &str, reload: &Reload) -> io::Result<()> {
+        let Reload { graph, instances, moved, .. } = reload;
+        if reload.ok {
+            let text = format!("{graph}: {}, {} moved", counted(*instances, "instance"), moved.len());
+            self.line(None, None, NOTABLE, word, text)?;
+        } else {
+            self.line(None, None, BAD, word, format!("{graph} failed; the last good version plays on"))?;
+        }
+        self.details(&reload.changes)?;
+        let moves = moved.iter().take(MOVED_SHOWN);
+        self.details(
+            moves.map(|it| format!("@{} left {}; entered {}", it.id, list(&it.left), list(&it.entered))),
+        )?;
+        self.details((moved.len() > MOVED_SHOWN).then(|| format!("and {} more", moved.len() - MOVED_SHOWN)))?;
+        reload.diagnostics.iter().try_for_each(|diagnostic| self.diagnostic(diagnostic))
+    }
+
+    fn show(&mut self, it: Instance<'_>) -> io::Result<()> {
+        let state = match it.is_running() {
+            true => format!("{} in {} for {:.3} s", it.graph(), list(it.leaves()), it.time_in_state()),
+            false => format!("{}, stopped", it.graph()),
+        };
+        self.line(Some(it.now()), Some(it.id()), NOTABLE, "show", state)?;
+        self.details(it.previous().map(|state| format!("previous: {state}")))?;
+        self.details(it.suspended().next().map(|_| format!("suspended: {}", list(it.suspended()))))?;
+        self.details([
+            format!("tags: {}", list(&it.tags())),
+            format!("can_move: {}, can_rotate: {}", it.can_move(), it.can_rotate()),
+        ])?;
+        let Value::Map(vars) = it.vars() else { return Ok(()) };
+        let key = |key: &Value| key.as_str().map_or_else(|| format!("[{key}]"), str::to_owned);
+        self.details(vars.iter().map(|(name, value)| format!("{} = {value}", key(name))))
+    }
+
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
+        let text = diagnostic.to_string();
+        let (headline, rest) = text.split_once('\n').unwrap_or((&text, ""));
+        let ink = if diagnostic.is_error() { BAD } else { WARNING };
+        writeln!(self.out, "{}\n{}\n", ink.paint(headline), style::lines(rest))
+    }
+
+    fn line(
+        &mut self,
+        time: Option<f64>,
+        id: Option<InstanceId>,
+        ink: Ink,
+        word: &str,
+        text: impl Display,
+    ) -> io::Result<()> {
+        self.with_ids |= id.is_some_and(|id| id.number() != 1);
+        let time = time.map(|time| format!("{time:.3}")).unwrap_or_default();
+        let id = id.filter(|_| self.with_ids).map(|id| format!("@{id} ")).unwrap_or_default();
+        let rest = format!("{:1$}{id}{2}", "", 8 - word.len(), harmless(text));
+        writeln!(
+            self.out,
+            "{}  {}{}",
+            FAINT.paint(format_args!("{time:>8}")),
+            ink.paint(word),
+            rest.trim_end()
+        )
+    }
+
+    fn details(&mut self, lines: impl IntoIterator<Item: Display>) -> io::Result<()> {
+        lines.into_iter().try_for_each(|line| writeln!(self.out, "{INDENT}{}", harmless(line)))
+    }
+}
+
+fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
+    let names: Vec<_> = names.into_iter().map(Name::as_str).collect();
+    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+}

@@ -1,0 +1,178 @@
+//! Calls in the stored form. They mirror the runtime's journal, which is free to change as these are not.
+
+use serde::{Deserialize, Serialize};
+use stategraph::journal::{Input, Order, Overrun};
+use stategraph::{FaultKind, InstanceId, Name, Save, VisitId};
+
+use super::values::{Blob, Data, Real};
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Call {
+    Reload { files: Vec<(String, Option<Blob>)>, all: bool },
+    Load(String),
+    HostModule(String),
+    Spawn { graph: String, vars: Vec<(String, Data)>, args: Data, clock: Option<String>, start: bool },
+    To(u64, Request),
+    AddClock(String),
+    ClockScale(String, Real),
+    ClockPaused(String, bool),
+    StepClock(String, Real),
+    Tick(Real),
+    Advance(Real),
+    FixedUpdate(Real),
+    Update,
+    LateUpdate,
+    Restore(Save),
+    SpawnSaved(Save),
+    Overrun { call: u64, seat: usize, memory: bool },
+    Unrecordable,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Request {
+    Despawn,
+    Start(Data),
+    Stop,
+    Send(String, Data),
+    Command(String, Data),
+    Reply(u64, String, Data),
+    Go(String, Data),
+    Force(String, Data),
+    Push(String, Data),
+    Pop(Data),
+    Set(String, Data),
+    TimeScale(Real, Option<Real>),
+    Clock(String),
+    Enable(String, bool),
+    Restore(Save),
+}
+
+impl From<Input> for Call {
+    fn from(input: Input) -> Self {
+        match input {
+            Input::Reload { files, all } => Self::Reload {
+                files: files.into_iter().map(|(path, it)| (path, it.map(Blob))).collect(),
+                all,
+            },
+            Input::Load(graph) => Self::Load(text(graph)),
+            Input::HostModule(module) => Self::HostModule(text(module)),
+            Input::Spawn { graph, vars, args, clock, start } => Self::Spawn {
+                graph: text(graph),
+                vars: vars.into_iter().map(|(var, value)| (text(var), Data(value))).collect(),
+                args: Data(args),
+                clock: clock.map(text),
+                start,
+            },
+            Input::To(id, order) => Self::To(id.number(), order.into()),
+            Input::AddClock(clock) => Self::AddClock(text(clock)),
+            Input::ClockScale(clock, scale) => Self::ClockScale(text(clock), Real(scale)),
+            Input::ClockPaused(clock, paused) => Self::ClockPaused(text(clock), paused),
+            Input::StepClock(clock, dt) => Self::StepClock(text(clock), Real(dt)),
+            Input::Tick(dt) => Self::Tick(Real(dt)),
+            Input::Advance(dt) => Self::Advance(Real(dt)),
+            Input::FixedUpdate(dt) => Self::FixedUpdate(Real(dt)),
+            Input::Update => Self::Update,
+            Input::LateUpdate => Self::LateUpdate,
+            Input::Restore(save) => Self::Restore(save),
+            Input::SpawnSaved(save) => Self::SpawnSaved(save),
+            Input::Overrun(Overrun { call, seat, kind }) => {
+                Self::Overrun { call, seat, memory: kind == FaultKind::Memory }
+            }
+            Input::Unrecordable => Self::Unrecordable,
+        }
+    }
+}
+
+impl From<Call> for Input {
+    fn from(call: Call) -> Self {
+        match call {
+            Call::Reload { files, all } => Self::Reload {
+                files: files.into_iter().map(|(path, it)| (path, it.map(|it| it.0))).collect(),
+                all,
+            },
+            Call::Load(graph) => Self::Load(name(graph)),
+            Call::HostModule(module) => Self::HostModule(name(module)),
+            Call::Spawn { graph, vars, args, clock, start } => Self::Spawn {
+                graph: name(graph),
+                vars: vars.into_iter().map(|(var, value)| (name(var), value.0)).collect(),
+                args: args.0,
+                clock: clock.map(name),
+                start,
+            },
+            Call::To(id, request) => Self::To(InstanceId::from_number(id), request.into()),
+            Call::AddClock(clock) => Self::AddClock(name(clock)),
+            Call::ClockScale(clock, scale) => Self::ClockScale(name(clock), scale.0),
+            Call::ClockPaused(clock, paused) => Self::ClockPaused(name(clock), paused),
+            Call::StepClock(clock, dt) => Self::StepClock(name(clock), dt.0),
+            Call::Tick(dt) => Self::Tick(dt.0),
+            Call::Advance(dt) => Self::Advance(dt.0),
+            Call::FixedUpdate(dt) => Self::FixedUpdate(dt.0),
+            Call::Update => Self::Update,
+            Call::LateUpdate => Self::LateUpdate,
+            Call::Restore(save) => Self::Restore(save),
+            Call::SpawnSaved(save) => Self::SpawnSaved(save),
+            Call::Overrun { call, seat, memory } => Self::Overrun(Overrun {
+                call,
+                seat,
+                kind: if memory { FaultKind::Memory } else { FaultKind::Time },
+            }),
+            Call::Unrecordable => Self::Unrecordable,
+        }
+    }
+}
+
+impl From<Order> for Request {
+    fn from(order: Order) -> Self {
+        match order {
+            Order::Despawn => Self::Despawn,
+            Order::Start(args) => Self::Start(Data(args)),
+            Order::Stop => Self::Stop,
+            Order::Send(event, payload) => Self::Send(text(event), Data(payload)),
+            Order::Command(event, payload) => Self::Command(text(event), Data(payload)),
+            Order::Reply(visit, event, payload) => Self::Reply(visit.number(), text(event), Data(payload)),
+            Order::Go(state, args) => Self::Go(text(state), Data(args)),
+            Order::Force(state, args) => Self::Force(text(state), Data(args)),
+            Order::Push(state, args) => Self::Push(text(state), Data(args)),
+            Order::Pop(args) => Self::Pop(Data(args)),
+            Order::Set(var, value) => Self::Set(text(var), Data(value)),
+            Order::TimeScale(scale, seconds) => Self::TimeScale(Real(scale), seconds.map(Real)),
+            Order::Clock(clock) => Self::Clock(text(clock)),
+            Order::Enable(state, enabled) => Self::Enable(text(state), enabled),
+            Order::Restore(save) => Self::Restore(save),
+        }
+    }
+}
+
+impl From<Request> for Order {
+    fn from(request: Request) -> Self {
+        match request {
+            Request::Despawn => Self::Despawn,
+            Request::Start(args) => Self::Start(args.0),
+            Request::Stop => Self::Stop,
+            Request::Send(event, payload) => Self::Send(name(event), payload.0),
+            Request::Command(event, payload) => Self::Command(name(event), payload.0),
+            Request::Reply(visit, event, payload) => {
+                Self::Reply(VisitId::from_number(visit), name(event), payload.0)
+            }
+            Request::Go(state, args) => Self::Go(name(state), args.0),
+            Request::Force(state, args) => Self::Force(name(state), args.0),
+            Request::Push(state, args) => Self::Push(name(state), args.0),
+            Request::Pop(args) => Self::Pop(args.0),
+            Request::Set(var, value) => Self::Set(name(var), value.0),
+            Request::TimeScale(scale, seconds) => Self::TimeScale(scale.0, seconds.map(|it| it.0)),
+            Request::Clock(clock) => Self::Clock(name(clock)),
+            Request::Enable(state, enabled) => Self::Enable(name(state), enabled),
+            Request::Restore(save) => Self::Restore(save),
+        }
+    }
+}
+
+fn text(name: Name) -> String {
+    name.to_string()
+}
+
+fn name(text: String) -> Name {
+    Name::new(&text)
+}

@@ -1,0 +1,116 @@
+//! Writing down all that a runtime is told, and playing it again.
+
+mod calls;
+mod format;
+mod outputs;
+mod recorder;
+mod replay;
+mod to_scenario;
+mod values;
+
+use std::io;
+use std::path::Path;
+
+use format::{Lines, Record, Start, VERSION};
+use outputs::Told;
+pub use recorder::Recorder;
+pub use replay::{Difference, Replay, Replayed};
+use stategraph::journal::{Input, Overrun};
+
+/// What a [`Recorder`] wrote, read and checked. Every later release reads it.
+#[derive(Debug, Clone)]
+pub struct Recording {
+    start: Start,
+    /// Each call, with the outputs that it caused.
+    calls: Vec<(Input, Vec<Told>)>,
+    overruns: Vec<Overrun>,
+    is_complete: bool,
+}
+
+/// Why a recording cannot be made, read or played.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordingError {
+    /// It cannot be read or written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The runtime had already loaded a graph or ticked.
+    #[error("a recording must start before the first graph loads and the first tick")]
+    TooLate,
+    /// The bytes are not a recording at all.
+    #[error("this is not a stategraph recording")]
+    NotARecording,
+    /// A later release made it, in the format of this version.
+    #[error("the recording has format version {0}, and this release reads up to version {VERSION}")]
+    Newer(u32),
+    /// It ends before the sources do, so there is nothing to play.
+    #[error("the recording is cut short before its first call")]
+    CutShort,
+    /// It has been altered.
+    #[error("the recording is damaged at line {line}: {cause}")]
+    #[non_exhaustive]
+    Damaged {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// This call, counted from 1, was given a [`Native`](stategraph::Native) value.
+    #[error("call {0} was given a native Lua value, which a recording cannot hold: pass plain data")]
+    Unrecordable(usize),
+    /// The runtime to play it on cannot be set up.
+    #[error(transparent)]
+    Runtime(#[from] stategraph::Error),
+    /// A line of the scenario cannot be played, for this reason.
+    #[error("the recording cannot be written as a scenario: {0}")]
+    Scenario(String),
+}
+
+impl Recording {
+    /// Reads a file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
+        Self::from_bytes(&std::fs::read(path)?)
+    }
+
+    /// Reads a recording, as far as it goes if it was cut short.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, RecordingError> {
+        let mut lines = Lines::open(bytes)?;
+        let start = match lines.next()?.ok_or(RecordingError::CutShort)? {
+            Record::Start(start) => start,
+            _ => return Err(lines.damaged("the start is missing")),
+        };
+        let mut recording = Self { start, calls: Vec::new(), overruns: Vec::new(), is_complete: false };
+        while let Some(record) = lines.next()? {
+            match (record, recording.calls.last_mut()) {
+                _ if recording.is_complete => return Err(lines.damaged("there is more after the end")),
+                (Record::Start(_), _) => return Err(lines.damaged("it starts twice")),
+                (Record::Call(call), _) => match Input::from(call) {
+                    Input::Overrun(overrun) => recording.overruns.push(overrun),
+                    input => recording.calls.push((input, Vec::new())),
+                },
+                (Record::Output(told), Some((_, outputs))) => outputs.push(told),
+                // No call caused it, so no replay will: `Runtime::check` ran a module that prints.
+                (Record::Output(_), None) => {}
+                (Record::End, _) => recording.is_complete = true,
+            }
+        }
+        Ok(recording)
+    }
+
+    /// False if it was cut short, as by a crash.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// Begins to set up a replay.
+    pub fn replay(&self) -> Replay<'_> {
+        Replay::new(self)
+    }
+}
+
+/// Scripts compute alike only on the same Lua.
+const BACKEND: &str = match (cfg!(feature = "luau"), cfg!(feature = "luajit")) {
+    (true, _) => "luau",
+    (_, true) => "luajit",
+    _ => "lua54",
+};

@@ -1,0 +1,137 @@
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use stategraph::journal::{self, Input};
+use stategraph::{Interest, Observer, Output, Runtime};
+
+use super::RecordingError;
+use super::format::{Record, Writer};
+use super::outputs::Told;
+
+/// This many calls after each tick are flushed one by one, before they run, so that the one that
+/// crashes is in the recording. A crowd's worth more would slow the frame, and wait for the next tick.
+const EAGER_CALLS: usize = 100;
+
+/// Writes down a runtime's sources, and every call and output, until it is finished or dropped.
+///
+/// ```
+/// use stategraph::{Runtime, Source};
+/// use stategraph_scenario::{Recorder, Recording};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("bug.rec");
+/// let lamp = Source::memory([("graphs/lamp.ron", r#"(states: {"off": (), "on": ()})"#)]);
+/// let mut runtime = Runtime::builder(lamp).build()?;
+/// let recorder = Recorder::start(&mut runtime, std::fs::File::create(&path)?)?;
+/// let lamp = runtime.spawn("lamp")?;
+/// runtime.go(lamp, "on", ())?;
+/// recorder.finish()?;
+///
+/// let replayed = Recording::read(&path)?.replay().run()?;
+/// assert_eq!((replayed.outputs, replayed.difference), (3, None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "dropping a recorder ends the recording"]
+pub struct Recorder(Arc<Mutex<Tape>>);
+
+type Out = Writer<BufWriter<Box<dyn Write + Send>>>;
+
+struct Tape {
+    /// `None` once the recording has ended or failed.
+    out: Option<Out>,
+    /// Why it failed, until the host has been told.
+    error: Option<RecordingError>,
+    calls: usize,
+    calls_since_tick: usize,
+}
+
+impl Recorder {
+    /// Starts to record a runtime that has not yet loaded a graph or ticked. It buffers `out` itself.
+    pub fn start(runtime: &mut Runtime, out: impl Write + Send + 'static) -> Result<Self, RecordingError> {
+        let opening = journal::opening(runtime).ok_or(RecordingError::TooLate)?;
+        let mut out: Out = Writer::open(BufWriter::new(Box::new(out) as _))?;
+        out.write(&Record::Start(opening.into()))?;
+        out.flush()?;
+        let tape = Arc::new(Mutex::new(Tape { out: Some(out), error: None, calls: 0, calls_since_tick: 0 }));
+        runtime.add_observer(Listener(tape.clone()));
+        Ok(Self(tape))
+    }
+
+    /// Writes out what is buffered, as every tick does. If the recording has failed, this says why,
+    /// once; the game plays on, and what was written until then can be replayed.
+    pub fn flush(&self) -> Result<(), RecordingError> {
+        let mut tape = self.0.lock();
+        tape.attempt(Out::flush);
+        tape.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Marks the recording as complete. Dropping the recorder does too, but cannot report an error.
+    pub fn finish(self) -> Result<(), RecordingError> {
+        self.0.lock().end();
+        self.flush()
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        let mut tape = self.0.lock();
+        // A panic may have come between a call and its outputs.
+        if std::thread::panicking() { tape.out = None } else { tape.end() }
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder").field("calls", &self.0.lock().calls).finish_non_exhaustive()
+    }
+}
+
+impl Tape {
+    fn attempt(&mut self, write: impl FnOnce(&mut Out) -> io::Result<()>) {
+        if let Some(Err(error)) = self.out.as_mut().map(write) {
+            self.fail(error.into());
+        }
+    }
+
+    fn fail(&mut self, error: RecordingError) {
+        self.error = self.error.take().or(self.out.take().map(|_| error));
+    }
+
+    fn end(&mut self) {
+        self.attempt(|out| out.write(&Record::End).and_then(|()| out.flush()));
+        self.out = None;
+    }
+}
+
+struct Listener(Arc<Mutex<Tape>>);
+
+impl Observer for Listener {
+    fn interest(&self) -> Interest {
+        let (mut interest, is_recording) = (Interest::default(), self.0.lock().out.is_some());
+        (interest.inputs, interest.outputs) = (is_recording, is_recording);
+        interest
+    }
+
+    fn output(&mut self, output: &Output) {
+        if let Some(told) = Told::of(output) {
+            self.0.lock().attempt(|out| out.write(&Record::Output(told)));
+        }
+    }
+
+    fn input(&mut self, input: &Input) {
+        let mut tape = self.0.lock();
+        let is_tick = matches!(input, Input::Tick(_) | Input::Advance(_) | Input::StepClock(..));
+        tape.calls_since_tick = if is_tick { 0 } else { tape.calls_since_tick + 1 };
+        tape.calls += usize::from(!matches!(input, Input::Overrun(_)));
+        tape.attempt(|out| out.write(&Record::Call(input.clone().into())));
+        if tape.calls_since_tick <= EAGER_CALLS {
+            tape.attempt(Out::flush);
+        }
+        if matches!(input, Input::Unrecordable) {
+            let error = RecordingError::Unrecordable(tape.calls);
+            tape.fail(error);
+        }
+    }
+}
