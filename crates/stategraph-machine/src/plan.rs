@@ -115,15 +115,25 @@ impl Plan {
                 if instance.is_disabled(state) {
                     return Some((Reason::Disabled, state));
                 }
-                if self.kind == PlanKind::Push && instance.visit(state).is_some() {
-                    return Some((Reason::Active, state));
+                // Inside it too: a reload can put a new state around suspended ones.
+                let next_visit = instance.visits.get(instance.place_of(state));
+                if self.kind == PlanKind::Push
+                    && let Some(visit) = next_visit.filter(|visit| graph.contains(state, visit.state))
+                {
+                    return Some((Reason::Active, visit.state));
                 }
             }
         }
+        self.atomic_in_the_way(graph, instance, route).map(|state| (Reason::Atomic, state))
+    }
+
+    /// The outermost state that the move would interrupt, and may not.
+    #[inline]
+    pub fn atomic_in_the_way(&self, graph: &Graph, instance: &Instance, route: Route) -> Option<StateIx> {
         let resists = |visit: &&Visit| {
             visit.tags.has(BuiltinTags::ATOMIC) && !route.force && !graph.contains(visit.state, route.origin)
         };
-        instance.active_in(self.scope.clone()).find(resists).map(|visit| (Reason::Atomic, visit.state))
+        instance.active_in(self.scope.clone()).find(resists).map(|visit| visit.state)
     }
 
     /// Whether two moves would leave the same state.
@@ -223,7 +233,9 @@ pub(crate) fn complete(
 ) {
     all.push(state);
     let is_below = |inner: &StateIx| *inner != state && graph.contains(state, *inner);
-    let toward = toward.filter(is_below).or(graph[state].initial);
+    // An outer `initial` leads only through states that are being entered.
+    let is_new = kept.binary_search(&state).is_err();
+    let toward = toward.filter(|toward| is_new && is_below(toward)).or(graph[state].initial);
     match graph[state].shape {
         Shape::Leaf => {}
         Shape::Parallel => {

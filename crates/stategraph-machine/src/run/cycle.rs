@@ -45,7 +45,12 @@ impl Run<'_> {
         self.steps = 0;
         for step in &cycle {
             match *step {
-                StepKind::Watch(watch) => self.instance_mut().extras_mut().silenced_watches.push(watch),
+                StepKind::Watch(watch) => {
+                    let extras = self.instance_mut().extras_mut();
+                    extras.silenced_watches.push(watch);
+                    // Its guard goes unread from now on, so a reload has to see it turn true afresh.
+                    extras.latched.retain(|&other| other != watch);
+                }
                 StepKind::Timer(timer) => self.silence_timer(timer),
                 StepKind::Task(state) => self.stall_task(state),
                 _ => {}

@@ -123,9 +123,9 @@ impl Run<'_> {
             };
             let route =
                 Route::of(&graph[timer.state].timers[*index as usize].action, timer.state, timer.state);
-            let refusal =
-                || route.and_then(|route| Plan::new(graph, instance, route).refusal(graph, instance, route));
-            instance.is_active(timer.state) && !matches!(refusal(), Some((Reason::Atomic, _)))
+            let is_clear =
+                |route| Plan::new(graph, instance, route).atomic_in_the_way(graph, instance, route).is_none();
+            instance.is_active(timer.state) && route.is_none_or(is_clear)
         };
         let Some(place) = instance.timers.iter().position(is_free) else { return false };
         self.fire(place);

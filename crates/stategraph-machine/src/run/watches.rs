@@ -25,6 +25,7 @@ impl<'g> Run<'g> {
 
     fn choose_watches(&mut self, known: Option<&[Verdict]>) -> bool {
         let graph = self.graph;
+        self.unlatch_false_watches(known);
         let mut choices = Choices::new();
         for place in (0..self.instance().visits.len()).rev() {
             let visit = &self.instance().visits[place];
@@ -65,9 +66,9 @@ impl<'g> Run<'g> {
             }
             let chosen = |plan| Some(Chosen { action, context: state.into(), plan, index });
             let Some(route) = Route::of(action, state, state) else {
-                if !self.holds(action, watch, known) {
-                    self.unlatch(watch);
-                } else if !self.extras_say(|extras| extras.latched.contains(&watch)) {
+                if !self.extras_say(|extras| extras.latched.contains(&watch))
+                    && self.holds(action, watch, known)
+                {
                     return chosen(None);
                 }
                 continue;
@@ -110,9 +111,16 @@ impl<'g> Run<'g> {
         self.instance().extras.as_deref().is_some_and(question)
     }
 
-    fn unlatch(&mut self, watch: Trigger) {
-        if let Some(extras) = &mut self.instance_mut().extras {
-            extras.latched.retain(|&other| other != watch);
+    /// Apart from the choosing, which stops at the first watch that fires and would miss a guard that
+    /// is false only for one step.
+    fn unlatch_false_watches(&mut self, known: Option<&[Verdict]>) {
+        let count = self.instance().extras.as_ref().map_or(0, |extras| extras.latched.len());
+        for place in (0..count).rev() {
+            let watch @ (state, index) = self.instance_mut().extras_mut().latched[place];
+            let action = &self.graph[state].watches[index as usize].action;
+            if self.instance().is_active(state) && !self.holds(action, watch, known) {
+                self.instance_mut().extras_mut().latched.remove(place);
+            }
         }
     }
 }
