@@ -23,7 +23,8 @@ pub struct Mapping {
 #[derive(Debug, Default)]
 pub(super) struct Fate {
     pub heir: Option<StateIx>,
-    /// It has the same parent and the same sort of children, so a visit to it needs no repair.
+    /// It and its ancestors have the same parents and the same sort of children, so a visit to it
+    /// needs no repair. They count because a suspended state's ancestors may have no visits.
     pub keeps_place: bool,
     /// `None` if they are as they were.
     pub timers: Option<TimerFates>,
@@ -94,7 +95,11 @@ impl Mapping {
                 stale_task: new[heir].task.is_some_and(is_stale),
             }
         });
-        let fates = fates.collect();
+        let mut fates: Vec<Fate> = fates.collect();
+        for (place, state) in old.states.iter().enumerate() {
+            fates[place].keeps_place &=
+                state.parent.is_none_or(|parent| fates[usize::from(parent)].keeps_place);
+        }
         let added = new.states.iter().zip(claims).filter(|(_, claims)| *claims == 0);
         changes.extend(added.map(|(state, _)| Change::StateAdded(state.name.clone())));
         Self { fates, revives: true, changes }

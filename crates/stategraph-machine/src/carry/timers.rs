@@ -39,7 +39,7 @@ impl Run<'_> {
         }
         let Some(fates) = &fate.timers else { return };
         for fired in fates.paired.iter().flatten().filter(|fate| !is_pending[fate.index as usize]) {
-            if !fired.repeated_before {
+            if !fired.repeated_before && declared[fired.index as usize].every.is_some() {
                 let first = self.make_timer(state, fired.index, None);
                 self.start_repeating(first, fired.index, age);
             }
