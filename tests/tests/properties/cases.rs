@@ -1,0 +1,39 @@
+//! Runs a property over seeds, and makes sure that the cases were worth running.
+//!
+//! `STATEGRAPH_CASES=5000` runs that many of each, and `STATEGRAPH_SEED=17` runs only that one.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use crate::generate::{Features, Generator};
+
+thread_local! {
+    static REACHED: RefCell<BTreeSet<String>> = RefCell::default();
+}
+
+/// Notes that a situation came up, if it did.
+pub fn reach(situation: &str, did: bool) {
+    REACHED.with_borrow_mut(|reached| {
+        if did && !reached.contains(situation) {
+            reached.insert(situation.to_owned());
+        }
+    });
+}
+
+/// Fails unless the property holds in every case, and each of `situations` comes up in some.
+pub fn for_cases(count: u64, features: Features, situations: &[&str], property: impl Fn(&mut Generator)) {
+    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect(name));
+    let only = setting("STATEGRAPH_SEED");
+    let count = count.max(setting("STATEGRAPH_CASES").unwrap_or(0));
+    REACHED.take();
+    for seed in only.map_or(0..count, |seed| seed..seed + 1) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| property(&mut Generator::new(seed, features)))) {
+            eprintln!("to run this case alone: STATEGRAPH_SEED={seed}");
+            resume_unwind(panic);
+        }
+    }
+    let reached = REACHED.take();
+    let missed: Vec<_> = situations.iter().filter(|situation| !reached.contains(**situation)).collect();
+    assert!(only.is_some() || missed.is_empty(), "no case reached {missed:?}");
+}

@@ -1,0 +1,155 @@
+//! What must hold of any run, checked from its outputs and the model alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use stategraph::{FaultKind, Instance, InstanceId, Output, Runtime, Value};
+
+use crate::cases::reach;
+use crate::model::State;
+
+/// The graph's own visits have no `Enter` or `Exit` outputs.
+#[derive(Default)]
+pub struct Ledger {
+    /// Each visit that has begun and not ended, and whether it is active.
+    open: BTreeMap<(InstanceId, u64), bool>,
+    /// The latest visit that each instance began.
+    latest: BTreeMap<InstanceId, u64>,
+    /// The graph's own visit, for each running instance.
+    roots: BTreeMap<InstanceId, u64>,
+    /// The state that the current input is addressed to. The moves that it causes come from there.
+    addressee: Option<String>,
+    /// Whether an event may be waiting for a suspended visit.
+    has_waiting_event: bool,
+    /// Whether such an event may have arrived in the current input, so that a move's origin is unknown.
+    is_origin_unknown: bool,
+}
+
+impl Ledger {
+    /// Notes that the next input is an event for this state's visit.
+    pub fn address(&mut self, state: &str, runtime: &Runtime) {
+        self.addressee = Some(state.to_owned());
+        self.has_waiting_event |= runtime.instances().flat_map(Instance::suspended).any(|it| it == state);
+    }
+
+    pub fn read(&mut self, output: &Output, graph: &State) {
+        match *output {
+            Output::Enter { id, visit, .. } => {
+                let earlier = self.latest.insert(id, visit.number());
+                assert!(earlier < Some(visit.number()), "a visit's id is used again: {output:?}");
+                self.open.insert((id, visit.number()), true);
+            }
+            Output::Exit { id, visit, .. } => {
+                let was_active = self.open.remove(&(id, visit.number()));
+                assert!(was_active.is_some(), "an exit without an entry: {output:?}");
+                reach("exit of a suspended state", was_active == Some(false));
+            }
+            Output::Pause { id, visit, .. } | Output::Resume { id, visit, .. } => {
+                let resumes = matches!(output, Output::Resume { .. });
+                assert_eq!(self.open.insert((id, visit.number()), resumes), Some(!resumes), "{output:?}");
+                self.is_origin_unknown |= resumes && self.has_waiting_event;
+                reach("resume", resumes);
+            }
+            Output::Stop { id, .. } => {
+                assert!(self.roots.remove(&id).is_some(), "stopped twice: {output:?}");
+                assert_eq!(self.visits_of(id), [], "states were never exited: {output:?}");
+                reach("stop", true);
+            }
+            Output::Emit { id, ref name, ref data, visit, .. } => {
+                // A start shows as the graph's `enter`, which reports before anything else happens.
+                self.roots.entry(id).or_insert(visit.number());
+                self.read_emit(id, name, data, visit.number(), graph);
+            }
+            Output::Refused { ref refusal, .. } => reach(refusal.reason.as_str(), true),
+            Output::Error(ref fault) => {
+                let is_planned = fault.message.contains("on purpose")
+                    || fault.handler.as_ref().is_some_and(|text| text.contains("self.missing"))
+                    // An `exit` of the old version may name a state that is new, and the other way round.
+                    || fault.message.contains("unknown state");
+                assert!(is_planned || fault.kind == FaultKind::Cycle, "{fault:?}");
+                reach("failure", is_planned);
+            }
+            Output::Reload(ref reload) => assert!(reload.ok, "{:#?}", reload.diagnostics),
+            _ => panic!("unexpected: {output:?}"),
+        }
+    }
+
+    fn read_emit(&self, id: InstanceId, name: &str, data: &Value, visit: u64, graph: &State) {
+        // What a rule emits is its payload, which may have been passed on from anywhere.
+        let claimed = data.get("visit").and_then(Value::as_i64).filter(|_| name != "fired");
+        let source = claimed.map_or(visit, |claimed| claimed as u64);
+        assert!(source == visit || name == "later", "`{name}` of visit {source} ran in visit {visit}");
+        let is_root = self.roots[&id] == source;
+        let is_active = if is_root { Some(true) } else { self.open.get(&(id, source)).copied() };
+        reach(name, true);
+        if name == "leave" {
+            assert!(is_active.is_some(), "visit {source} of {id} was left twice");
+            if is_active == Some(true) && !self.is_origin_unknown {
+                check_atomic(data, graph, self.addressee.as_deref());
+            }
+        } else {
+            assert_eq!(is_active, Some(true), "`{name}` came from visit {source} of {id}");
+        }
+    }
+
+    fn visits_of(&self, id: InstanceId) -> Vec<(u64, bool)> {
+        self.open.range((id, 0)..=(id, u64::MAX)).map(|(&(_, visit), &active)| (visit, active)).collect()
+    }
+
+    /// Ends an input. Each instance is in a legal configuration, and in the one that its outputs tell of.
+    pub fn check(&mut self, runtime: &Runtime, graph: &State) {
+        (self.addressee, self.is_origin_unknown) = (None, false);
+        for instance in runtime.instances() {
+            let visit = |state| instance.visit(state).unwrap().number();
+            let active = instance.active().map(|state| (visit(state), true));
+            let mut visits: Vec<_> =
+                active.chain(instance.suspended().map(|state| (visit(state), false))).collect();
+            visits.sort_unstable();
+            assert_eq!(visits, self.visits_of(instance.id()), "{instance:?}");
+            assert_eq!(instance.is_running(), self.roots.contains_key(&instance.id()), "{instance:?}");
+            if instance.is_running() {
+                check_configuration(instance, graph);
+            }
+        }
+        assert!(self.roots.keys().all(|&id| runtime.instance(id).is_ok()), "despawned without a stop");
+    }
+}
+
+/// An active state was exited or suspended, and `report` is what its handler saw.
+fn check_atomic(report: &Value, graph: &State, addressee: Option<&str>) {
+    // Stops and reloads have no args.
+    let Some(movement) = report.get("move") else { return };
+    let state = graph.find(report.get("state").and_then(Value::as_str).unwrap()).unwrap();
+    if state.tags.contains(&"atomic") && report.get("lifted").is_none() {
+        let forced = movement.get("force") == Some(&Value::Bool(true));
+        let origins = [movement.get("by").and_then(Value::as_str), addressee];
+        let from_inside = origins.into_iter().flatten().any(|origin| state.find(origin).is_some());
+        assert!(forced || from_inside, "atomic was broken: {report}");
+        reach("atomic left by force", !from_inside);
+        reach("atomic left from inside", !forced);
+    }
+}
+
+fn check_configuration(instance: Instance<'_>, graph: &State) {
+    let active: BTreeSet<&str> = instance.active().map(|name| name.as_str()).collect();
+    let is_active = |state: &State| state.name == graph.name || active.contains(state.name.as_str());
+    for state in graph.all() {
+        let due = match (is_active(state), state.parallel) {
+            (false, _) => 0,
+            (true, true) => state.children.len(),
+            (true, false) => state.children.len().min(1),
+        };
+        let found = state.children.iter().filter(|child| is_active(child)).count();
+        assert_eq!(found, due, "active children of {} in {instance:?}: {active:?}", state.name);
+    }
+    let leaves = graph.all().into_iter().filter(|state| state.children.is_empty() && is_active(state));
+    let leaves: Vec<_> = leaves.map(|state| state.name.as_str()).collect();
+    assert_eq!(instance.leaves().map(|name| name.as_str()).collect::<Vec<_>>(), leaves);
+    for name in instance.suspended() {
+        let inner = graph.find(name).unwrap().all();
+        assert!(!inner.into_iter().any(is_active), "{name} is suspended around an active state");
+    }
+    reach("regions", leaves.len() > 1);
+    reach("suspended", instance.suspended().next().is_some());
+    reach("held command", instance.held_command().is_some());
+    reach("blocked timer", instance.timers().iter().any(|it| it.remaining == stategraph::Remaining::Blocked));
+}
