@@ -23,6 +23,9 @@ struct Options {
     /// Watch the files by polling, for WSL and network drives
     #[arg(long)]
     poll: bool,
+    /// Serve the live inspector on this loopback port, or on any free one
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "0")]
+    inspect: Option<u16>,
     /// Print every state entered, emit, reload and error
     #[arg(long)]
     trace: bool,
@@ -31,7 +34,10 @@ struct Options {
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
     let root = options.root.unwrap_or_else(|| arena::EXAMPLE_PROJECT.into());
-    let runtime = Runtime::builder(root).watch(true).poll(options.poll).build()?;
+    let mut runtime = Runtime::builder(root).watch(true).poll(options.poll).build()?;
+    if let Some(port) = options.inspect {
+        stategraph_view::inspect(&mut runtime, port).context("the inspector cannot start")?;
+    }
     let game = Game::new(runtime).context("this is not the arena's project")?;
 
     let window = Conf {
