@@ -17,6 +17,8 @@ pub(crate) struct Chart<'a> {
 
 pub(crate) struct Link {
     pub source: usize,
+    /// Where its file has it.
+    pub line: u32,
     movement: Option<Movement>,
     /// The trigger, guard and effects.
     what: String,
@@ -133,11 +135,13 @@ impl Link {
 }
 
 fn links_of((source, state): (usize, &StateInfo)) -> Vec<Link> {
-    let link = |movement, what, is_scripted| Link { source, movement, what, is_scripted, arrow: None };
-    let rules = state.rules.iter().map(|rule| link(rule.movement, summary(rule), false));
+    let link =
+        |line, movement, what, is_scripted| Link { source, line, movement, what, is_scripted, arrow: None };
+    let rules = state.rules.iter().map(|rule| link(rule.location.line, rule.movement, summary(rule), false));
     let mut seen = FxHashSet::default();
     let moves = state.script_moves.iter().filter(|it| seen.insert((&it.handler, it.movement)));
-    rules.chain(moves.map(|it| link(Some(it.movement), format!("{}()", it.handler), true))).collect()
+    let moves = moves.map(|it| link(it.location.line, Some(it.movement), format!("{}()", it.handler), true));
+    rules.chain(moves).collect()
 }
 
 fn trigger(trigger: &Trigger) -> String {

@@ -8,10 +8,10 @@ use stategraph::{Name, Runtime};
 
 #[derive(Default)]
 pub(super) struct Hold {
-    /// Why the game is to stand still, if it is.
-    pub reason: Option<String>,
+    /// The page that wants the game to stand still, and why.
+    holder: Option<(u32, String)>,
     /// Ticks to let through.
-    pub steps: u32,
+    steps: u32,
     /// What the game last set each held clock to.
     scales: FxHashMap<Name, f64>,
 }
@@ -19,7 +19,7 @@ pub(super) struct Hold {
 impl Hold {
     /// Sets the clocks for the tick that is beginning, and says whether it runs.
     pub fn apply(&mut self, runtime: &mut Runtime) -> bool {
-        let runs = self.reason.is_none() || self.steps > 0;
+        let runs = self.holder.is_none() || self.steps > 0;
         self.steps = self.steps.saturating_sub(1);
         if runs {
             for (name, scale) in self.scales.drain() {
@@ -36,7 +36,19 @@ impl Hold {
         runs
     }
 
-    pub fn set(&mut self, reason: Option<String>) {
-        (self.reason, self.steps) = (reason, 0);
+    pub fn pause(&mut self, page: u32, reason: String) {
+        (self.holder, self.steps) = (Some((page, reason)), 0);
+    }
+
+    pub fn step(&mut self, page: u32) {
+        (self.holder, self.steps) = (Some((page, "Paused".to_owned())), self.steps + 1);
+    }
+
+    pub fn release_if(&mut self, is_over: impl FnOnce(u32) -> bool) {
+        self.holder.take_if(|(page, _)| is_over(*page));
+    }
+
+    pub fn reason(&self) -> Option<String> {
+        self.holder.as_ref().map(|(_, reason)| reason.clone())
     }
 }

@@ -58,9 +58,9 @@ impl Session {
             self.narrator = Narrator::default();
             self.diagnostics.insert(reload.graph.clone(), problems(&reload.diagnostics));
         }
-        for page in self.pages.values_mut() {
+        for (&number, page) in &mut self.pages {
             if let Some(state) = page.output(output) {
-                self.hold.set(Some(format!("Paused on entering {state}")));
+                self.hold.pause(number, format!("Paused on entering {state}"));
             }
         }
     }
@@ -89,11 +89,9 @@ impl Session {
             Ask::Order { id, verb, name, value } => {
                 return order(runtime, id, verb, &name, &value).map(Answer::Done);
             }
-            Ask::Pause => self.hold.set(Some("Paused".to_owned())),
-            Ask::Resume => self.hold.set(None),
-            Ask::Step => {
-                (self.hold.reason, self.hold.steps) = (Some("Paused".to_owned()), self.hold.steps + 1)
-            }
+            Ask::Pause => self.hold.pause(page, "Paused".to_owned()),
+            Ask::Resume => self.hold.release_if(|_| true),
+            Ask::Step => self.hold.step(page),
             Ask::Leave => drop(self.pages.remove(&page)),
         }
         Ok(Answer::Done("done".to_owned()))
@@ -101,9 +99,7 @@ impl Session {
 
     pub fn end_turn(&mut self, runtime: &mut Runtime) {
         self.pages.retain(|_, page| page.is_open());
-        if self.is_deserted() {
-            self.hold.set(None);
-        }
+        self.hold.release_if(|page| !self.pages.contains_key(&page));
         let runs = self.hold.apply(runtime);
         if self.wants_timings() {
             self.timed_ticks += u64::from(runs);
@@ -139,7 +135,7 @@ impl Session {
         page.look_at(focus);
         Frame {
             revision: self.revision.to_string(),
-            paused: self.hold.reason.clone(),
+            paused: self.hold.reason(),
             graphs,
             tally: page.take_tally(runtime),
             instance: page.focus.instance.and_then(|id| runtime.instance(id).ok()).map(Detail::new),

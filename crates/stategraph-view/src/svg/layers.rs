@@ -14,6 +14,7 @@ use super::geometry::{Point, point};
 const ARROWHEAD: f64 = 7.0;
 /// Between the arrows at one side of a box, where there is room.
 const PORT_GAP: f64 = 16.0;
+const MAX_EXTRA_GAP: f64 = 48.0;
 
 pub(super) struct Edge {
     pub from: usize,
@@ -48,7 +49,7 @@ pub(super) fn lay_out(nodes: &[Point], edges: &[Edge]) -> Layout {
 fn lay_out_turned(nodes: &[Point], edges: &[Edge], turn: fn(Point) -> Point) -> Layout {
     let graph = run_dagre(nodes, edges, turn);
     let centre = |x: Option<f64>, y: Option<f64>| point(x.unwrap_or_default(), y.unwrap_or_default());
-    let boxes: Vec<Area> = (nodes.iter().enumerate())
+    let mut boxes: Vec<Area> = (nodes.iter().enumerate())
         .map(|(ix, size)| {
             let centre = graph.node(&ix.to_string()).map(|it| centre(it.x, it.y)).unwrap_or_default();
             Area { centre, size: turn(*size) }
@@ -64,6 +65,7 @@ fn lay_out_turned(nodes: &[Point], edges: &[Edge], turn: fn(Point) -> Point) -> 
         paths.push([from].into_iter().chain(between).chain([to]).collect::<Vec<_>>());
     }
     spread_ports(&boxes, edges, &mut paths);
+    widen_gaps(boxes.iter_mut().chain(&mut labels), &mut paths);
 
     let mut layers = Layers::default();
     boxes.iter().chain(&labels).for_each(|area| layers.note(area));
@@ -100,7 +102,7 @@ fn run_dagre(nodes: &[Point], edges: &[Edge], turn: fn(Point) -> Point) -> Graph
         let label = EdgeLabel { width, height, labelpos: LabelPos::Center, ..EdgeLabel::default() };
         graph.set_edge(edge.from.to_string(), edge.to.to_string(), Some(label), Some(&ix.to_string()));
     }
-    let options = LayoutOptions { nodesep: 28.0, edgesep: 14.0, ranksep: 56.0, ..LayoutOptions::default() };
+    let options = LayoutOptions { nodesep: 28.0, edgesep: 14.0, ranksep: 46.0, ..LayoutOptions::default() };
     dagre::layout(&mut graph, Some(options));
     graph
 }
@@ -151,6 +153,18 @@ fn spread_ports(boxes: &[Area], edges: &[Edge], paths: &mut [Vec<Point>]) {
             paths[ix][end].x = wish.min(most).max(least);
             least = paths[ix][end].x + gap;
         }
+    }
+}
+
+/// Gives more room between two layers where arrows go far sideways, or they would run together.
+fn widen_gaps<'a>(areas: impl Iterator<Item = &'a mut Area>, paths: &mut [Vec<Point>]) {
+    let mut extra_above: BTreeMap<i64, f64> = BTreeMap::new();
+    for pair in paths.iter().flat_map(|path| path.windows(2)) {
+        let extra = extra_above.entry(pair[0].y.max(pair[1].y).round() as i64).or_default();
+        *extra = extra.max(((pair[0].x - pair[1].x).abs() / 10.0).min(MAX_EXTRA_GAP).round());
+    }
+    for place in areas.map(|area| &mut area.centre).chain(paths.iter_mut().flatten()) {
+        place.y += extra_above.range(..=place.y.round() as i64).map(|(_, extra)| extra).sum::<f64>();
     }
 }
 

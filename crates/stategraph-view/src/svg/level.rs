@@ -9,6 +9,8 @@ use crate::chart::{Chart, Link};
 
 const MAX_NODES: usize = 32;
 const MAX_ARROWS: usize = 48;
+/// Counting those inside the nodes. Layers of large boxes are mostly empty space.
+const MAX_STATES: usize = 80;
 
 /// Siblings to lay out together.
 pub(super) struct Cluster<'a> {
@@ -42,17 +44,24 @@ pub(super) fn clusters<'a>(chart: &'a Chart<'_>) -> Vec<Vec<Cluster<'a>>> {
     for ((from, to, is_scripted), links) in merged {
         levels[chart.states[to].parent.unwrap_or_default()].push(Arrow { from, to, is_scripted, links });
     }
+    let mut sizes = vec![0; chart.states.len()];
+    (0..sizes.len()).flat_map(|state| chart.lineage(state)).for_each(|holder| sizes[holder] += 1);
     let levels = levels.into_iter().zip(chart.states).enumerate();
     levels
         .map(|(parent, (arrows, state))| {
             let dot = state.initial.map(|_| parent);
-            split(dot.into_iter().chain(state.children.iter().copied()), arrows)
+            let size = |node: usize| if node == parent { 0 } else { sizes[node] };
+            split(dot.into_iter().chain(state.children.iter().copied()), arrows, size)
         })
         .collect()
 }
 
 /// Grows each cluster breadth first from the earliest node that has none yet.
-fn split(nodes: impl Iterator<Item = usize>, arrows: Vec<Arrow<'_>>) -> Vec<Cluster<'_>> {
+fn split(
+    nodes: impl Iterator<Item = usize>,
+    arrows: Vec<Arrow<'_>>,
+    size: impl Fn(usize) -> usize,
+) -> Vec<Cluster<'_>> {
     let mut neighbours: BTreeMap<usize, Vec<(usize, usize)>> = BTreeMap::new();
     for (ix, arrow) in arrows.iter().enumerate() {
         neighbours.entry(arrow.from).or_default().push((arrow.to, ix));
@@ -64,11 +73,14 @@ fn split(nodes: impl Iterator<Item = usize>, arrows: Vec<Arrow<'_>>) -> Vec<Clus
             continue;
         }
         home.insert(seed, clusters.len());
-        let (mut nodes, mut visited) = (vec![seed], 0);
+        let (mut nodes, mut states, mut visited) = (vec![seed], size(seed), 0);
         while let Some(node) = nodes.get(visited).copied() {
             visited += 1;
             for &(other, arrow) in neighbours.get(&node).into_iter().flatten() {
-                if nodes.len() < MAX_NODES && !home.contains_key(&other) {
+                // An initial dot always gets its state.
+                let fits = states == 0 || (nodes.len() < MAX_NODES && states + size(other) <= MAX_STATES);
+                if fits && !home.contains_key(&other) {
+                    states += size(other);
                     home.insert(other, clusters.len());
                     nodes.push(other);
                     joining.insert(arrow);

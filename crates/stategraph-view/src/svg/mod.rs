@@ -75,7 +75,13 @@ impl<'a> Painter<'a> {
         let is_panel = !is_leaf && !rows.elements.is_empty();
         content.append(6.0, if is_panel { plate("panel", point(8.0, 5.0), rows) } else { rows });
         let clusters = self.clusters[ix].iter().map(|cluster| self.cluster(ix, cluster));
-        content.append(14.0, Block::pack(clusters.collect(), 22.0));
+        let children = Block::pack(clusters.collect(), 22.0);
+        let beside = point(content.size.x + 22.0, 0.0);
+        if is_panel && (beside + children.size).bulk() < (point(0.0, content.size.y) + children.size).bulk() {
+            content.put(beside, children);
+        } else {
+            content.append(14.0, children);
+        }
 
         let padding = if is_leaf { point(12.0, 9.0) } else { point(16.0, 13.0) };
         let size = content.size + padding + padding;
@@ -171,7 +177,9 @@ fn link_text(link: &Link, text: &str) -> Block {
     let group = Element::new("g").class(if link.is_scripted { "link scripted" } else { "link" });
     let target = link.target().map(|target| target.to_string()).or(link.pops().then(|| "pop".to_owned()));
     let group = match target {
-        Some(target) => group.set("data-from", link.source).set("data-to", target),
+        Some(target) => {
+            group.set("data-from", link.source).set("data-to", target).set("data-line", link.line)
+        }
         None => group,
     };
     paragraph(text, SMALL, group)

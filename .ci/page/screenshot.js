@@ -1,0 +1,31 @@
+// Takes the picture for the docs: `node screenshot.js FILE [light|dark]`, with STATEGRAPH and CHROMIUM set.
+
+import { startBrowser, startGame } from "./game.js";
+
+const [path, scheme] = process.argv.slice(2);
+const game = await startGame(new URL("../../", import.meta.url), ["boss", "--count", "24"]);
+const browser = await startBrowser();
+const page = await browser.newPage({
+  colorScheme: scheme === "light" ? "light" : "dark",
+  viewport: { width: 1600, height: 1000 },
+  deviceScaleFactor: 1.25,
+});
+/** @type {(event: string, payload: string) => Promise<void>} */
+const send = async (event, payload) => {
+  await page.fill("#event", event);
+  await page.fill("#payload", payload);
+  await page.click("#send");
+};
+/** @type {(state: string) => Promise<void>} */
+const reach = (state) => page.locator("#state", { hasText: state }).waitFor();
+
+await page.goto(game.address);
+await reach("walk");
+await send("hit", '{"damage": 500}');
+await reach("death");
+await send("hit", '{"damage": 20}');
+await reach("idle");
+await page.locator("#timers .value", { hasText: /^3\./ }).waitFor();
+await page.screenshot({ path });
+await browser.close();
+game.stop();
