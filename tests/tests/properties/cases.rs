@@ -14,8 +14,13 @@ thread_local! {
 
 /// Notes that a situation came up, if it did.
 pub fn reach(situation: &str, did: bool) {
+    reach_if(situation, || did);
+}
+
+/// The same, where it is slow to find out.
+pub fn reach_if(situation: &str, did: impl FnOnce() -> bool) {
     REACHED.with_borrow_mut(|reached| {
-        if did && !reached.contains(situation) {
+        if !reached.contains(situation) && did() {
             reached.insert(situation.to_owned());
         }
     });

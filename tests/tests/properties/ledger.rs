@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stategraph::{FaultKind, Instance, InstanceId, Output, Runtime, Value};
+use stategraph::{FaultKind, Instance, InstanceId, Output, Remaining, Runtime, Value};
 
-use crate::cases::reach;
+use crate::cases::{reach, reach_if};
 use crate::model::State;
 
 /// The graph's own visits have no `Enter` or `Exit` outputs.
@@ -63,7 +63,7 @@ impl Ledger {
             Output::Error(ref fault) => {
                 let is_planned = fault.message.contains("on purpose")
                     || fault.handler.as_ref().is_some_and(|text| text.contains("self.missing"))
-                    // An `exit` of the old version may name a state that is new, and the other way round.
+                    // During a reload, an `exit` sees the old version's states but may name the new one's.
                     || fault.message.contains("unknown state");
                 assert!(is_planned || fault.kind == FaultKind::Cycle, "{fault:?}");
                 reach("failure", is_planned);
@@ -151,5 +151,5 @@ fn check_configuration(instance: Instance<'_>, graph: &State) {
     reach("regions", leaves.len() > 1);
     reach("suspended", instance.suspended().next().is_some());
     reach("held command", instance.held_command().is_some());
-    reach("blocked timer", instance.timers().iter().any(|it| it.remaining == stategraph::Remaining::Blocked));
+    reach_if("blocked timer", || instance.timers().iter().any(|it| it.remaining == Remaining::Blocked));
 }
