@@ -25,7 +25,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let command = Command::parse();
+    // A verdict that was never reached must not pass for a good one.
+    let if_unread = ExitCode::from(u8::from(matches!(command, Command::Test(_) | Command::Replay(_))));
+    let result = match command {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
@@ -34,7 +37,7 @@ fn main() -> ExitCode {
     };
     result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
+            return if_unread;
         }
         let message = format!("{error:#}");
         let _ = writeln!(anstream::stderr(), "{}: {}", style::BAD.paint("error"), style::lines(&message));

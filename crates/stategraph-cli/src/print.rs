@@ -160,14 +160,9 @@ impl Printer {
         self.with_ids |= id.is_some_and(|id| id.number() != 1);
         let time = time.map(|time| format!("{time:.3}")).unwrap_or_default();
         let id = id.filter(|_| self.with_ids).map(|id| format!("@{id} ")).unwrap_or_default();
-        let rest = format!("{:1$}{id}{2}", "", 8 - word.len(), harmless(text));
-        writeln!(
-            self.out,
-            "{}  {}{}",
-            FAINT.paint(format_args!("{time:>8}")),
-            ink.paint(word),
-            rest.trim_end()
-        )
+        let (time, padding) = (FAINT.paint(format!("{time:>8}")), &INDENT[..8 - word.len()]);
+        let line = format!("{time}  {}{padding}{id}{}", ink.paint(word), harmless(text));
+        writeln!(self.out, "{}", line.trim_end())
     }
 
     fn details(&mut self, lines: impl IntoIterator<Item: Display>) -> io::Result<()> {

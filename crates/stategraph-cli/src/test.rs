@@ -1,7 +1,7 @@
 //! `stategraph test`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
@@ -71,7 +71,7 @@ fn files(args: &Args) -> anyhow::Result<Vec<PathBuf>> {
     let default = [args.root.strip_prefix(".").unwrap_or(&args.root).join("tests")];
     let mut files = Vec::new();
     for path in if args.paths.is_empty() { &default[..] } else { &args.paths } {
-        let found = if Path::exists(path) { Scenario::find(path)? } else { Vec::new() };
+        let found = if path.exists() { Scenario::find(path)? } else { Vec::new() };
         ensure!(!found.is_empty(), "there is no `.scenario` file at `{}`", path.display());
         files.extend(found);
     }

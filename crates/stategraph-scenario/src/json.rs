@@ -29,7 +29,11 @@ impl Report<'_> {
 
 fn output(output: &Output) -> Option<Json> {
     let id = output.id().map(|id| id.number());
-    let change = |kind: &str, time: f64, state: &str, visit: u64| json!({"type": kind, "id": id, "time": time, "state": state, "visit": visit});
+    let change = |kind: &str, time: f64, state: &str, visit: u64| {
+        json!({
+            "type": kind, "id": id, "time": time, "state": state, "visit": visit,
+        })
+    };
     Some(match output {
         Output::Enter { time, state, visit, .. } => change("enter", *time, state, visit.number()),
         Output::Exit { time, state, visit, .. } => change("exit", *time, state, visit.number()),

@@ -48,13 +48,14 @@ struct Tape {
 }
 
 impl Recorder {
-    /// Starts to record a runtime that has not yet loaded a graph or ticked. It buffers `out` itself.
+    /// Starts to record a runtime that has not yet loaded a graph or ticked. It buffers `out` itself,
+    /// and errors in writing to it come from [`flush`](Self::flush).
     pub fn start(runtime: &mut Runtime, out: impl Write + Send + 'static) -> Result<Self, RecordingError> {
         let opening = journal::opening(runtime).ok_or(RecordingError::TooLate)?;
-        let mut out: Out = Writer::open(BufWriter::new(Box::new(out) as _))?;
-        out.write(&Record::Start(opening.into()))?;
-        out.flush()?;
-        let tape = Arc::new(Mutex::new(Tape { out: Some(out), error: None, calls: 0, calls_since_tick: 0 }));
+        let out = Writer::open(BufWriter::new(Box::new(out) as _))?;
+        let mut tape = Tape { out: Some(out), error: None, calls: 0, calls_since_tick: 0 };
+        tape.attempt(|out| out.write(&Record::Start(opening.into())).and_then(|()| out.flush()));
+        let tape = Arc::new(Mutex::new(tape));
         runtime.add_observer(Listener(tape.clone()));
         Ok(Self(tape))
     }

@@ -1,0 +1,9 @@
+//! The real binary, run on projects in temporary folders.
+
+mod check;
+mod new;
+mod real_time;
+mod replay;
+mod run;
+mod support;
+mod test;

@@ -1,0 +1,5 @@
+//! The scenario language and recordings, through the public API.
+
+mod language;
+mod mutation;
+mod recording;
