@@ -10,7 +10,7 @@ use crate::row::{OURS, Row, duration};
 pub fn run(plan: Plan) -> Result<Vec<Row>> {
     let count = plan.size(patrol::COUNT);
     let row = |(what, walk)| {
-        let race = Race { warm_up: patrol::WARM_UP, rounds: plan.rounds(10), steps: 60 };
+        let race = Race { warm_up: patrol::WARM_UP, rounds: plan.rounds(8), steps: 50 };
         let [ours, bare] = race.run([&mut patrol::ours(count, walk)?, &mut patrol::bare(count, walk)?])?;
         let figure = ours.steps.percentile(99) / ours.steps.median();
         let row = Row::new(format!("{what}: 99th-percentile tick over the median"), figure, "×");
