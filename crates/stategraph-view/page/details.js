@@ -33,6 +33,9 @@ function varRow({ id, name, text }) {
       setText(byId("var-error"), reasonOf(error));
     }
   });
+  input.addEventListener("focus", () => {
+    if (input.value !== text) input.value = text;
+  });
   input.addEventListener("blur", () => {
     input.ariaInvalid = null;
     setText(byId("var-error"), "");
@@ -40,11 +43,13 @@ function varRow({ id, name, text }) {
   return {
     node: make("label", "var", label, input),
     /** @param {Var} latest */
-    update({ text, editable }) {
+    update({ text: exact, editable }) {
       if (document.activeElement === input) return;
+      text = exact;
       input.readOnly = !editable;
       input.title = editable ? "Type JSON, then Enter" : "Too long, or not plain data, so it cannot be edited here";
-      if (input.value !== text) input.value = text;
+      const brief = text.replace(/^(-?\d+\.\d{4})\d{2,}$/, "$1…");
+      if (input.value !== brief) input.value = brief;
     },
   };
 }

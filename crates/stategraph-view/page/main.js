@@ -40,6 +40,7 @@ function chooseState(state) {
 function chooseInstance(id) {
   if (id === focus.instance) return;
   focus.instance = id;
+  setText(byId("outcome"), "");
   clearTimeline();
 }
 
@@ -69,6 +70,11 @@ async function redraw(graph, revision) {
 function show(frame, asked) {
   if (asked.filter.graph === focus.filter.graph && frame.tally) tally = frame.tally;
   if (asked.instance !== focus.instance) return;
+  // A search by number finds instances of other graphs too.
+  if (frame.instance && frame.instance.graph !== focus.filter.graph) {
+    chooseGraph(frame.instance.graph);
+    chooseInstance(frame.instance.id);
+  }
   extendTimeline(frame.timeline);
   if (!frame.graphs.includes(focus.filter.graph ?? "")) chooseGraph(frame.graphs[0] ?? null);
   if (focus.instance === null) chooseInstance(tally?.listed[0]?.[0] ?? null);

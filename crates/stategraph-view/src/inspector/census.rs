@@ -12,7 +12,7 @@ const MAX_LISTED: usize = 200;
 pub(super) struct Filter {
     graph: Option<Name>,
     state: Option<Name>,
-    /// A number, a tag, or part of an active state's name.
+    /// A tag, part of an active state's name, or the number of an instance of any graph.
     search: String,
 }
 
@@ -69,11 +69,11 @@ impl Census {
 
     fn count(&mut self, instance: Instance<'_>) {
         add_one(&mut self.tally.graphs, instance.graph());
-        if self.filter.graph.as_ref() != Some(instance.graph()) {
-            return;
+        let is_of_graph = self.filter.graph.as_ref() == Some(instance.graph());
+        if is_of_graph {
+            instance.active().for_each(|state| add_one(&mut self.tally.states, state));
         }
-        instance.active().for_each(|state| add_one(&mut self.tally.states, state));
-        if self.filter.state.as_ref().is_none_or(|state| instance.is(state)) && self.is_sought(instance) {
+        if self.wanted_id == Some(instance.id()) || (is_of_graph && self.is_sought(instance)) {
             self.tally.found += 1;
             if self.tally.listed.len() < MAX_LISTED {
                 self.tally.listed.push((instance.id(), instance.leaves().cloned().collect()));
@@ -83,12 +83,11 @@ impl Census {
 
     fn is_sought(&mut self, instance: Instance<'_>) -> bool {
         let text = &self.wanted_text;
-        text.is_empty()
-            || self.wanted_id == Some(instance.id())
-            || instance.has_tag(&self.wanted_tag)
-            || instance.active().any(|state| {
-                *self.verdicts.entry(state.clone()).or_insert_with(|| state.to_lowercase().contains(text))
-            })
+        let holds_text = |state: &Name| {
+            *self.verdicts.entry(state.clone()).or_insert_with(|| state.to_lowercase().contains(text))
+        };
+        self.filter.state.as_ref().is_none_or(|state| instance.is(state))
+            && (text.is_empty() || instance.has_tag(&self.wanted_tag) || instance.active().any(holds_text))
     }
 }
 

@@ -158,7 +158,7 @@ fn a_crowd_is_counted_whole_and_listed_in_part() {
         (&json!({ "g": 5000 }), &json!({ "idle": 4000, "swing": 1000 }))
     );
     assert_eq!((&all["found"], all["listed"].as_array().unwrap().len()), (&json!(5000), 200));
-    assert_eq!(tally(json!({ "graph": "g", "search": "#4995" }))["listed"], json!([[4995, ["swing"]]]));
+    assert_eq!(tally(json!({ "search": "#4995" }))["listed"], json!([[4995, ["swing"]]]));
     assert_eq!(tally(json!({ "graph": "g", "search": "WIN" }))["found"], 1000);
     assert_eq!(tally(json!({ "graph": "g", "search": "atomic" }))["found"], 1000);
     assert_eq!(tally(json!({ "graph": "g", "state": "idle" }))["found"], 4000);
