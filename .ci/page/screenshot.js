@@ -21,11 +21,13 @@ const reach = (state) => page.locator("#state", { hasText: state }).waitFor();
 
 await page.goto(game.address);
 await reach("walk");
-await send("hit", '{"damage": 500}');
-await reach("death");
-await send("hit", '{"damage": 20}');
+await send("hit", '{"attack": 20}');
 await reach("idle");
-await page.locator("#timers .value", { hasText: /^3\./ }).waitFor();
+await send("hit", '{"attack": 500}');
+await reach("death");
+await send("hit", '{"attack": 20}');
+await page.locator("#timers .value", { hasText: /^5\./ }).waitFor();
+await page.mouse.move(0, 0);
 await page.screenshot({ path });
 await browser.close();
 game.stop();

@@ -1,6 +1,7 @@
 //! The `stategraph` command. Each subcommand has a module of its name.
 
 mod check;
+mod draw;
 mod new;
 mod print;
 mod replay;
@@ -19,6 +20,7 @@ use clap::Parser;
 enum Command {
     Run(run::Args),
     Check(check::Args),
+    Draw(draw::Args),
     Test(test::Args),
     Replay(replay::Args),
     New(new::Args),
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Draw(args) => draw::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::New(args) => new::run(&args),

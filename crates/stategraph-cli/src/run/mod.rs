@@ -52,6 +52,9 @@ pub struct Args {
     /// Write a recording for `stategraph replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Serve the live inspector on this loopback port, or on any free one; it needs real time
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "0", conflicts_with = "manual")]
+    inspect: Option<u16>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -81,6 +84,9 @@ fn start(args: &Args, printer: &mut Printer) -> anyhow::Result<(Runtime, Option<
         // A loop that LuaJIT has compiled cannot be stopped, and this is where mistakes are made.
         .jit(!cfg!(feature = "luajit"))
         .build()?;
+    if let Some(port) = args.inspect {
+        stategraph_view::inspect(&mut runtime, port)?;
+    }
     let recorder = args.record.as_ref().map(|path| {
         // A mistyped name must not cost the recording that is already there.
         if !runtime.graph_names().iter().any(|name| name.as_str() == args.graph) {

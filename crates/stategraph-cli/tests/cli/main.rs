@@ -7,3 +7,4 @@ mod replay;
 mod run;
 mod support;
 mod test;
+mod view;
