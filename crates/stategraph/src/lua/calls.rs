@@ -89,6 +89,10 @@ impl Engine {
         }
         let (failure, reached) = match (result, foreseen) {
             (Ok(value), None) => return Ok(value),
+            // With more time, a replay can reach an error that the recorded call was stopped before.
+            (Err(failure), Some(overrun)) if failure.kind != overrun.kind => {
+                (self.explain(None, Some(overrun.kind)), end)
+            }
             (Ok(_), Some(overrun)) => (self.explain(None, Some(overrun.kind)), end),
             (Err(failure), _) => (failure, self.tables.cursor.raw_get(1).unwrap_or(0)),
         };
