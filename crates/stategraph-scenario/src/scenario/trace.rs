@@ -63,8 +63,8 @@ impl Entry {
             Output::Log { time, message, .. } => (Some(*time), What::Log(message.clone())),
             Output::Error(fault) => {
                 let lasting = match fault.kind {
-                    FaultKind::Time => "without finishing".to_owned(),
-                    FaultKind::Memory => "stack".to_owned(),
+                    // Which budget runs out first, and at what line, depends on the machine.
+                    FaultKind::Time | FaultKind::Memory => fault.handler.clone().unwrap_or_default(),
                     _ => lasting_part(&fault.message),
                 };
                 (Some(fault.time), What::Error { message: fault.message.clone(), lasting })

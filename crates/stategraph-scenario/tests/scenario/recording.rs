@@ -173,19 +173,22 @@ fn a_host_registers_its_own_functions_again() {
 }
 
 #[test]
-fn an_overrun_comes_again_on_a_faster_machine() {
-    let budget = Duration::from_millis(50);
-    let spin = "return { beat = print, fail = print, ask = function() while oracle() == 0 do end end }";
-    let mut slow = with_oracle(toy().time_budget(Some(budget)).jit(false), || 0).unwrap();
-    slow.set_file("scripts/toy.lua", spin).unwrap();
-    let bytes = record(slow, |runtime| {
-        ask_twice(runtime)?;
-        assert!(runtime.outputs().any(|it| matches!(it, Output::Error(_))));
-        Ok(())
-    });
-    let replayed =
-        Recording::from_bytes(&bytes).unwrap().replay().run_with(|it| with_oracle(it, || 1)).unwrap();
-    assert_eq!((replayed.outputs, replayed.difference), (2, None));
+fn an_overrun_comes_again_on_a_machine_fast_enough_to_get_past_it() {
+    for ending in ["", "error('never reached when recorded')"] {
+        let ask = format!("function() while oracle() == 0 do end {ending} end");
+        let mut slow =
+            with_oracle(toy().time_budget(Some(Duration::from_millis(250))).jit(false), || 0).unwrap();
+        slow.set_file("scripts/toy.lua", format!("return {{ beat = print, fail = print, ask = {ask} }}"))
+            .unwrap();
+        let bytes = record(slow, |runtime| {
+            ask_twice(runtime)?;
+            assert!(runtime.outputs().any(|it| matches!(it, Output::Error(_))));
+            Ok(())
+        });
+        let replayed =
+            Recording::from_bytes(&bytes).unwrap().replay().run_with(|it| with_oracle(it, || 1)).unwrap();
+        assert_eq!((replayed.outputs, replayed.difference), (2, None));
+    }
 }
 
 #[test]
