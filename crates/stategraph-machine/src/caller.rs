@@ -1,7 +1,7 @@
 //! What a script may do while the machine is lent to it.
 
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{History, Location, Move, Name, StateIx, Value};
+use stategraph_graph::{FunctionIx, History, Location, Move, Name, StateIx, Value};
 
 use crate::instance::{Alarm, Due, Instance, Pending, TimerStatus};
 use crate::plan::Route;
@@ -18,11 +18,14 @@ const MAX_MAIL: usize = 1_000_000;
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Running {
     Nothing,
-    /// `instance` is `None` in a batch, where the scripts' cursor says whose turn it is.
-    Code {
-        instance: Option<u32>,
+    Single {
+        instance: u32,
         state: StateIx,
         origin: StateIx,
+        is_handler: bool,
+    },
+    /// The scripts' cursor says whose turn it is.
+    Batch {
         is_handler: bool,
     },
 }
@@ -65,17 +68,24 @@ impl Machine {
     /// Whose code is running. In a batch, `seat` is where the scripts' loop has got to.
     #[inline]
     pub fn caller(&mut self, seat: usize) -> Option<Caller<'_>> {
-        let Running::Code { instance, state, origin, is_handler } = self.running else { return None };
-        let index = instance.or_else(|| self.batch.get(seat)?.occupant())?;
+        let (index, state, origin, is_handler) = match self.running {
+            Running::Nothing => return None,
+            Running::Single { instance, state, origin, is_handler } => (instance, state, origin, is_handler),
+            Running::Batch { is_handler } => {
+                let seat = self.batch.get(seat).filter(|seat| seat.is_taken)?;
+                (seat.instance, seat.state, seat.state, is_handler)
+            }
+        };
         Some(Caller { machine: self, index, state, origin, is_handler })
     }
 
-    /// The graph and state whose code is running.
-    pub fn running_names(&self) -> Option<(Name, Option<Name>)> {
-        let Running::Code { instance, state, .. } = self.running else { return None };
-        let index = instance.or_else(|| self.batch.iter().find_map(|seat| seat.occupant()))?;
-        let graph = self.view_at(index)?.graph();
-        Some((graph.name.clone(), public_name(graph, state)))
+    /// The state whose code runs at a seat of the batch, or else in the single call, with the seat's update handler.
+    pub fn running_at(&self, seat: usize) -> Option<(StateIx, Option<FunctionIx>)> {
+        match self.running {
+            Running::Nothing => None,
+            Running::Single { state, .. } => Some((state, None)),
+            Running::Batch { .. } => self.batch.get(seat).map(|seat| (seat.state, seat.handler)),
+        }
     }
 
     /// Outputs a fault, with the running code's instance and state if there is any.

@@ -109,7 +109,7 @@ impl Driver<'_> {
     /// Drops a version of a graph that has no instances.
     pub fn remove_graph(&mut self, graph: GraphIx) {
         for roster in self.machine.take_graph(graph) {
-            self.scripts.edit_roster(roster, RosterEdit::Discard);
+            self.scripts.edit_roster(graph, roster, &[RosterEdit::Discard]);
         }
     }
 }

@@ -9,10 +9,11 @@ use stategraph_graph::{Graph, Name, NameRef, Phase, StateIx};
 use crate::caller::{Intent, Running};
 use crate::instance::{Instance, Pace};
 use crate::run::Queues;
-use crate::schedule::{Changes, Duty, Roster, RosterKey, Seat};
+use crate::schedule::{Changes, Duty, Roster, RosterKey, Seat, assign_lanes};
 use crate::tick::Verdict;
 use crate::{
-    Clock, ClockIx, Event, GraphIx, InstanceId, Outbox, Random, Reason, Refusal, Scale, Slots, View,
+    Clock, ClockIx, Event, GraphIx, InstanceId, Outbox, Random, Reason, Refusal, RosterEdit, Scale, Slots,
+    View,
 };
 
 /// What stays the same for a machine's life.
@@ -71,7 +72,9 @@ pub struct Machine {
     pub(crate) intents: Vec<(u32, Intent)>,
     pub(crate) verdicts: Vec<Verdict>,
     pub(crate) queues: Queues,
-    pub(crate) scratch: Vec<u32>,
+    /// Kept between uses, so that a steady tick allocates nothing.
+    pub(crate) woken: Vec<u32>,
+    pub(crate) edits: Vec<RosterEdit>,
     /// `None` until a host asks.
     changes: Option<Changes>,
     roster_count: u32,
@@ -81,6 +84,7 @@ pub struct Machine {
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub graph: Arc<Graph>,
+    pub lanes: Vec<[u32; 3]>,
     pub rosters: BTreeMap<RosterKey, Roster>,
 }
 
@@ -113,7 +117,8 @@ impl Machine {
             intents: Vec::new(),
             verdicts: Vec::new(),
             queues: Queues::default(),
-            scratch: Vec::new(),
+            woken: Vec::new(),
+            edits: Vec::new(),
             changes: None,
             roster_count: 0,
             free_rosters: Vec::new(),
@@ -143,7 +148,7 @@ impl Machine {
         });
         let rank = self.graph_order.partition_point(|&other| self.graph(other).name <= graph.name);
         self.graph_order.insert(rank, GraphIx(place as u32));
-        self.graphs[place] = Some(Loaded { graph, rosters: BTreeMap::new() });
+        self.graphs[place] = Some(Loaded { lanes: assign_lanes(&graph), graph, rosters: BTreeMap::new() });
         GraphIx(place as u32)
     }
 
@@ -336,22 +341,25 @@ impl Machine {
     /// Tells a state's rosters that it has become active or inactive in the instance.
     pub(crate) fn touch_rosters(&mut self, index: u32, state: StateIx) {
         let instance = &self.instances[index as usize];
-        let Some(Loaded { graph, rosters }) = &mut self.graphs[instance.graph.0 as usize] else { return };
-        let mut touch = |duty| {
-            let roster = rosters.entry((duty, state)).or_insert_with(|| {
+        let Some(Loaded { graph, lanes, rosters }) = &mut self.graphs[instance.graph.0 as usize] else {
+            return;
+        };
+        let mut touch = |key| {
+            let roster = rosters.entry(key).or_insert_with(|| {
                 Roster::new(self.free_rosters.pop().unwrap_or_else(|| {
                     self.roster_count += 1;
                     self.roster_count
                 }))
             });
-            roster.touch(index);
+            roster.touch(index, state);
         };
         if !graph[state].watches.is_empty() {
-            touch(Duty::Watch);
+            touch((Duty::Watch, state.0.into()));
         }
-        for phase in [Phase::Fixed, Phase::Update, Phase::Late] {
-            if !graph[state].updates[phase as usize].is_empty() {
-                touch(Duty::Update(phase, instance.clock));
+        for phase in Phase::ALL {
+            let first = lanes[state.index()][phase as usize];
+            for lane in (first..).take(graph[state].updates[phase as usize].len()) {
+                touch((Duty::Update(phase, instance.clock), lane));
             }
         }
     }

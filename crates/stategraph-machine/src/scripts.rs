@@ -33,16 +33,16 @@ pub trait Scripts {
         input: TaskInput<'_>,
     ) -> Result<Option<Wait>, ()>;
 
-    /// Calls an update handler for each instance in a range of seats. `Err` is the seat that failed,
+    /// Calls the update handler of each seat in a range. `Err` is the seat that failed,
     /// and the seats after it have not been called.
     fn update_all(&mut self, machine: &mut Box<Machine>, batch: Batch, dt: f64) -> Result<(), usize>;
 
     /// Reads a guard for a range of seats, and tells [`Machine::guard_holds`] where it is true. `Err`
     /// is as for `update_all`, but not reported: it may be a guard that would never have been reached.
-    fn test_all(&mut self, machine: &mut Box<Machine>, batch: Batch) -> Result<(), usize>;
+    fn test_all(&mut self, machine: &mut Box<Machine>, batch: Batch, guard: FunctionIx) -> Result<(), usize>;
 
     /// Keeps the scripts' copy of a roster in step.
-    fn edit_roster(&mut self, roster: u32, edit: RosterEdit);
+    fn edit_roster(&mut self, graph: GraphIx, roster: u32, edits: &[RosterEdit]);
 
     /// Makes a fresh script value.
     fn store(&mut self, machine: &mut Machine, value: &Value) -> Option<Slot>;
@@ -66,13 +66,11 @@ pub struct Call<'a> {
     pub names: [Option<&'a Name>; 2],
 }
 
-/// One function, called for many instances.
+/// Calls for many instances.
 #[derive(Debug, Clone)]
 pub struct Batch {
-    /// The version of the graph whose function this is.
+    /// The version of the graph that they run.
     pub graph: GraphIx,
-    /// What to call.
-    pub function: FunctionIx,
     /// The list of instances.
     pub roster: u32,
     /// The part of the list; vacant seats are passed over.

@@ -145,6 +145,11 @@ pub enum Phase {
     Late,
 }
 
+impl Phase {
+    /// In the order of a tick.
+    pub const ALL: [Self; 3] = [Self::Fixed, Self::Update, Self::Late];
+}
+
 /// A set of the tags that the runtime enforces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BuiltinTags(u8);

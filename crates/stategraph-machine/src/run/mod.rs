@@ -160,7 +160,7 @@ impl Run<'_> {
         is_handler: bool,
         call: impl FnOnce(&mut dyn Scripts, &mut Box<Machine>) -> T,
     ) -> T {
-        self.machine.running = Running::Code { instance: Some(self.index), state, origin, is_handler };
+        self.machine.running = Running::Single { instance: self.index, state, origin, is_handler };
         let result = call(self.scripts, self.machine);
         self.machine.running = Running::Nothing;
         result

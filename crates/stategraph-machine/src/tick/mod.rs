@@ -1,16 +1,15 @@
 //! The passing of time: mail, timers, fixed steps, watches and updates.
 
+mod rosters;
 mod updates;
 mod watches;
 
-use std::ops::Bound;
-
+use stategraph_graph::Phase;
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{Phase, StateIx};
 pub(crate) use watches::Verdict;
 
-use crate::schedule::{Duty, MAX_TIME, Membership, RosterKey};
-use crate::{ClockIx, Driver, GraphIx, Machine};
+use crate::schedule::MAX_TIME;
+use crate::{ClockIx, Driver, Machine};
 
 impl Driver<'_> {
     /// Passes `dt` on every clock: mail, then timers (with the fixed steps among them, if asked), then watches.
@@ -106,14 +105,14 @@ impl Driver<'_> {
         if until < tick_end {
             return;
         }
-        let mut due = std::mem::take(&mut machine.scratch);
+        let mut due = std::mem::take(&mut machine.woken);
         due.clear();
         due.extend(std::iter::from_fn(|| clock.by_ticks.pop_due(clock.now.ticks)).map(|(_, index)| index));
         due.sort_unstable();
         for &index in &due {
             self.wake(index, tick_end, true);
         }
-        self.machine.scratch = due;
+        self.machine.woken = due;
     }
 
     fn wake(&mut self, index: u32, tick_end: Flicks, for_ticks: bool) {
@@ -133,48 +132,6 @@ impl Driver<'_> {
             let clock = self.machine.clock_mut(clock);
             clock.forget(index);
             clock.by_time.wake_by(index, tick_end + 1);
-        }
-    }
-
-    /// The next state after `after`, in file order, that has a roster for this duty.
-    fn next_roster(&self, graph: GraphIx, duty: Duty, after: Option<StateIx>) -> Option<StateIx> {
-        let start =
-            after.map_or(Bound::Included((duty, StateIx::ROOT)), |state| Bound::Excluded((duty, state)));
-        let (&(found, state), _) =
-            self.machine.loaded(graph).rosters.range((start, Bound::Unbounded)).next()?;
-        (found == duty).then_some(state)
-    }
-
-    /// Brings a roster up to date, and runs `body` with its number while its seats are the machine's batch.
-    fn with_roster(&mut self, graph: GraphIx, key: RosterKey, body: impl FnOnce(&mut Self, u32)) {
-        let Machine { graphs, instances, scratch, batch, phase, .. } = &mut **self.machine;
-        let Some(roster) = graphs[graph.0 as usize].as_mut().and_then(|loaded| loaded.rosters.get_mut(&key))
-        else {
-            return;
-        };
-        let membership = |index: u32| {
-            // After a restore, there may be fewer places than before.
-            let Some(instance) = instances.get(index as usize) else { return Membership::Stranger };
-            let visit = instance.visit(key.1).filter(|visit| visit.is_active() && instance.graph == graph);
-            match (visit, key.0) {
-                (None, _) => Membership::Stranger,
-                (_, Duty::Update(_, clock)) if clock != instance.clock => Membership::Stranger,
-                (Some(visit), Duty::Update(..)) if visit.phase == *phase => Membership::Newcomer,
-                _ => Membership::Member,
-            }
-        };
-        let number = roster.number;
-        roster.refresh(scratch, membership, |edit| self.scripts.edit_roster(number, edit));
-        if roster.seats.is_empty() {
-            return;
-        }
-        std::mem::swap(&mut roster.seats, batch);
-        body(self, number);
-        let Machine { graphs, batch, .. } = &mut **self.machine;
-        if let Some(roster) =
-            graphs[graph.0 as usize].as_mut().and_then(|loaded| loaded.rosters.get_mut(&key))
-        {
-            std::mem::swap(&mut roster.seats, batch);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The three update phases, as one batch for each state and handler.
+//! The three update phases, as one batch for each lane.
 
 use std::ops::Range;
 
@@ -6,49 +6,27 @@ use stategraph_graph::time::{self, Flicks};
 use stategraph_graph::{Phase, StateIx};
 
 use crate::caller::Running;
-use crate::schedule::Duty;
+use crate::schedule::{Duty, Seat};
 use crate::{Batch, Call, ClockIx, Driver, Machine, Scale};
 
 impl Driver<'_> {
     pub(super) fn run_phase(&mut self, phase: Phase, clock: ClockIx, dt: Flicks) {
         self.machine.phase = self.machine.phase.wrapping_add(1);
         if self.machine.settings.batched {
-            self.update_in_batches(phase, clock, dt);
+            let update = |driver: &mut Self, batch, _| driver.update_roster(&batch, phase, dt);
+            self.for_each_roster(Duty::Update(phase, clock), update, Self::settle_batch);
         } else {
             self.update_one_by_one(phase, clock, dt);
         }
         self.machine.phase = self.machine.phase.wrapping_add(1);
     }
 
-    fn update_in_batches(&mut self, phase: Phase, clock: ClockIx, dt: Flicks) {
-        let duty = Duty::Update(phase, clock);
-        for rank in 0..self.machine.graph_order.len() {
-            let graph = self.machine.graph_order[rank];
-            let mut last = None;
-            while let Some(state) = self.next_roster(graph, duty, last) {
-                last = Some(state);
-                for turn in 0..self.machine.graph(graph)[state].updates[phase as usize].len() {
-                    let function = self.machine.graph(graph)[state].updates[phase as usize][turn];
-                    self.with_roster(graph, (duty, state), |driver, roster| {
-                        driver.update_roster(
-                            &Batch { graph, function, roster, seats: 0..0 },
-                            state,
-                            phase,
-                            dt,
-                        );
-                    });
-                    self.settle_batch();
-                }
-            }
-        }
-    }
-
     /// Runs the machine's batch, in stretches between the instances that have a `dt` of their own.
-    fn update_roster(&mut self, batch: &Batch, state: StateIx, phase: Phase, dt: Flicks) {
-        self.machine.running = Running::Code { instance: None, state, origin: state, is_handler: true };
+    fn update_roster(&mut self, batch: &Batch, phase: Phase, dt: Flicks) {
+        self.machine.running = Running::Batch { is_handler: true };
         let mut start = 0;
-        for seat in 0..self.machine.batch.len() {
-            let Some(index) = self.machine.batch[seat].occupant() else { continue };
+        for seat in batch.seats.clone() {
+            let Seat { instance: index, is_taken: true, .. } = self.machine.batch[seat] else { continue };
             match self.machine.off_pace.get(index as usize) {
                 Some(true) => {}
                 Some(false) => continue,
@@ -73,9 +51,7 @@ impl Driver<'_> {
             let Err(failed) = self.scripts.update_all(self.machine, rest, time::to_seconds(dt)) else {
                 return;
             };
-            if let Some(index) = self.machine.batch[failed].occupant() {
-                self.machine.drop_intents(index, 0);
-            }
+            self.machine.drop_intents(self.machine.batch[failed].instance, 0);
             seats.start = failed + 1;
         }
     }

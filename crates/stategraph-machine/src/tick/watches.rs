@@ -4,8 +4,8 @@ use stategraph_graph::StateIx;
 
 use crate::caller::Running;
 use crate::instance::Trigger;
-use crate::schedule::Duty;
-use crate::{Batch, Driver, GraphIx, Machine};
+use crate::schedule::{Duty, Seat};
+use crate::{Batch, Driver, Machine};
 
 /// A watch whose guard was not simply false for an instance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ impl Machine {
     }
 
     fn note_verdict(&mut self, seat: usize, is_certain: bool) {
-        if let Some(instance) = self.batch.get(seat).and_then(|seat| seat.occupant()) {
+        if let Some(&Seat { instance, is_taken: true, .. }) = self.batch.get(seat) {
             self.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain });
         }
     }
@@ -43,15 +43,12 @@ impl Driver<'_> {
             machine.instances[instance as usize].restless = false;
             machine.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain: true });
         }
-        for rank in 0..if batched { self.machine.graph_order.len() } else { 0 } {
-            let graph = self.machine.graph_order[rank];
-            let mut last = None;
-            while let Some(state) = self.next_roster(graph, Duty::Watch, last) {
-                last = Some(state);
-                self.with_roster(graph, (Duty::Watch, state), |driver, roster| {
-                    driver.read_guards(graph, state, roster)
-                });
-            }
+        if batched {
+            self.for_each_roster(
+                Duty::Watch,
+                |driver, batch, state| driver.read_guards(&batch, StateIx(state as u16)),
+                |_| {},
+            );
         }
         let mut verdicts = std::mem::take(&mut self.machine.verdicts);
         verdicts.sort_unstable();
@@ -68,14 +65,14 @@ impl Driver<'_> {
         self.machine.verdicts = verdicts;
     }
 
-    fn read_guards(&mut self, graph: GraphIx, state: StateIx, roster: u32) {
-        self.machine.running = Running::Code { instance: None, state, origin: state, is_handler: false };
-        for index in 0..self.machine.graph(graph)[state].watches.len() {
-            let (first, mut seats) = (self.machine.verdicts.len(), 0..self.machine.batch.len());
-            if let Some(function) = self.machine.graph(graph)[state].watches[index].action.when {
+    fn read_guards(&mut self, batch: &Batch, state: StateIx) {
+        self.machine.running = Running::Batch { is_handler: false };
+        for index in 0..self.machine.graph(batch.graph)[state].watches.len() {
+            let (first, mut seats) = (self.machine.verdicts.len(), batch.seats.clone());
+            if let Some(guard) = self.machine.graph(batch.graph)[state].watches[index].action.when {
                 while !seats.is_empty() {
-                    let batch = Batch { graph, function, roster, seats: seats.clone() };
-                    let Err(failed) = self.scripts.test_all(self.machine, batch) else { break };
+                    let rest = Batch { seats: seats.clone(), ..*batch };
+                    let Err(failed) = self.scripts.test_all(self.machine, rest, guard) else { break };
                     self.machine.note_verdict(failed, false);
                     seats.start = failed + 1;
                 }

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
-use mlua::{Function, IntoLuaMulti, LuaString};
+use mlua::{Function, IntoLuaMulti};
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{EventPattern, FunctionIx, FunctionKind, Name, NameRef, Value};
 use stategraph_machine::{
@@ -13,7 +12,7 @@ use stategraph_machine::{
 
 use super::guard::STUCK_AT;
 use super::methods::duration;
-use super::{Engine, Failure, convert};
+use super::{Engine, Failure, convert, raw};
 use crate::journal::Overrun;
 
 impl Engine {
@@ -72,6 +71,7 @@ impl Engine {
     fn play<T>(
         &mut self,
         machine: &mut Box<Machine>,
+        graph: GraphIx,
         seats: Option<&Range<usize>>,
         body: impl FnOnce(&Self, usize) -> mlua::Result<T>,
     ) -> Result<T, (Failure, usize)> {
@@ -80,12 +80,12 @@ impl Engine {
         let end = seats.map_or(0, |seats| {
             foreseen.map_or(seats.end, |it| (it.seat + 1).clamp(seats.start + 1, seats.end))
         });
-        let start = self.timings.is_some().then(Instant::now);
+        if self.is_timing {
+            self.stage.lock().stopwatch.start(graph);
+        }
         let result = self.guarded(machine, |engine| body(engine, end));
-        if let (Some(start), Some(timings), Some(key)) =
-            (start, &mut self.timings, start.and_then(|_| machine.running_names()))
-        {
-            *timings.entry(key).or_default() += start.elapsed();
+        if self.is_timing {
+            self.stage.lock().stopwatch.lap(machine, seats.map_or(0, |seats| seats.start));
         }
         let (failure, reached) = match (result, foreseen) {
             (Ok(value), None) => return Ok(value),
@@ -114,7 +114,7 @@ impl Engine {
         if self.is_off(call.graph, call.function) {
             return None;
         }
-        let result = self.play(machine, None, |engine, _| body(engine));
+        let result = self.play(machine, call.graph, None, |engine, _| body(engine));
         result.map_err(|(failure, _)| self.report(machine, call.graph, call.function, 0, failure)).ok()
     }
 
@@ -133,18 +133,18 @@ impl Engine {
         })
     }
 
-    fn play_batch(&mut self, machine: &mut Box<Machine>, batch: Batch, dt: Option<f64>) -> Result<(), usize> {
-        if self.is_off(batch.graph, batch.function) {
-            return Ok(());
-        }
-        let first = batch.seats.start + 1;
-        let result = self.play(machine, Some(&batch.seats), |engine, last| {
-            let run = if dt.is_some() { &engine.core.update_all } else { &engine.core.test_all };
-            run.call::<()>((batch.graph.0 + 1, batch.function.0 + 1, batch.roster, first, last, dt))
-        });
-        result.map_err(|(failure, seat)| {
-            if dt.is_some() || is_overrun(failure.kind) {
-                self.report(machine, batch.graph, batch.function, seat, failure);
+    /// `body` is given the last seat to run, counted from 1.
+    fn play_batch(
+        &mut self,
+        machine: &mut Box<Machine>,
+        batch: &Batch,
+        guard: Option<FunctionIx>,
+        body: impl FnOnce(&Self, usize) -> mlua::Result<()>,
+    ) -> Result<(), usize> {
+        self.play(machine, batch.graph, Some(&batch.seats), body).map_err(|(failure, seat)| {
+            let handler = machine.running_at(seat).and_then(|(_, handler)| handler);
+            if let Some(function) = handler.or(guard.filter(|_| is_overrun(failure.kind))) {
+                self.report(machine, batch.graph, function, seat, failure);
             }
             seat
         })
@@ -165,12 +165,13 @@ impl Engine {
             (FunctionKind::Handler, Some(module)) => format!("{module}.{}", code.text),
             _ => code.text.to_string(),
         };
-        if is_overrun(kind) {
-            self.turned_off[graph.0 as usize].push(function.0);
-            cause = format!("`{handler}` {cause}; it is off until a reload");
-        }
         let in_graph = || (code.spans[0].source().path().to_owned(), code.spans[0].line());
         let (file, line) = place.or_else(|| self.definition(graph, function)).unwrap_or_else(in_graph);
+        if is_overrun(kind) {
+            self.turned_off[graph.0 as usize].push(function.0);
+            run_own(&self.core.turn_off, (graph.0 + 1, function.0 + 1));
+            cause = format!("`{handler}` {cause}; it is off until a reload");
+        }
         let mut fault = Fault::new(kind, &file, line, &cause);
         (fault.handler, fault.traceback) = (Some(handler), traceback);
         machine.report(seat, fault);
@@ -178,20 +179,27 @@ impl Engine {
 
     fn read_wait(
         &self,
-        (unit, amount, event): (Option<LuaString>, mlua::Value, Option<LuaString>),
+        (in_frames, amount, event): (Option<bool>, mlua::Value, mlua::Value),
     ) -> Option<Wait> {
-        let limit = duration(&amount, unit? == "frames").ok();
-        let event =
-            event.as_ref().and_then(|event| event.to_str().ok()).map(|event| match event.ends_with('*') {
-                true => EventPattern::parse(&event),
-                false => EventPattern::Exact(self.stage.lock().names.get(NameRef::new(&event))),
-            });
+        let in_frames = in_frames?;
+        let limit = (!amount.is_nil()).then(|| duration(&amount, in_frames).ok()).flatten();
+        let event = raw::bytes(&self.lua, &event).and_then(|event| str::from_utf8(event).ok());
+        let event = event.map(|event| match event.ends_with('*') {
+            true => EventPattern::parse(event),
+            false => EventPattern::Exact(self.stage.lock().names.get(NameRef::new(event))),
+        });
         Some(Wait { event, limit })
     }
 }
 
 fn is_overrun(kind: FaultKind) -> bool {
     matches!(kind, FaultKind::Time | FaultKind::Memory)
+}
+
+/// Calls the runtime's own Lua. No script code runs and no budget applies, so it cannot fail.
+pub(super) fn run_own(function: &Function, args: impl IntoLuaMulti) {
+    let result = function.call::<()>(args);
+    debug_assert!(result.is_ok(), "{result:?}");
 }
 
 fn slot(slot: Option<&Slot>) -> u32 {
@@ -249,30 +257,26 @@ impl Scripts for Engine {
     }
 
     fn update_all(&mut self, machine: &mut Box<Machine>, batch: Batch, dt: f64) -> Result<(), usize> {
-        self.play_batch(machine, batch, Some(dt))
+        self.play_batch(machine, &batch, None, |engine, last| {
+            let run = if engine.is_timing { &engine.core.update_all_timed } else { &engine.core.update_all };
+            run.call((batch.roster, batch.seats.start + 1, last, dt))
+        })
     }
 
-    fn test_all(&mut self, machine: &mut Box<Machine>, batch: Batch) -> Result<(), usize> {
-        self.play_batch(machine, batch, None)
+    fn test_all(&mut self, machine: &mut Box<Machine>, batch: Batch, guard: FunctionIx) -> Result<(), usize> {
+        self.play_batch(machine, &batch, Some(guard), |engine, last| {
+            engine.core.test_all.call((
+                batch.graph.0 + 1,
+                guard.0 + 1,
+                batch.roster,
+                batch.seats.start + 1,
+                last,
+            ))
+        })
     }
 
-    fn edit_roster(&mut self, roster: u32, edit: RosterEdit) {
-        // No script code runs and no budget applies, so these cannot fail.
-        fn run(function: &Function, args: impl IntoLuaMulti) {
-            let result = function.call::<()>(args);
-            debug_assert!(result.is_ok(), "{result:?}");
-        }
-        let core = &self.core;
-        match edit {
-            RosterEdit::Fill { seat, instance, count } => {
-                run(&core.fill_seats, (roster, seat + 1, instance + 1, count))
-            }
-            RosterEdit::Vacate(seat) => run(&core.vacate_seat, (roster, seat + 1)),
-            RosterEdit::Grow(count) => run(&core.add_seats, (roster, count)),
-            RosterEdit::Shift { seat, count, by } => run(&core.shift_seats, (roster, seat + 1, count, by)),
-            RosterEdit::Compact => run(&core.compact_roster, roster),
-            RosterEdit::Discard => run(&core.discard_roster, roster),
-        }
+    fn edit_roster(&mut self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
+        self.edit_seats(graph, roster, edits);
     }
 
     fn store(&mut self, machine: &mut Machine, value: &Value) -> Option<Slot> {

@@ -10,7 +10,10 @@ mod guard;
 mod methods;
 mod natives;
 mod program;
+mod raw;
+mod rosters;
 mod setup;
+mod stopwatch;
 mod vars;
 
 use std::sync::Arc;
@@ -21,10 +24,11 @@ use guard::Guard;
 use mlua::{Function, Lua, Table};
 use parking_lot::Mutex;
 pub(crate) use program::Program;
-use rustc_hash::FxHashMap;
-use stategraph_graph::Name;
+use raw::Anchored;
 use stategraph_machine::Machine;
+use stopwatch::Stopwatch;
 
+use crate::HandlerTime;
 use crate::journal::Overrun;
 use crate::names::Names;
 use crate::project::Files;
@@ -34,6 +38,7 @@ pub(crate) struct Engine {
     guard: Guard,
     pub lua: Lua,
     pub tables: Tables,
+    anchors: Anchors,
     core: Core,
     stage: Arc<Mutex<Stage>>,
     /// By graph: the functions that overran a budget.
@@ -47,8 +52,8 @@ pub(crate) struct Engine {
     pub overruns: Vec<Overrun>,
     /// Overruns that a replay is to have.
     pub foreseen: Vec<Overrun>,
-    /// By graph and state; `None` while nobody asks.
-    pub timings: Option<FxHashMap<(Name, Option<Name>), Duration>>,
+    /// Whether calls go on the stage's stopwatch.
+    pub is_timing: bool,
 }
 
 /// What Rust functions reach when scripts call them.
@@ -56,6 +61,7 @@ pub(crate) struct Stage {
     /// The real machine during a call, and an empty stand-in otherwise.
     machine: Box<Machine>,
     names: Names,
+    stopwatch: Stopwatch,
     files: Arc<Files>,
 }
 
@@ -71,17 +77,24 @@ pub(crate) struct Tables {
     pub values: Table,
 }
 
+/// The tables that [`raw`] reaches.
+struct Anchors {
+    programs: Anchored,
+    rosters: Anchored,
+    selfs: Anchored,
+}
+
 /// What the runtime's own Lua defines.
 struct Core {
     call: Function,
     update: Function,
     update_all: Function,
+    update_all_timed: Function,
     test_all: Function,
+    turn_off: Function,
     start_task: Function,
     resume_task: Function,
     cancel_task: Function,
-    fill_seats: Function,
-    vacate_seat: Function,
     add_seats: Function,
     shift_seats: Function,
     compact_roster: Function,
@@ -98,6 +111,10 @@ impl Engine {
     /// The files that `require` reads from now on.
     pub fn set_files(&mut self, files: Arc<Files>) {
         self.stage.lock().files = files;
+    }
+
+    pub fn take_handler_times(&self) -> Vec<HandlerTime> {
+        self.stage.lock().stopwatch.take()
     }
 
     pub fn files(&self) -> Arc<Files> {

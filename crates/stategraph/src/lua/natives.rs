@@ -29,6 +29,14 @@ pub(super) fn create(
     native.raw_set("guard_holds", lua.create_function(guard_holds)?)?;
 
     let own = stage.clone();
+    let lap = move |_: &Lua, seat: usize| {
+        let Stage { stopwatch, machine, .. } = &mut *own.lock();
+        stopwatch.lap(machine, seat.wrapping_sub(1));
+        Ok(())
+    };
+    native.raw_set("lap", lua.create_function(lap)?)?;
+
+    let own = stage.clone();
     let log = move |_: &Lua, (seat, message): (usize, LuaString)| {
         own.lock().machine.log(seat.wrapping_sub(1), message.to_string_lossy());
         Ok(())

@@ -8,7 +8,7 @@ use stategraph_machine::{Machine, Outbox, Settings};
 
 use super::failure::OWN_CHUNK;
 use super::guard::{CURSOR_KEY, Guard};
-use super::{Core, Engine, Stage, Tables, natives};
+use super::{Anchored, Anchors, Core, Engine, Stage, Stopwatch, Tables, natives};
 use crate::names::Names;
 use crate::project::Files;
 use crate::{Builder, Error};
@@ -29,7 +29,12 @@ impl Engine {
         let guard = Guard::new(builder.time_budget)
             .map_err(|error| Error::Lua(format!("no watchdog thread: {error}")))?;
         let machine = Machine::new(settings, 0, Outbox::new(0));
-        let stage = Arc::new(Mutex::new(Stage { machine, names: Names::default(), files }));
+        let stage = Arc::new(Mutex::new(Stage {
+            machine,
+            names: Names::default(),
+            stopwatch: Stopwatch::default(),
+            files,
+        }));
 
         let core = lua.create_table()?;
         let add = |name: &str| {
@@ -45,6 +50,11 @@ impl Engine {
             shared: add("shared")?,
             values: add("values")?,
         };
+        let anchors = Anchors {
+            programs: Anchored::new(&lua, &tables.programs)?,
+            rosters: Anchored::new(&lua, &add("rosters")?)?,
+            selfs: Anchored::new(&lua, &tables.selfs)?,
+        };
         // Pushed, so that the fields are in the array part, where the loops write fastest.
         tables.cursor.raw_push(1)?;
         tables.cursor.raw_push(false)?;
@@ -59,6 +69,7 @@ impl Engine {
         }
         Ok(Self {
             guard,
+            anchors,
             core: Core::read(&core)?,
             lua,
             tables,
@@ -70,7 +81,7 @@ impl Engine {
             calls: 0,
             overruns: Vec::new(),
             foreseen: Vec::new(),
-            timings: None,
+            is_timing: false,
         })
     }
 }
@@ -82,12 +93,12 @@ impl Core {
             call: function("call")?,
             update: function("update")?,
             update_all: function("update_all")?,
+            update_all_timed: function("update_all_timed")?,
+            turn_off: function("turn_off")?,
             test_all: function("test_all")?,
             start_task: function("start_task")?,
             resume_task: function("resume_task")?,
             cancel_task: function("cancel_task")?,
-            fill_seats: function("fill_seats")?,
-            vacate_seat: function("vacate_seat")?,
             add_seats: function("add_seats")?,
             shift_seats: function("shift_seats")?,
             compact_roster: function("compact_roster")?,

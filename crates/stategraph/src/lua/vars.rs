@@ -4,6 +4,7 @@ use mlua::Table;
 use stategraph_graph::{Name, Value};
 use stategraph_machine::{Slot, Slots};
 
+use super::raw::with_stack;
 use super::{Engine, convert};
 use crate::Error;
 use crate::payload::Parcel;
@@ -68,12 +69,21 @@ impl Engine {
 
     #[inline]
     pub fn var(&self, index: u32, name: &str) -> Result<Value, Error> {
-        convert::from_lua(&self.table_of(index)?.raw_get(name)?, name).map_err(Error::Value)
+        match with_stack(&self.lua, |stack| {
+            stack.scalar(stack.open_item(stack.open(&self.anchors.selfs)?, index + 1)?, name)
+        }) {
+            Some(scalar) => Ok(scalar),
+            None => convert::from_lua(&self.table_of(index)?.raw_get(name)?, name).map_err(Error::Value),
+        }
     }
 
     #[inline]
     pub fn set_var(&self, index: u32, name: &str, value: &Parcel) -> Result<(), Error> {
-        Ok(self.table_of(index)?.raw_set(name, self.unpack(value)?)?)
+        let as_scalar = with_stack(&self.lua, |stack| {
+            let Parcel::Plain(value) = value else { return None };
+            stack.set_scalar(stack.open_item(stack.open(&self.anchors.selfs)?, index + 1)?, name, value)
+        });
+        as_scalar.map_or_else(|| Ok(self.table_of(index)?.raw_set(name, self.unpack(value)?)?), Ok)
     }
 
     pub fn display_vars(&self, index: u32) -> Value {

@@ -80,6 +80,7 @@ impl Runtime {
     }
 
     /// The Lua state. Globals set here are seen by every graph's scripts; set them before those load.
+    /// Its hook and its memory limit are the runtime's: leave those alone.
     ///
     /// ```
     /// # let runtime = stategraph::Runtime::builder(stategraph::Source::default()).build()?;

@@ -49,11 +49,7 @@ impl Runtime {
     /// Takes the time spent in each state's code since the last call, by graph and state. Handlers are
     /// timed only while an observer's [`Interest`] asks for it.
     pub fn take_handler_times(&mut self) -> Vec<HandlerTime> {
-        let totals = self.engine.timings.iter_mut().flat_map(|timings| timings.drain());
-        let mut times: Vec<_> =
-            totals.map(|((graph, state), total)| HandlerTime { graph, state, total }).collect();
-        times.sort_by(|a, b| (&a.graph, &a.state).cmp(&(&b.graph, &b.state)));
-        times
+        self.engine.take_handler_times()
     }
 
     fn follow_interests(&mut self) {
@@ -63,8 +59,7 @@ impl Runtime {
             all: interests().any(|it| it.causes),
             only: interests().flat_map(|it| &it.causes_of).copied().collect(),
         };
-        let timings = self.engine.timings.take();
-        self.engine.timings = interests().any(|it| it.timings).then(|| timings.unwrap_or_default());
+        self.engine.is_timing = interests().any(|it| it.timings);
         self.observers.wants_inputs = interests().any(|it| it.inputs);
     }
 

@@ -6,9 +6,14 @@ local native, core = ...
 local cursor, programs, selfs, values = core.cursor, core.programs, core.selfs, core.values
 local move = table.move
 
----The `self` tables of each roster, with `false` in vacant seats.
----@type table<integer, (table|false)[]>
-local rosters = {}
+---@class stategraph.Roster
+---@field graph integer
+---@field [1] (table|false)[] the `self` tables; false in vacant seats
+---@field [2] (function|false)[] their update handlers; false throughout on a roster for watches
+
+---@type table<integer, stategraph.Roster>
+local rosters = core.rosters
+local SELFS, HANDLERS = 1, 2
 
 ---@param graph integer
 ---@param func integer
@@ -28,30 +33,41 @@ function core.update(graph, func, index, dt) programs[graph][func](selfs[index],
 
 -- The cursor tells `self`'s methods whose turn it is, the watchdog that there is progress, and
 -- Rust where to go on from after an error.
----@param graph integer
----@param func integer
----@param roster integer
+---@param number integer
 ---@param first integer
 ---@param last integer
 ---@param dt number
-function core.update_all(graph, func, roster, first, last, dt)
-  local handler, seats, at = programs[graph][func], rosters[roster], cursor
+function core.update_all(number, first, last, dt)
+  local handlers, seats, at = rosters[number][HANDLERS], rosters[number][SELFS], cursor
   for seat = first, last do
-    local self = seats[seat]
-    if self then
+    local handler = handlers[seat]
+    if handler then
       at[1] = seat
-      handler(self, dt)
+      handler(seats[seat], dt)
+    end
+  end
+end
+
+---@param number integer
+---@param first integer
+---@param last integer
+---@param dt number
+function core.update_all_timed(number, first, last, dt)
+  for seat = first, last do
+    if rosters[number][HANDLERS][seat] then
+      core.update_all(number, seat, seat, dt)
+      native.lap(seat)
     end
   end
 end
 
 ---@param graph integer
 ---@param func integer
----@param roster integer
+---@param number integer
 ---@param first integer
 ---@param last integer
-function core.test_all(graph, func, roster, first, last)
-  local guard, seats, at, holds = programs[graph][func], rosters[roster], cursor, native.guard_holds
+function core.test_all(graph, func, number, first, last)
+  local guard, seats, at, holds = programs[graph][func], rosters[number][SELFS], cursor, native.guard_holds
   for seat = first, last do
     local self = seats[seat]
     if self then
@@ -61,44 +77,53 @@ function core.test_all(graph, func, roster, first, last)
   end
 end
 
----@param roster integer
----@param seat integer
----@param index integer
----@param count integer
-function core.fill_seats(roster, seat, index, count)
-  local seats = rosters[roster]
-  for offset = 0, count - 1 do seats[seat + offset] = selfs[index + offset] end
+local function nothing() end
+
+---@param graph integer
+---@param func integer
+function core.turn_off(graph, func)
+  local runaway = programs[graph][func]
+  programs[graph][func] = nothing
+  for _, roster in next, rosters do
+    for seat = 1, roster.graph == graph and #roster[HANDLERS] or 0 do
+      if roster[HANDLERS][seat] == runaway then roster[HANDLERS][seat] = nothing end
+    end
+  end
 end
 
----@param roster integer
----@param seat integer
-function core.vacate_seat(roster, seat) rosters[roster][seat] = false end
-
----@param roster integer
+---@param number integer
 ---@param count integer
-function core.add_seats(roster, count)
-  local seats = rosters[roster] or {}
-  rosters[roster] = seats
-  for seat = #seats + 1, #seats + count do seats[seat] = false end
+---@param graph integer
+function core.add_seats(number, count, graph)
+  rosters[number] = rosters[number] or { {}, {}, graph = graph }
+  local seats, handlers = rosters[number][SELFS], rosters[number][HANDLERS]
+  for seat = #seats + 1, #seats + count do
+    seats[seat], handlers[seat] = false, false
+  end
 end
 
----@param roster integer
+---@param number integer
 ---@param seat integer
 ---@param count integer
 ---@param by integer
-function core.shift_seats(roster, seat, count, by) move(rosters[roster], seat, seat + count - 1, seat + by) end
+function core.shift_seats(number, seat, count, by)
+  move(rosters[number][SELFS], seat, seat + count - 1, seat + by)
+  move(rosters[number][HANDLERS], seat, seat + count - 1, seat + by)
+end
 
----@param roster integer
-function core.compact_roster(roster)
-  local seats, taken = rosters[roster], 0
+---@param number integer
+function core.compact_roster(number)
+  local seats, handlers, taken = rosters[number][SELFS], rosters[number][HANDLERS], 0
   for seat = 1, #seats do
     if seats[seat] then
       taken = taken + 1
-      seats[taken] = seats[seat]
+      seats[taken], handlers[taken] = seats[seat], handlers[seat]
     end
   end
-  for seat = #seats, taken + 1, -1 do seats[seat] = nil end
+  for seat = #seats, taken + 1, -1 do
+    seats[seat], handlers[seat] = nil, nil
+  end
 end
 
----@param roster integer
-function core.discard_roster(roster) rosters[roster] = nil end
+---@param number integer
+function core.discard_roster(number) rosters[number] = nil end

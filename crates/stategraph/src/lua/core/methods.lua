@@ -73,32 +73,32 @@ end
 local current_task
 local WAIT = {}
 
----@param unit "seconds"|"frames"
+---@param in_frames boolean
 ---@param amount any nil for no limit
 ---@param event any nil for no event
 ---@return string? problem
-local function check_wait(self, unit, amount, event)
+local function check_wait(self, in_frames, amount, event)
   if not current_task or running() ~= current_task then return "only a state's `task` can wait" end
-  local _, problem = native.check_wait(index_of[self], cursor[1], unit, amount, event)
+  local _, problem = native.check_wait(index_of[self], cursor[1], in_frames, amount, event)
   return problem
 end
 
 function methods.wait(self, seconds)
-  local problem = check_wait(self, "seconds", seconds or false)
+  local problem = check_wait(self, false, seconds or false)
   if problem then error(problem, 2) end
-  yield(WAIT, "seconds", seconds)
+  yield(WAIT, false, seconds)
 end
 
 function methods.wait_frames(self, count)
-  local problem = check_wait(self, "frames", count or false)
+  local problem = check_wait(self, true, count or false)
   if problem then error(problem, 2) end
-  yield(WAIT, "frames", count)
+  yield(WAIT, true, count)
 end
 
 function methods.wait_for(self, event, timeout)
-  local problem = check_wait(self, "seconds", timeout, event or false)
+  local problem = check_wait(self, false, timeout, event or false)
   if problem then error(problem, 2) end
-  local name, payload = yield(WAIT, "seconds", timeout, event)
+  local name, payload = yield(WAIT, false, timeout, event)
   if name and payload == nil then return true, name end
   return payload, name
 end
@@ -107,15 +107,15 @@ end
 ---@param thread thread
 local function drive(thread, ...)
   current_task = thread
-  local resumed, signal, unit, amount, event = resume(thread, ...)
+  local resumed, signal, first, amount, event = resume(thread, ...)
   current_task = nil
   if not resumed then error(signal, 0) end
   if status(thread) == "dead" then
-    if not signal then error(unit, 0) end
+    if not signal then error(first, 0) end
     return
   end
-  if signal == WAIT then return unit, amount, event end
-  return "frames", 1
+  if signal == WAIT then return first, amount, event end
+  return true, 1
 end
 
 ---@param graph integer

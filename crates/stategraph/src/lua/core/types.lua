@@ -12,6 +12,7 @@
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
 ---@field guard_thread fun(thread: thread?) the one about to run; by default the caller
 ---@field guard_holds fun(seat: integer)
+---@field lap fun(seat: integer) times the handler that has just run
 ---@field load fun(text: any, name: any, scope: table): function?, string?
 ---@field log fun(seat: integer, message: string)
 ---@field not_a_table fun(module: string, type: string): string

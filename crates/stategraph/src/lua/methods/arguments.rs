@@ -5,12 +5,13 @@ use stategraph_graph::{History, Name, NameRef, StateIx, did_you_mean, time};
 use stategraph_machine::{Duration, Event, MoveOptions, Random, Slot};
 
 use super::{Answer, Invocation, to_text};
+use crate::lua::raw;
 
 impl Invocation<'_> {
     pub(super) fn name(&mut self, place: usize, what: &str) -> Result<Name, String> {
         let argument = &self.arguments[place];
-        match argument.as_string().and_then(|text| text.to_str().ok()) {
-            Some(text) if !text.is_empty() => Ok(self.stage.names.get(NameRef::new(&text))),
+        match raw::bytes(self.lua, argument).and_then(|text| str::from_utf8(text).ok()) {
+            Some(text) if !text.is_empty() => Ok(self.stage.names.get(NameRef::new(text))),
             _ => Err(format!("`{}` needs the name of {what}, not {}", self.method, show(argument))),
         }
     }

@@ -86,11 +86,11 @@ fn set_time_scale(call: &mut Invocation<'_>) -> Answer {
     done(call.handler().map(|mut handler| handler.set_time_scale(scale, lasts)))
 }
 
-/// Checks a wait's unit, amount and event while the script's line is still on the stack.
+/// Checks a wait's unit (true for frames), amount and event while the script's line is still on the stack.
 pub(super) fn check_wait(call: &mut Invocation<'_>) -> Answer {
-    let [unit, amount, event] = &call.arguments;
+    let [in_frames, amount, event] = &call.arguments;
     if !amount.is_nil() {
-        duration(amount, unit.as_string().is_some_and(|unit| *unit == "frames"))?;
+        duration(amount, *in_frames == Value::Boolean(true))?;
     }
     if !event.is_nil() {
         call.name(2, "an event")?;

@@ -1,0 +1,53 @@
+//! Keeps Lua's copy of each roster in step with the machine's.
+
+use stategraph_machine::{GraphIx, RosterEdit};
+
+use super::Engine;
+use super::calls::run_own;
+use super::raw::with_stack;
+
+/// The places of a roster's two lists; see `core/dispatch.lua`.
+const SELFS: u32 = 1;
+const HANDLERS: u32 = 2;
+
+impl Engine {
+    pub(super) fn edit_seats(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
+        let is_small = |edit: &RosterEdit| matches!(edit, RosterEdit::Fill { .. } | RosterEdit::Vacate(_));
+        let core = &self.core;
+        for run in edits.chunk_by(|a, b| is_small(a) && is_small(b)) {
+            match run[0] {
+                RosterEdit::Fill { .. } | RosterEdit::Vacate(_) => self.fill_and_vacate(graph, roster, run),
+                RosterEdit::Grow(count) => run_own(&core.add_seats, (roster, count, graph.0 + 1)),
+                RosterEdit::Shift { seat, count, by } => {
+                    run_own(&core.shift_seats, (roster, seat + 1, count, by))
+                }
+                RosterEdit::Compact => run_own(&core.compact_roster, roster),
+                RosterEdit::Discard => run_own(&core.discard_roster, roster),
+            }
+        }
+    }
+
+    fn fill_and_vacate(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
+        let done = with_stack(&self.lua, |stack| {
+            let all_selfs = stack.open(&self.anchors.selfs)?;
+            let program = stack.open_item(stack.open(&self.anchors.programs)?, graph.0 + 1)?;
+            let roster = stack.open_item(stack.open(&self.anchors.rosters)?, roster)?;
+            let (selfs, handlers) = (stack.open_item(roster, SELFS)?, stack.open_item(roster, HANDLERS)?);
+            for &edit in edits {
+                let (seats, first, handler) = match edit {
+                    RosterEdit::Fill { seat, instance, count, handler } => {
+                        (seat..seat + count, Some(instance), handler)
+                    }
+                    RosterEdit::Vacate(seat) => (seat..seat + 1, None, None),
+                    _ => continue,
+                };
+                for (seat, offset) in seats.zip(1..) {
+                    stack.copy_item(selfs, seat + 1, first.map(|first| (all_selfs, first + offset)));
+                    stack.copy_item(handlers, seat + 1, handler.map(|handler| (program, handler.0 + 1)));
+                }
+            }
+            Some(())
+        });
+        debug_assert!(done.is_some());
+    }
+}
