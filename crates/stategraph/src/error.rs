@@ -89,7 +89,6 @@ impl Error {
     }
 }
 
-// Held as text, since `mlua::Error` is not `Send` in every build.
 impl From<mlua::Error> for Error {
     fn from(error: mlua::Error) -> Self {
         Self::Lua(error.to_string())

@@ -92,6 +92,7 @@ struct Core {
     update_all_timed: Function,
     test_all: Function,
     turn_off: Function,
+    drop_program: Function,
     start_task: Function,
     resume_task: Function,
     cancel_task: Function,

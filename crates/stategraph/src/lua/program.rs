@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use stategraph_graph::{FunctionIx, Graph, SourceText, StateIx};
 use stategraph_machine::{GraphIx, Machine, Random};
 
+use super::calls::run_own;
 use super::failure::flatten;
 use super::{Engine, Failure, convert};
 use crate::project::module_path;
@@ -123,13 +124,17 @@ impl Engine {
         self.guarded(machine, |_| maker.call(data))
     }
 
-    /// Makes a program the one that a version's calls go to, or (`None`) lets go of it.
-    pub fn install(&mut self, graph: GraphIx, program: Option<&Program>) {
+    /// Makes a program the one that a version's calls go to.
+    pub fn install(&mut self, graph: GraphIx, program: &Program) {
         let place = graph.0 as usize;
         self.turned_off.resize_with(self.turned_off.len().max(place + 1), Vec::new);
         self.turned_off[place].clear();
         // With no budget in force, a raw write cannot fail.
-        let _ = self.tables.programs.raw_seti(place + 1, program.map(|program| &program.table));
+        let _ = self.tables.programs.raw_seti(place + 1, &program.table);
+    }
+
+    pub fn uninstall(&self, graph: GraphIx) {
+        run_own(&self.core.drop_program, graph.0 + 1);
     }
 
     /// The script and line where a version's handler is defined.

@@ -94,6 +94,7 @@ impl Core {
             update: function("update")?,
             update_all: function("update_all")?,
             update_all_timed: function("update_all_timed")?,
+            drop_program: function("drop_program")?,
             turn_off: function("turn_off")?,
             test_all: function("test_all")?,
             start_task: function("start_task")?,

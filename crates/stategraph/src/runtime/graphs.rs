@@ -157,7 +157,7 @@ impl Runtime {
 
     pub(super) fn add_version(&mut self, graph: Arc<Graph>, program: &Program) -> GraphIx {
         let ix = self.machine.add_graph(graph);
-        self.engine.install(ix, Some(program));
+        self.engine.install(ix, program);
         ix
     }
 

@@ -182,6 +182,6 @@ impl Runtime {
         let mut driver = Driver { machine: &mut self.machine, scripts: &mut self.engine };
         (reload.instances, reload.moved) = driver.carry_over(from, to, &mapping);
         driver.remove_graph(from);
-        self.engine.install(from, None);
+        self.engine.uninstall(from);
     }
 }

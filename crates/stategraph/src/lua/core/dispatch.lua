@@ -77,6 +77,15 @@ function core.test_all(graph, func, number, first, last)
   end
 end
 
+local jit = rawget(_G, "jit")
+
+---@param graph integer
+function core.drop_program(graph)
+  programs[graph] = nil
+  -- LuaJIT's traces would keep the old functions alive, and stay tuned to them.
+  if jit then jit.flush() end
+end
+
 local function nothing() end
 
 ---@param graph integer
