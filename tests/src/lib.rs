@@ -7,3 +7,11 @@ mod embedding {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/saves.md")]
 mod saves {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/testing.md")]
+mod testing {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/replay.md")]
+mod replay {}
