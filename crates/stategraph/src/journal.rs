@@ -70,6 +70,8 @@ pub enum Order {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Overrun {
     /// How many calls into Lua play had made, this one included. A batch is one call.
+    ///
+    /// Recordings store this and `seat`, so a change in how play is cut into calls has to keep this count.
     pub call: u64,
     /// The place in the batch, or 0.
     pub seat: usize,

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use stategraph_graph::{Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, did_you_mean};
 
 use super::Loader;
+use super::modules::help_for_names;
 use crate::lua::{Failure, Program};
 use crate::project::stray_punctuation;
 
@@ -98,7 +99,11 @@ impl Loader<'_> {
                 (None, Ok(maker)) => return Some(maker),
                 (Some((bytes, help)), _) => (format!("`{}` is not part of Lua", &text[bytes]), help),
                 (None, Err(error)) => {
-                    (without_our_parentheses(&Failure::from_error(&error, &self.files).cause), help_for(text))
+                    let cause = Failure::from_error(&error, &self.files).cause;
+                    (
+                        without_our_parentheses(&cause),
+                        help_for_names(&cause).map_or_else(|| help_for(text), str::to_owned),
+                    )
                 }
             };
         let message = format!("this expression is not valid Lua: {cause}");

@@ -84,11 +84,9 @@ impl Loader<'_> {
             );
         }
         let failure = self.engine.precompile(program, module, text).err()?;
-        Some(self.at_script_line(
-            text.path(),
-            failure,
-            "this is not valid Lua; the mistake is here or just before",
-        ))
+        let help = help_for_names(&failure.cause)
+            .unwrap_or("this is not valid Lua; the mistake is here or just before");
+        Some(self.at_script_line(text.path(), failure, help))
     }
 
     fn at_script_line(&self, fallback: &str, failure: Failure, help: &str) -> Diagnostic {
@@ -110,4 +108,11 @@ impl Loader<'_> {
         let span = only_use.and_then(|token| Some(within(line.text().find(token)?, token.len())));
         Diagnostic::error(&span.unwrap_or(line.clone()), &message).with_help(help)
     }
+}
+
+/// Help for Lua's complaint about a letter outside ASCII, which it gives as a number.
+pub(super) fn help_for_names(cause: &str) -> Option<&'static str> {
+    let byte = cause.split_once("near '<\\").and_then(|(_, rest)| rest.split_once('>')?.0.parse::<u8>().ok());
+    (byte.is_some_and(|byte| !byte.is_ascii()) || cause.contains("Unicode character"))
+        .then_some(r#"Lua's own names are ASCII; put any other in quotes, as in `self["größe"]`"#)
 }

@@ -151,6 +151,16 @@ fn a_script_in_another_encoding_or_letter_case_is_explained() {
 }
 
 #[test]
+#[cfg(not(feature = "luajit"))] // which allows such names
+fn a_lua_name_outside_ascii_is_explained() {
+    let graph = r#"(script: "s", states: {"a": (rules: [(when: "self.größe > 1", emit: "x")])})"#;
+    assert_places_and_help(
+        &check(&[("graphs/g.ron", graph.as_bytes()), ("scripts/s.lua", "\nreturn { größe = 1 }".as_bytes())]),
+        &[("graphs/g.ron:1:45", "names are ASCII"), ("scripts/s.lua:2:", "names are ASCII")],
+    );
+}
+
+#[test]
 fn bytecode_is_refused() {
     assert_places_and_help(
         &check(&[GRAPH, ("scripts/s.lua", b"\x1bLuaT")]),

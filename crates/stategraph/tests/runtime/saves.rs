@@ -195,7 +195,8 @@ fn version_1() -> (Runtime, Save) {
     (Runtime::builder(&folder).build().unwrap(), Save::read(folder.join("game.save")).unwrap())
 }
 
-/// Every release must pass this, with the files in `tests/saves/v1` as they are.
+/// Every release must pass this, with the files in `tests/saves/v1` as they are. `expected.txt` is what
+/// the runtime that made the save went on to do.
 #[test]
 fn a_version_1_save_goes_on_as_it_would_have() {
     let (mut runtime, save) = version_1();
@@ -246,31 +247,4 @@ fn a_save_with_a_true_checksum_and_false_contents_never_panics() {
         runtime.outputs().for_each(drop);
     }
     assert!(opened > 100 && refused > 100, "{opened} opened, {refused} refused");
-}
-
-#[test]
-#[ignore = "writes the fixture"]
-fn make_fixture() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/v1");
-    let mut runtime = Runtime::builder(&folder).seed(11).build().unwrap();
-    let hero = runtime.spawn("hero").unwrap();
-    let gone = runtime.spawn("hero").unwrap();
-    let slow = runtime.spawn_with(Spawn::new("hero").clock("dream").var("hp", 0)).unwrap();
-    runtime.despawn(gone).unwrap();
-    runtime.set_clock_scale("dream", 0.5).unwrap();
-    runtime.set_state_enabled(hero, "secret", false).unwrap();
-    runtime.send(hero, "walk", [1, 2]).unwrap();
-    runtime.send(slow, "walk", [3]).unwrap();
-    runtime.send(slow, "nap", ()).unwrap();
-    runtime.tick(0.31).unwrap();
-    let visit = runtime.instance(hero).unwrap().visit("walk").unwrap();
-    runtime.send(hero, "attack", ()).unwrap();
-    runtime.reply(hero, visit, "step", "left").unwrap();
-    runtime.tick(0.1).unwrap();
-    runtime.command(hero, "taunt", "ha").unwrap();
-    runtime.set_time_scale(hero, 0.5, Some(0.5)).unwrap();
-    runtime.send(slow, "post", ()).unwrap();
-    runtime.save().unwrap().write(folder.join("game.save")).unwrap();
-    trace(&mut runtime);
-    std::fs::write(folder.join("expected.txt"), play_on(&mut runtime).join("\n") + "\n").unwrap();
 }
