@@ -1,11 +1,11 @@
----@class Mover: stategraph.Instance
+---@class Platform: stategraph.Instance
 ---@field direction integer
 ---@field speed number
 ---@field limit number
 
 local M = {}
 
----@param self Mover
+---@param self Platform
 ---@param dt number
 function M.swing(self, dt)
   local axis = self:data().axis
