@@ -133,25 +133,35 @@ impl Layers {
     }
 }
 
+/// One end of a path.
+struct Port {
+    /// The `x` at which the path would run straight.
+    wish: f64,
+    path: usize,
+    end: usize,
+}
+
 /// Moves each path's ends along their boxes' sides: towards where the path goes, and apart from each other.
 fn spread_ports(boxes: &[Area], edges: &[Edge], paths: &mut [Vec<Point>]) {
-    let mut sides: BTreeMap<(usize, bool), Vec<(f64, usize, usize)>> = BTreeMap::new();
+    // By box, and by whether the side is its bottom.
+    let mut sides: BTreeMap<(usize, bool), Vec<Port>> = BTreeMap::new();
     for (ix, (edge, path)) in edges.iter().zip(&*paths).enumerate() {
         let last = path.len() - 1;
         for (node, end, next) in [(edge.from, 0, 1), (edge.to, last, last - 1)] {
-            sides.entry((node, path[next].y > path[end].y)).or_default().push((path[next].x, ix, end));
+            let port = Port { wish: path[next].x, path: ix, end };
+            sides.entry((node, path[next].y > path[end].y)).or_default().push(port);
         }
     }
     for ((node, _), mut ports) in sides {
         let Area { centre, size } = &boxes[node];
         let reach = (size.x / 2.0 - 12.0).max(0.0);
         let gap = PORT_GAP.min(2.0 * reach / (ports.len() as f64 - 1.0).max(1.0));
-        ports.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ports.sort_by(|a, b| a.wish.total_cmp(&b.wish));
         let mut least = centre.x - reach;
-        for (done, &(wish, ix, end)) in ports.iter().enumerate() {
+        for (done, &Port { wish, path, end }) in ports.iter().enumerate() {
             let most = centre.x + reach - gap * (ports.len() - 1 - done) as f64;
-            paths[ix][end].x = wish.min(most).max(least);
-            least = paths[ix][end].x + gap;
+            paths[path][end].x = wish.min(most).max(least);
+            least = paths[path][end].x + gap;
         }
     }
 }

@@ -1,4 +1,7 @@
+use std::sync::mpsc::{Sender, channel};
+
 use serde_json::{Value, json};
+use stategraph::{InstanceId, Interest, Observer, Output, Remaining};
 
 use super::Game;
 
@@ -94,7 +97,7 @@ fn a_step_is_one_tick() {
     game.ask(json!("step"));
     game.ask(json!("step"));
     game.runtime.tick(1.0).unwrap();
-    assert_eq!(game.runtime.instance(id).unwrap().timers()[0].remaining, stategraph::Remaining::Ticks(7));
+    assert_eq!(game.runtime.instance(id).unwrap().timers()[0].remaining, Remaining::Ticks(7));
 }
 
 #[test]
@@ -187,4 +190,38 @@ fn handlers_are_timed_only_while_a_page_asks() {
     let knight = game.runtime.instances().next().unwrap().id();
     game.runtime.send(knight, "learn", ()).unwrap();
     assert_eq!(game.runtime.take_handler_times(), []);
+}
+
+/// Observers are given the causes that any of them asks for, so this one sees what the inspector wants.
+struct Bystander(Sender<InstanceId>);
+
+impl Observer for Bystander {
+    fn interest(&self) -> Interest {
+        let mut interest = Interest::default();
+        interest.outputs = true;
+        interest
+    }
+
+    fn output(&mut self, output: &Output) {
+        if let Output::Unhandled(unhandled) = output {
+            self.0.send(unhandled.id).unwrap();
+        }
+    }
+}
+
+#[test]
+fn causes_are_worked_out_only_for_an_open_pages_instance() {
+    let mut game = Game::new(KNIGHT, SCRIPT);
+    let knights = [(); 2].map(|()| game.runtime.spawn("g").unwrap());
+    let (sender, explained) = channel();
+    game.runtime.add_observer(Bystander(sender));
+    let explained = |game: &mut Game| {
+        knights.into_iter().for_each(|knight| drop(game.runtime.send(knight, "dance", ())));
+        explained.try_iter().collect::<Vec<_>>()
+    };
+    assert_eq!(explained(&mut game), []);
+    game.frame(json!({ "instance": 2 }));
+    assert_eq!(explained(&mut game), [knights[1]]);
+    game.ask(json!("leave"));
+    assert_eq!(explained(&mut game), []);
 }
