@@ -112,7 +112,7 @@ end
 
 function _G.pairs(source)
   if type(source) ~= "table" then
-    if type(source) == "userdata" then return raw_pairs(source) end
+    if type(source) == "userdata" then return raw_pairs(source --[[@as table]]) end
     error("bad argument #1 to 'pairs' (table expected, got " .. type(source) .. ")", 2)
   end
   local meta = raw_getmetatable(source)
@@ -142,7 +142,7 @@ function _G.pairs(source)
       local value = rawget(source, keys[place])
       if value ~= nil then return keys[place], value end
     end
-    return nil
+    return nil, nil
   end, source, nil
 end
 
