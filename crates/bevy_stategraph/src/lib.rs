@@ -43,7 +43,6 @@ mod plugin;
 mod resource;
 mod roster;
 mod state;
-mod witness;
 
 pub use component::StateGraph;
 pub use input::SendToGraph;

@@ -11,7 +11,6 @@ use stategraph::{Error, Instance, Output, Runtime};
 
 use crate::loading::Deliveries;
 use crate::output::News;
-use crate::witness::Witness;
 use crate::{GraphState, GraphTags, StateGraphs};
 
 pub(crate) fn load(mut stage: Stage, mut deliveries: Deliveries) {
@@ -26,34 +25,32 @@ pub(crate) fn fixed_update(mut stage: Stage, time: Res<Time<Fixed>>) {
 pub(crate) fn update(mut stage: Stage, time: Res<Time<Virtual>>) {
     stage.play(|runtime| {
         if time.delta().is_zero() {
-            return stand_still(runtime);
+            runtime.stand_by();
+            return Ok(());
         }
         runtime.advance(time.delta_secs_f64()).map(|()| runtime.update())
     });
 }
 
-/// Reloads and observers need their tick while virtual time is paused. On a running clock, even a tick
-/// of no time would run the updates and count towards `frames` timers.
-fn stand_still(runtime: &mut Runtime) -> Result<(), Error> {
-    let running: Vec<_> = runtime.clocks().filter(|clock| !clock.paused).collect();
-    running.iter().try_for_each(|clock| runtime.set_clock_paused(&clock.name, true))?;
-    runtime.advance(0.0)?;
-    running.iter().try_for_each(|clock| runtime.set_clock_paused(&clock.name, false))
-}
-
-pub(crate) fn late_update(mut stage: Stage) {
+pub(crate) fn late_update(mut stage: Stage, time: Res<Time<Virtual>>) {
     stage.play(|runtime| {
-        runtime.late_update();
+        if !time.delta().is_zero() {
+            runtime.late_update();
+        }
         Ok(())
     });
 }
+
+/// The runtime's count of restores when the entities' ids were last checked.
+#[derive(Resource, Default)]
+pub(crate) struct RestoresSeen(u64);
 
 type Copies = (&'static mut GraphState, &'static mut GraphTags);
 
 #[derive(SystemParam)]
 pub(crate) struct Stage<'w, 's> {
     runtime: NonSendMut<'w, Runtime>,
-    witness: NonSendMut<'w, Witness>,
+    restores_seen: ResMut<'w, RestoresSeen>,
     graphs: ResMut<'w, StateGraphs>,
     server: Res<'w, AssetServer>,
     copies: Query<'w, 's, Copies, Allow<Disabled>>,
@@ -69,7 +66,6 @@ impl Stage<'_, '_> {
         self.look_for_restore();
         self.collect_outputs(&mut news);
         self.copy_states();
-        self.witness.keep_watch(&self.runtime, &self.graphs.roster);
         if !news.is_empty() {
             self.commands.queue(|world: &mut World| news.publish(world));
         }
@@ -81,11 +77,11 @@ impl Stage<'_, '_> {
         roster.carry_out(orders, library, runtime, news);
         roster.can_start |= library.load_wanted(&self.server, runtime, news);
         roster.start_waiting(library, runtime, news);
-        self.witness.keep_watch(runtime, roster);
     }
 
     fn look_for_restore(&mut self) {
-        if self.witness.saw_restore(&self.runtime) {
+        let count = self.runtime.restore_count();
+        if std::mem::replace(&mut self.restores_seen.0, count) != count {
             self.graphs.roster.drop_broken_links(&self.runtime);
         }
     }

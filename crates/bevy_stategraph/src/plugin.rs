@@ -7,7 +7,6 @@ use stategraph::{Runtime, Source};
 
 use crate::input::Order;
 use crate::loading::{ProjectFile, ProjectFileLoader};
-use crate::witness::Witness;
 use crate::{GraphError, GraphLoad, GraphOutput, RuntimeOutput, StateGraph, StateGraphs, phases};
 
 /// Runs the graph of every entity that has a [`StateGraph`].
@@ -56,7 +55,7 @@ impl Plugin for StateGraphPlugin {
         graphs.orders.extend(starts);
 
         app.insert_resource(graphs)
-            .init_non_send::<Witness>()
+            .init_resource::<phases::RestoresSeen>()
             .init_asset::<ProjectFile>()
             .register_asset_loader(ProjectFileLoader)
             .add_message::<GraphOutput>()

@@ -66,10 +66,6 @@ impl Roster {
         self.seats.get(&entity)?.id()
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = InstanceId> {
-        self.entities.keys().copied()
-    }
-
     pub fn carry_out(
         &mut self,
         orders: &mut Vec<(Entity, Order)>,

@@ -36,6 +36,7 @@ pub struct Runtime {
     pub(crate) project: Project,
     names: Names,
     observers: Observers,
+    restores: u64,
     /// Last, so that Lua closes after everything that holds a part of it.
     pub(crate) engine: Engine,
 }
@@ -65,6 +66,7 @@ impl Runtime {
             project,
             names: Names::default(),
             observers: Observers::default(),
+            restores: 0,
         })
     }
 

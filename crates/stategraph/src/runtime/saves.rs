@@ -45,12 +45,19 @@ impl Runtime {
         for view in self.machine.views() {
             self.engine.seat(view.id().index(), None)?;
         }
+        self.restores += 1;
         ready.thawed.replace_shared(&self.engine)?;
         let Ready { world, thawed, .. } = &mut ready;
         self.machine.restore(world, &skeletons, &mut |slots, datum| thawed.hold(&self.engine, slots, datum));
         let ids: Vec<_> =
             world.instances.iter().map(|instance| InstanceId::from_number(instance.id)).collect();
         self.bring_in(ready, &skeletons, &ids)
+    }
+
+    /// How often [`restore`](Self::restore) has replaced the instances, after which an id that was kept
+    /// may name another instance or none.
+    pub fn restore_count(&self) -> u64 {
+        self.restores
     }
 
     /// Replaces one instance with one from [`save_instance`](Self::save_instance). It keeps its id.

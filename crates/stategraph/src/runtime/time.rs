@@ -67,10 +67,16 @@ impl Runtime {
         self.drive(|driver| driver.update(Phase::Late));
     }
 
-    fn begin_tick(&mut self, dt: f64, input: impl FnOnce(f64) -> Input) -> Result<Flicks, Error> {
-        let flicks = to_flicks("dt", dt)?;
+    /// For a frame without a tick, as in a pause menu: gives observers their turn and takes up edited
+    /// files. Even a tick of no time would run the updates, and count as a frame for timers.
+    pub fn stand_by(&mut self) {
         self.give_observers_their_turn();
         self.apply_pending_reload();
+    }
+
+    fn begin_tick(&mut self, dt: f64, input: impl FnOnce(f64) -> Input) -> Result<Flicks, Error> {
+        let flicks = to_flicks("dt", dt)?;
+        self.stand_by();
         self.note(|| Some(input(dt)));
         self.engine.sweep(&mut self.machine.slots);
         Ok(flicks)

@@ -203,6 +203,17 @@ fn a_host_may_call_the_phases_itself() {
 }
 
 #[test]
+fn standing_by_reloads_and_does_nothing_else() {
+    let graph = r#"(script: "s", states: {"a": (update: "note", timers: [(frames: 1, emit: "frame")])})"#;
+    let (mut runtime, _) = start(project(graph, "function M.note() end"));
+    runtime.set_file("scripts/s.lua", script("function M.note() print('update') end")).unwrap();
+    runtime.stand_by();
+    assert_eq!(trace(&mut runtime), ["reload g ok"]);
+    runtime.tick(0.0).unwrap();
+    assert_eq!(trace(&mut runtime), ["emit frame null", "log update"]);
+}
+
+#[test]
 fn past_the_output_limit_changes_of_state_go_first() {
     let graph = r#"(states: {"a": (rules: [(on: "x", emit: "x", go: "a")])})"#;
     let (mut runtime, id) = start(project(graph, "").output_limit(3));
