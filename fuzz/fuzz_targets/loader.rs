@@ -6,14 +6,17 @@ use std::time::Duration;
 
 use stategraph::{Runtime, Source};
 
-const BEFORE: &str = r#"(states: {"idle": (timers: [(after: 1, push: "walk")]), "walk": (states: {"a": (), "b": ()})})"#;
+const BEFORE: &str =
+    r#"(states: {"idle": (timers: [(after: 1, push: "walk")]), "walk": (states: {"a": (), "b": ()})})"#;
 /// Has every handler that a graph could name.
 const SCRIPT: &str = "return setmetatable({}, { __index = function() return function() end end })";
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let scripts = ["s", "actor", "boss", "camera", "character", "mover"].map(|name| (format!("scripts/{name}.lua"), SCRIPT));
+    let scripts = ["s", "actor", "boss", "camera", "character", "mover"]
+        .map(|name| (format!("scripts/{name}.lua"), SCRIPT));
     let source = Source::memory(scripts.into_iter().chain([("graphs/g.ron".to_owned(), BEFORE)]));
-    let builder = Runtime::builder(source).time_budget(Some(Duration::from_millis(50))).memory_budget(Some(1 << 26));
+    let builder =
+        Runtime::builder(source).time_budget(Some(Duration::from_millis(50))).memory_budget(Some(1 << 26));
     let mut runtime = builder.build().unwrap();
     let id = runtime.spawn("g").unwrap();
     runtime.tick(1.0).unwrap();

@@ -12,7 +12,8 @@ fn root() -> &'static Path {
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain([root().join("README.md")]).filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let pages =
+        docs.chain([root().join("README.md")]).filter(|path| path.extension().is_some_and(|it| it == "md"));
     pages.map(|path| (path.clone(), read(&path))).collect()
 }
 
@@ -83,7 +84,8 @@ fn the_task_that_does_not_mind_a_restore_does_not() {
         runtime.tick(0.75).unwrap();
         runtime.restore(&runtime.save().unwrap()).unwrap();
     }
-    let times = runtime.outputs().filter_map(|it| if let Output::Emit { time, .. } = it { Some(time) } else { None });
+    let times =
+        runtime.outputs().filter_map(|it| if let Output::Emit { time, .. } = it { Some(time) } else { None });
     assert_eq!(times.collect::<Vec<_>>(), [2.0, 4.0, 6.0]);
 }
 
@@ -99,7 +101,8 @@ fn every_link_leads_somewhere() {
         for link in links.filter(|link| !link.contains("://")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            let has_heading = || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            let has_heading =
+                || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == heading);
             assert!(target.exists() && (heading.is_empty() || has_heading()), "{}: {link}", path.display());
         }
     }

@@ -1,14 +1,15 @@
+use serde::Serialize;
 use stategraph_graph::{AsName, Name, Value};
 
+use crate::Payload;
 use crate::payload::Parcel;
-use crate::{Error, Payload};
 
 /// How to spawn an instance, for [`Runtime::spawn_with`](crate::Runtime::spawn_with).
 ///
 /// ```
 /// let boss = stategraph::Spawn::new("boss").var("hp", 500).var("home", [4.0, 2.0]).clock("enemies");
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 #[must_use]
 pub struct Spawn {
     pub(crate) graph: Name,
@@ -16,8 +17,8 @@ pub struct Spawn {
     pub(crate) args: Parcel,
     pub(crate) clock: Option<Name>,
     pub(crate) start: bool,
-    /// The first value that did not convert, kept for `spawn_with` to return.
-    pub(crate) error: Option<Error>,
+    /// Why the first value that did not convert did not, for `spawn_with` to return.
+    pub(crate) error: Option<String>,
 }
 
 impl Spawn {
@@ -41,6 +42,20 @@ impl Spawn {
         self
     }
 
+    /// Sets a var for each field of a struct, or each entry of a map with string keys.
+    pub fn vars(mut self, vars: impl Serialize) -> Self {
+        let named = |(name, value): (Value, Value)| Some((Name::new(name.as_str()?), Parcel::Plain(value)));
+        let entries = match self.convert(vars) {
+            Parcel::Plain(Value::Map(entries)) => entries.into_iter().map(named).collect::<Option<Vec<_>>>(),
+            _ => None,
+        };
+        match entries {
+            Some(entries) => self.vars.extend(entries),
+            None => _ = self.error.get_or_insert("vars are a struct, or a map with string keys".to_owned()),
+        }
+        self
+    }
+
     /// The args for the first `enter` handlers.
     pub fn args(mut self, args: impl Payload) -> Self {
         self.args = self.convert(args);
@@ -61,7 +76,7 @@ impl Spawn {
 
     fn convert(&mut self, value: impl Payload) -> Parcel {
         value.into_parcel().unwrap_or_else(|error| {
-            self.error.get_or_insert(error);
+            self.error.get_or_insert(error.to_string());
             Parcel::Plain(Value::Nil)
         })
     }

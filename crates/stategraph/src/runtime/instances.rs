@@ -18,7 +18,7 @@ impl Runtime {
     /// Makes an instance with vars, args or a clock of its own.
     pub fn spawn_with(&mut self, spawn: Spawn) -> Result<InstanceId, Error> {
         let Spawn { graph, vars, args, clock, start, error } = spawn;
-        error.map_or(Ok(()), Err)?;
+        error.map(Error::Value).map_or(Ok(()), Err)?;
         self.catch_up_for(&graph);
         self.note(|| {
             let vars = vars

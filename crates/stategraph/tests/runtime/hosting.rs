@@ -51,6 +51,7 @@ fn a_bad_call_is_an_error_and_changes_nothing() {
         runtime.set_clock_paused("gaem", true),
         runtime.set(door, "go", 1),
         runtime.spawn_with(Spawn::new("g").var("emit", 1)).map(drop),
+        runtime.spawn_with(Spawn::new("g").vars([1])).map(drop),
         runtime.set_file("g.ron", ""),
     ];
     assert_eq!(
@@ -65,6 +66,7 @@ fn a_bad_call_is_an_error_and_changes_nothing() {
             "there is no clock `gaem`",
             "`go` is a method of `self`, so it cannot be a var",
             "`emit` is a method of `self`, so it cannot be a var",
+            "vars are a struct, or a map with string keys",
             "`g.ron` is neither `graphs/NAME.ron` nor `scripts/NAME.lua`",
         ]
     );
@@ -89,7 +91,7 @@ fn vars_and_payloads_are_typed_through_serde() {
     let graph = r#"(script: "s", vars: {"hp": 3}, enter: "born", rules: [(on: "hit", call: "hit", emit: "hurt")], states: {"a": ()})"#;
     let body = "function M.born(self, args) self.born = self.hp + args end function M.hit(self, hit) self.last = hit end";
     let mut runtime = project(graph, body).build().unwrap();
-    let id = runtime.spawn_with(Spawn::new("g").var("hp", 40).args(2)).unwrap();
+    let id = runtime.spawn_with(Spawn::new("g").vars(BTreeMap::from([("hp", 40)])).args(2)).unwrap();
     let hit =
         Hit { amount: 1.5, kind: Kind::Fire { heat: 9 }, by: [(7, "orc".into())].into(), marks: vec![] };
     runtime.send(id, Name::new("hit"), &hit).unwrap();
