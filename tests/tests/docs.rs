@@ -96,7 +96,8 @@ fn every_link_leads_somewhere() {
         words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
     };
     for (path, page) in pages() {
-        let prose: String = page.split("\n```").step_by(2).collect();
+        let prose: String =
+            page.split("\n```").step_by(2).flat_map(|text| text.split('`').step_by(2)).collect();
         let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
         for link in links.filter(|link| !link.contains("://")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));

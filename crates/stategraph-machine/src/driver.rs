@@ -25,7 +25,8 @@ impl Driver<'_> {
     #[inline]
     pub(crate) fn run_unscheduled<T>(&mut self, index: u32, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
         self.machine.note_change(index);
-        let graph_ix = self.machine.instances[index as usize].graph;
+        let instance = &self.machine.instances[index as usize];
+        let (graph_ix, seconds) = (instance.graph, self.machine.clock_of(instance).seconds());
         let graph = self.machine.graph(graph_ix).clone();
         body(&mut Run {
             machine: self.machine,
@@ -37,6 +38,7 @@ impl Driver<'_> {
             watches_due: false,
             offer_due: false,
             took_held: false,
+            seconds,
         })
     }
 

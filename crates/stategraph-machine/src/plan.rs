@@ -49,7 +49,7 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    #[inline]
+    #[inline(always)]
     pub fn new(graph: &Graph, instance: &Instance, route: Route) -> Self {
         match route.movement {
             Move::Go(target) => Self::toward(graph, instance, route, PlanKind::Go, target),
@@ -58,16 +58,20 @@ impl Plan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn toward(graph: &Graph, instance: &Instance, route: Route, kind: PlanKind, target: StateIx) -> Self {
-        let mut ancestors = graph.lineage(target).skip(1);
-        let domain = if route.reenter {
-            let holds_owner = |state| state != route.owner && graph.contains(state, route.owner);
-            ancestors.find(|&state| holds_owner(state) && graph[state].shape != Shape::Parallel)
-        } else {
-            ancestors.find(|&state| instance.is_active(state))
+        let stays = |state| match route.reenter {
+            true => {
+                state != route.owner
+                    && graph.contains(state, route.owner)
+                    && graph[state].shape != Shape::Parallel
+            }
+            false => instance.is_active(state),
         };
-        let domain = domain.unwrap_or(StateIx::ROOT);
+        let mut domain = graph[target].parent.unwrap_or(StateIx::ROOT);
+        while domain != StateIx::ROOT && !stays(domain) {
+            domain = graph[domain].parent.unwrap_or(StateIx::ROOT);
+        }
         let scope = if graph[domain].shape == Shape::Parallel && !route.reenter {
             let region = graph.child_toward(domain, target);
             region..graph[region].end
@@ -125,6 +129,17 @@ impl Plan {
             }
         }
         self.atomic_in_the_way(graph, instance, route).map(|state| (Reason::Atomic, state))
+    }
+
+    /// Whether nothing that could refuse the move is even about. If false, it may still be allowed.
+    #[inline]
+    pub fn is_plainly_allowed(&self, graph: &Graph, instance: &Instance) -> bool {
+        let target = &graph[self.target];
+        self.kind == PlanKind::Go
+            && target.restart
+            && target.can_enter.is_none()
+            && instance.extras.as_ref().is_none_or(|extras| extras.disabled.is_empty())
+            && !instance.visits.iter().any(|visit| visit.tags.has(BuiltinTags::ATOMIC))
     }
 
     /// The outermost state that the move would interrupt, and may not.

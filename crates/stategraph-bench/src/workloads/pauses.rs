@@ -1,5 +1,7 @@
 //! The patrol's slow ticks, with and without garbage for the collector.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use super::{BARE, patrol};
@@ -9,14 +11,23 @@ use crate::row::{OURS, Row, duration};
 
 pub fn run(plan: Plan) -> Result<Vec<Row>> {
     let count = plan.size(patrol::COUNT);
-    let row = |(what, walk)| {
+    let row = |(what, walk, gc_budget)| {
         let race = Race { warm_up: patrol::WARM_UP, rounds: plan.rounds(8), steps: 50 };
-        let [ours, bare] = race.run([&mut patrol::ours(count, walk)?, &mut patrol::bare(count, walk)?])?;
+        let mut ours = patrol::ours(count, walk)?;
+        ours.runtime.set_gc_budget(gc_budget);
+        let [ours, bare] = race.run([&mut ours, &mut patrol::bare(count, walk)?])?;
         let figure = ours.steps.percentile(99) / ours.steps.median();
         let row = Row::new(format!("{what}: 99th-percentile tick over the median"), figure, "×");
         Ok(row.note(format!("{OURS} {}; {BARE} {}", spread(&ours.steps), spread(&bare.steps))))
     };
-    [("patrol", "walk"), ("patrol making garbage", "litter")].into_iter().map(row).collect()
+    [
+        ("patrol", "walk", None),
+        ("patrol making garbage", "litter", None),
+        ("the same, with 3 ms a tick for the collector", "litter", Some(Duration::from_millis(3))),
+    ]
+    .into_iter()
+    .map(row)
+    .collect()
 }
 
 fn spread(ticks: &Samples) -> String {

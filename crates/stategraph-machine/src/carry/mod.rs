@@ -102,7 +102,7 @@ impl Run<'_> {
                     Call { graph, function, instance: self.index, payload: None, names: [destination, None] };
                 self.handle(state.into(), |scripts, machine| scripts.call(machine, call));
             }
-            self.end_visit(state);
+            self.end_visit(self.instance().place_of(state), state);
         }
         if repair.left_leaf.is_some() {
             self.instance_mut().previous = repair.left_leaf;

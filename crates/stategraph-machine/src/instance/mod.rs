@@ -27,7 +27,7 @@ pub(crate) struct Instance {
     pub graph: GraphIx,
     pub clock: ClockIx,
     /// Active and suspended, sorted by state. A state has one visit at most. Empty while stopped.
-    pub visits: SmallVec<[Visit; 2]>,
+    pub visits: Vec<Visit>,
     /// Sorted by state.
     pub timers: SmallVec<[Pending; 1]>,
     /// Sorted by state. The root's previous leaf is in `previous`.
@@ -137,7 +137,7 @@ impl Instance {
             alive: true,
             graph,
             clock,
-            visits: SmallVec::new(),
+            visits: Vec::new(),
             timers: SmallVec::new(),
             memories: SmallVec::new(),
             previous: None,
@@ -187,7 +187,12 @@ impl Instance {
         if visits.len() > 8 {
             return visits.partition_point(|visit| visit.state < state);
         }
-        visits.iter().take_while(|visit| visit.state < state).count()
+        // From the end, since the innermost state is the one most asked for.
+        let mut place = visits.len();
+        while place > 0 && visits[place - 1].state >= state {
+            place -= 1;
+        }
+        place
     }
 
     #[inline]
@@ -236,6 +241,24 @@ impl Instance {
         })
     }
 
+    /// The place of the first visit in a range, if those in it are all active and one inside another,
+    /// with none after them. So it is for every move in a graph without regions or pushes.
+    #[inline]
+    pub fn tail_chain(&self, graph: &Graph, states: &Range<StateIx>) -> Option<usize> {
+        let mut place = self.visits.len().checked_sub(1)?;
+        let mut visit = Some(&self.visits[place]).filter(|last| states.contains(&last.state))?;
+        loop {
+            let outer = self.visits.get(place.wrapping_sub(1))?;
+            if !visit.is_active() || graph[visit.state].parent != Some(outer.state) {
+                return None;
+            }
+            if outer.state < states.start {
+                return Some(place);
+            }
+            (place, visit) = (place - 1, outer);
+        }
+    }
+
     /// The active visits of a range in the order in which they are exited: innermost and later first, and each
     /// followed by those that it suspended, unless it is `spared`.
     pub fn exit_order(&self, states: Range<StateIx>, spared: Option<StateIx>) -> States {
@@ -250,18 +273,24 @@ impl Instance {
         order
     }
 
-    /// Ends a visit, and all that dies with it.
+    /// Ends a visit.
     #[inline]
-    pub fn remove_visit(&mut self, state: StateIx) {
-        let place = self.place_of(state);
+    pub fn remove_visit(&mut self, place: usize) -> VisitId {
+        let Visit { id, state, .. } = self.visits[place];
         if place + 1 == self.visits.len() {
-            self.visits.truncate(place);
+            self.visits.pop();
         } else {
             self.visits.remove(place);
         }
-        if !self.timers.is_empty() {
-            self.timers.drain(self.timers_of(state));
+        if !self.timers.is_empty() || self.extras.is_some() {
+            self.drop_belongings(state);
         }
+        id
+    }
+
+    /// Drops all that dies with a visit.
+    fn drop_belongings(&mut self, state: StateIx) {
+        self.timers.drain(self.timers_of(state));
         if let Some(extras) = &mut self.extras {
             extras.tag_changes.retain(|change| change.state != state);
             extras.tasks.retain(|task| task.state != state);

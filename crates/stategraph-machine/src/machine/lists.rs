@@ -9,10 +9,14 @@ impl Machine {
     /// Makes sure that the instance is looked at when it next needs to be.
     #[inline]
     pub(crate) fn schedule(&mut self, index: u32) {
-        let instance = &mut self.instances[index as usize];
-        if instance.timers.is_empty() && instance.extras.is_none() {
-            return;
+        let instance = &self.instances[index as usize];
+        if !instance.timers.is_empty() || instance.extras.is_some() {
+            self.put_on_lists(index);
         }
+    }
+
+    fn put_on_lists(&mut self, index: u32) {
+        let instance = &mut self.instances[index as usize];
         instance.schedule(&mut self.clocks[instance.clock.0 as usize]);
         if !instance.restless && instance.needs_every_tick() {
             instance.restless = true;

@@ -1,12 +1,13 @@
 //! Who takes an event, and the command buffer.
 
-use stategraph_graph::{Move, StateIx};
+use stategraph_graph::{Action, Move, StateIx};
 
 use super::cycle::StepKind;
 use super::rules::{Choices, Chosen, resolve_conflicts};
 use super::{Context, Run};
+use crate::plan::{Plan, Route};
 use crate::view::public_name;
-use crate::{Cause, Event, Obstacle, Outcome, Output, Reason, Refusal, Skipped, Unhandled};
+use crate::{Cause, Event, Obstacle, Outcome, Output, Reason, Refusal, Skipped, Slot, Unhandled};
 
 /// How an event arrives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl<'g> Run<'g> {
         if self.offer(event, delivery, &mut passed) {
             return Outcome::Taken;
         }
-        let (id, time) = (self.instance().id, self.seconds());
+        let (id, time) = (self.instance().id, self.seconds);
         if self.machine.explains(id) {
             let unhandled = Unhandled { id, time, event: event.name.clone(), skipped: passed.skipped };
             self.machine.outbox.explain(Output::Unhandled(Box::new(unhandled)));
@@ -102,6 +103,7 @@ impl<'g> Run<'g> {
         true
     }
 
+    #[inline(always)]
     fn offer(&mut self, event: &Event, delivery: Delivery, passed: &mut Passed) -> bool {
         let graph = self.graph;
         let busy = if delivery == Delivery::Command { self.instance().busy_state() } else { None };
@@ -111,7 +113,8 @@ impl<'g> Run<'g> {
         for place in (0..self.instance().visits.len()).rev() {
             let visit = &self.instance().visits[place];
             let state = visit.state;
-            if !visit.is_active()
+            if graph[state].rules.is_empty()
+                || !visit.is_active()
                 || choices.last().is_some_and(|taker| graph.contains(state, taker.context.state))
                 || addressee.is_some_and(|addressee| !graph.contains(state, addressee))
             {
@@ -122,14 +125,15 @@ impl<'g> Run<'g> {
                 choices.push(chosen);
             }
         }
-        let wakes_task = busy.is_none() && self.wake_tasks(event, addressee);
+        let wakes_task =
+            busy.is_none() && self.instance().extras.is_some() && self.wake_tasks(event, addressee);
         resolve_conflicts(&mut choices);
         let cause = if delivery == Delivery::Command { Cause::Command } else { Cause::Event };
         self.act(&choices, cause, Some(event));
         wakes_task || !choices.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_enabled(
         &mut self,
         context: Context,
@@ -143,23 +147,51 @@ impl<'g> Run<'g> {
                 continue;
             }
             let action = &rule.action;
-            let verdict = match busy.filter(|_| !action.while_busy) {
-                Some(state) => Err(Obstacle::Refused(self.refusal(Reason::Busy, state))),
-                None => self
-                    .guard_allows(action, context.state, payload)
-                    .and_then(|()| self.plan_for(action, context, payload).map_err(Obstacle::Refused)),
-            };
-            let obstacle = match verdict {
-                Ok(plan) => return Some(Chosen { action, context, plan, index: index as u32 }),
-                Err(obstacle) => obstacle,
-            };
-            if let Obstacle::Refused(refusal) = &obstacle {
-                passed.refused.get_or_insert_with(|| (refusal.clone(), action.movement));
+            let chosen = |plan| Some(Chosen { action, context, plan, index: index as u32 });
+            let busy = busy.filter(|_| !action.while_busy);
+            if busy.is_none() && !action.has_guard() {
+                // The usual case, kept free of what it takes to say why not.
+                let Some(route) = Route::of(action, context.state, context.origin) else {
+                    return chosen(None);
+                };
+                let plan = Plan::new(graph, self.instance(), route);
+                if plan.is_plainly_allowed(graph, self.instance()) {
+                    return chosen(Some(plan));
+                }
             }
-            if self.machine.explains(self.instance().id) {
-                let state = public_name(graph, context.state);
-                passed.skipped.push(Skipped { state, location: action.span.location(), obstacle });
+            if let Some(plan) = self.try_rule(action, context, payload, busy, passed) {
+                return chosen(plan);
             }
+        }
+        None
+    }
+
+    /// The rule's plan, if it may act. If not, notes why.
+    #[inline(never)]
+    fn try_rule(
+        &mut self,
+        action: &Action,
+        context: Context,
+        payload: Option<&Slot>,
+        busy: Option<StateIx>,
+        passed: &mut Passed,
+    ) -> Option<Option<Plan>> {
+        let verdict = match busy {
+            Some(state) => Err(Obstacle::Refused(self.refusal(Reason::Busy, state))),
+            None => self
+                .guard_allows(action, context.state, payload)
+                .and_then(|()| self.plan_for(action, context, payload).map_err(Obstacle::Refused)),
+        };
+        let obstacle = match verdict {
+            Ok(plan) => return Some(plan),
+            Err(obstacle) => obstacle,
+        };
+        if let Obstacle::Refused(refusal) = &obstacle {
+            passed.refused.get_or_insert_with(|| (refusal.clone(), action.movement));
+        }
+        if self.machine.explains(self.instance().id) {
+            let state = public_name(self.graph, context.state);
+            passed.skipped.push(Skipped { state, location: action.span.location(), obstacle });
         }
         None
     }

@@ -18,7 +18,7 @@ pub(crate) use events::Delivery;
 use stategraph_graph::{FunctionIx, Graph, Location, Name, StateIx};
 
 use crate::caller::{Intent, Running};
-use crate::instance::Instance;
+use crate::instance::{Instance, TimerStatus};
 use crate::plan::Route;
 use crate::schedule::Moment;
 use crate::view::public_name;
@@ -59,6 +59,8 @@ pub(crate) struct Run<'a> {
     /// Something happened since the held command was last offered.
     pub offer_due: bool,
     pub took_held: bool,
+    /// The time that outputs carry, which does not change during a run.
+    pub seconds: f64,
 }
 
 /// Whose code a call runs.
@@ -92,14 +94,25 @@ impl Run<'_> {
         self.instance().now(self.machine.clock_of(self.instance()))
     }
 
-    /// The time that outputs carry.
-    #[inline]
-    fn seconds(&self) -> f64 {
-        self.machine.clock_of(self.instance()).seconds()
+    /// Takes steps until there are none left to take.
+    #[inline(always)]
+    pub fn settle(&mut self) {
+        let (queues, instance) = (&self.machine.queues, self.instance());
+        // With nothing queued, held, waiting or watching, there is none.
+        if queues.requests.is_empty()
+            && queues.events.is_empty()
+            && instance.extras.is_none()
+            && self.steps <= MAX_STEPS
+            && instance.timers.iter().all(|timer| timer.status != TimerStatus::Blocked)
+            && instance.visits.iter().all(|visit| self.graph[visit.state].watches.is_empty())
+        {
+            (self.watches_due, self.offer_due) = (false, false);
+        } else {
+            self.take_steps();
+        }
     }
 
-    /// Takes steps until there are none left to take.
-    pub fn settle(&mut self) {
+    fn take_steps(&mut self) {
         loop {
             if self.steps > MAX_STEPS {
                 self.break_cycle();
@@ -126,7 +139,7 @@ impl Run<'_> {
         self.note_step(kind);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn explain(
         &mut self,
         cause: Cause,
@@ -134,13 +147,23 @@ impl Run<'_> {
         event: Option<&Name>,
         place: impl FnOnce() -> Option<Location>,
     ) {
-        let id = self.instance().id;
-        if self.machine.explains(id) {
-            let (time, graph, state) =
-                (self.seconds(), self.graph.name.clone(), public_name(self.graph, state));
-            let step = Step { id, time, graph, cause, event: event.cloned(), state, location: place() };
-            self.machine.outbox.explain(Output::Step(Box::new(step)));
+        if self.machine.explains(self.instance().id) {
+            self.output_step(cause, state, event, place());
         }
+    }
+
+    #[cold]
+    fn output_step(
+        &mut self,
+        cause: Cause,
+        state: StateIx,
+        event: Option<&Name>,
+        location: Option<Location>,
+    ) {
+        let (id, graph, state) =
+            (self.instance().id, self.graph.name.clone(), public_name(self.graph, state));
+        let step = Step { id, time: self.seconds, graph, cause, event: event.cloned(), state, location };
+        self.machine.outbox.explain(Output::Step(Box::new(step)));
     }
 
     fn call_of<'c>(
@@ -198,6 +221,19 @@ impl Run<'_> {
 
     #[inline]
     pub fn call_all(
+        &mut self,
+        handlers: &[FunctionIx],
+        context: Context,
+        payload: Option<&Slot>,
+        names: [Option<&Name>; 2],
+    ) {
+        if !handlers.is_empty() {
+            self.call_each(handlers, context, payload, names);
+        }
+    }
+
+    #[inline(never)]
+    fn call_each(
         &mut self,
         handlers: &[FunctionIx],
         context: Context,

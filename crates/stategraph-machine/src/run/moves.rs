@@ -35,7 +35,7 @@ impl<'g> Run<'g> {
         if let Some(extras) = &mut self.instance_mut().extras {
             extras.held = None;
         }
-        let output = Output::Stop { id: self.instance().id, time: self.seconds() };
+        let output = Output::Stop { id: self.instance().id, time: self.seconds };
         self.machine.outbox.push(output);
     }
 
@@ -54,7 +54,7 @@ impl<'g> Run<'g> {
         let plan = Plan::new(self.graph, self.instance(), route);
         self.begin_step(|| StepKind::Move(plan.target));
         if let Err(refusal) = self.check_move(&plan, route, |_| args.clone()) {
-            let (id, time, target) = (self.instance().id, self.seconds(), self.target_name(route.movement));
+            let (id, time, target) = (self.instance().id, self.seconds, self.target_name(route.movement));
             self.machine.outbox.push(Output::Refused {
                 id,
                 time,
@@ -75,13 +75,11 @@ impl<'g> Run<'g> {
         }
     }
 
+    /// The journeys are in file order.
+    #[inline(always)]
     pub(super) fn travel(&mut self, journeys: &mut [Journey<'_>]) {
         let graph = self.graph;
         let name = |state: StateIx| &graph[state].name;
-        if journeys.len() > 1 {
-            // A rule can move another region than its own.
-            journeys.sort_by_key(|journey| journey.plan.scope.start);
-        }
         for journey in journeys.iter_mut().rev() {
             journey.from = self.leave(journey.plan, journey.args.as_ref(), Some(name(journey.plan.target)));
         }
@@ -117,7 +115,31 @@ impl<'g> Run<'g> {
     }
 
     /// Exits or suspends what the plan leaves, and gives the first leaf of that.
+    #[inline(always)]
     fn leave(&mut self, plan: &Plan, args: Option<&Slot>, to: Option<&Name>) -> Option<StateIx> {
+        let chain = self.instance().tail_chain(self.graph, &plan.scope).filter(|_| plan.kind == PlanKind::Go);
+        let Some(first) = chain else { return self.leave_branches(plan, args, to) };
+        let (graph, last) = (self.graph, self.instance().visits.len() - 1);
+        let leaf = self.instance().visits[last].state;
+        for place in (first..=last).rev() {
+            self.exit_at(place, args, to);
+        }
+        let (instance, mut inner) = (self.instance_mut(), leaf);
+        while let Some(outer) = graph[inner].parent.filter(|&outer| outer != StateIx::ROOT) {
+            let memory = instance.memory_mut(outer);
+            memory.previous = Some(leaf);
+            if outer >= plan.scope.start {
+                memory.child = Some(inner);
+            }
+            inner = outer;
+        }
+        instance.previous = Some(leaf);
+        instance.previous
+    }
+
+    /// As `leave`, where there are regions or suspended states to think of.
+    #[inline(never)]
+    fn leave_branches(&mut self, plan: &Plan, args: Option<&Slot>, to: Option<&Name>) -> Option<StateIx> {
         let graph = self.graph;
         let left = self.instance().active_in(plan.scope.clone()).rev().map(|visit| visit.state);
         let left: States = left.collect();
@@ -141,7 +163,6 @@ impl<'g> Run<'g> {
         instance.previous
     }
 
-    #[inline]
     fn exit_by(&mut self, plan: &Plan, state: StateIx, args: Option<&Slot>, to: Option<&Name>) {
         let graph = self.graph;
         // A move's `history` can ask any state to remember, but only a start enters the root.
@@ -156,20 +177,29 @@ impl<'g> Run<'g> {
                 instance.memory_mut(parent).child = Some(state);
             }
         }
+        self.exit_at(self.instance().place_of(state), args, to);
+    }
+
+    /// Handlers only ask for moves, so a visit's place holds while they run.
+    #[inline(always)]
+    fn exit_at(&mut self, place: usize, args: Option<&Slot>, to: Option<&Name>) {
+        let state = self.instance().visits[place].state;
         self.cancel_task(state);
-        self.call_all(&graph[state].exit, state.into(), args, [to, None]);
-        self.end_visit(state);
+        self.call_all(&self.graph[state].exit, state.into(), args, [to, None]);
+        self.end_visit(place, state);
     }
 
     /// Drops a visit whose `exit` has run.
-    #[inline]
-    pub fn end_visit(&mut self, state: StateIx) {
-        let Some(visit) = self.instance().visit(state).map(|visit| visit.id) else { return };
-        self.instance_mut().remove_visit(state);
-        self.machine.queues.events.retain(|(_, addressee)| *addressee != Some(state));
+    #[inline(always)]
+    pub fn end_visit(&mut self, place: usize, state: StateIx) {
+        let visit = self.instance_mut().remove_visit(place);
+        if !self.machine.queues.events.is_empty() {
+            self.machine.queues.events.retain(|(_, addressee)| *addressee != Some(state));
+        }
         self.announce(state, |id, time, state| Output::Exit { id, time, state, visit });
     }
 
+    #[inline]
     pub fn enter(&mut self, state: StateIx, args: Option<&Slot>, from: Option<&Name>) {
         let declared: &'g State = &self.graph[state];
         let (stopwatch, phase) = (self.now(), self.machine.phase);
@@ -187,6 +217,10 @@ impl<'g> Run<'g> {
             args: args.cloned(),
             mem: None,
         };
+        if instance.visits.len() == instance.visits.capacity() {
+            // Most instances never need room for more than the graph and one state.
+            instance.visits.reserve_exact(instance.visits.len().max(2));
+        }
         match instance.visits.last() {
             Some(last) if last.state > state => instance.visits.insert(instance.place_of(state), entry),
             _ => instance.visits.push(entry),
@@ -235,19 +269,20 @@ impl<'g> Run<'g> {
     }
 
     /// Tells the rosters and the host that a state has become active or inactive.
-    #[inline]
+    #[inline(always)]
     fn announce(&mut self, state: StateIx, output: impl FnOnce(InstanceId, f64, Name) -> Output) {
         let declared = &self.graph[state];
         if !declared.watches.is_empty() || declared.updates.iter().any(|handlers| !handlers.is_empty()) {
             self.machine.touch_rosters(self.index, state);
         }
         if state != StateIx::ROOT {
-            let output = output(self.instance().id, self.seconds(), declared.name.clone());
+            let output = output(self.instance().id, self.seconds, declared.name.clone());
             self.machine.outbox.push(output);
         }
     }
 
     /// Sends `done.<parent>` for each state that entering this final one finishes.
+    #[cold]
     fn finish_parents(&mut self, finished: StateIx, args: Option<&Slot>) {
         let graph = self.graph;
         for (level, state) in graph.lineage(finished).skip(1).enumerate() {

@@ -112,36 +112,71 @@ impl<'g> Run<'g> {
     }
 
     /// All effects, then all exits, then all entries.
+    #[inline(always)]
     pub(super) fn act(&mut self, choices: &[Chosen<'g>], cause: Cause, event: Option<&Event>) {
-        let payload = event.and_then(|event| event.payload.as_ref());
-        let name = event.map(|event| &event.name);
-        let mut journeys: SmallVec<[Journey<'_>; 2]> = SmallVec::new();
-        for Chosen { action, context, plan, .. } in choices {
-            self.explain(cause, context.state, name, || Some(action.span.location()));
-            let needs_args = plan.is_some() || action.send.is_some() || !action.call.is_empty();
-            let args = if needs_args { self.args_of(action, payload) } else { None };
-            let (graph, state) = (self.graph, context.state);
-            for tag in &action.untag {
-                self.instance_mut().set_tag(graph, state, tag, false);
+        if let [only] = choices {
+            let args = self.take_effect(only, cause, event);
+            if let Some(plan) = &only.plan {
+                self.travel(&mut [Journey { plan, args, from: None }]);
             }
-            for tag in &action.tag {
-                self.instance_mut().set_tag(graph, state, tag, true);
-            }
-            self.call_all(&action.call, *context, args.as_ref(), [name, None]);
-            if let Some(output) = &action.emit {
-                self.emit_for(action, state, output, payload);
-            }
-            if let Some(name) = &action.send {
-                self.machine
-                    .queues
-                    .events
-                    .push_back((Event { name: name.clone(), payload: args.clone() }, None));
-            }
-            if let Some(plan) = plan {
-                journeys.push(Journey { plan, args, from: None });
-            }
+        } else if !choices.is_empty() {
+            self.act_together(choices, cause, event);
         }
+    }
+
+    #[inline(never)]
+    fn act_together(&mut self, choices: &[Chosen<'g>], cause: Cause, event: Option<&Event>) {
+        let mut journeys: SmallVec<[Journey<'_>; 4]> = SmallVec::new();
+        for chosen in choices {
+            let args = self.take_effect(chosen, cause, event);
+            journeys.extend(chosen.plan.as_ref().map(|plan| Journey { plan, args, from: None }));
+        }
+        // A rule can move another region than its own.
+        journeys.sort_by_key(|journey| journey.plan.scope.start);
         self.travel(&mut journeys);
+    }
+
+    /// Does all but the move, and gives the move's args.
+    #[inline(always)]
+    fn take_effect(&mut self, chosen: &Chosen<'g>, cause: Cause, event: Option<&Event>) -> Option<Slot> {
+        let Chosen { action, context, plan, .. } = chosen;
+        self.explain(cause, context.state, event.map(|event| &event.name), || Some(action.span.location()));
+        let needs_args = plan.is_some() || action.send.is_some() || !action.call.is_empty();
+        let args = if needs_args {
+            self.args_of(action, event.and_then(|event| event.payload.as_ref()))
+        } else {
+            None
+        };
+        if action.has_effects() {
+            self.apply_effects(action, *context, event, args.as_ref());
+        }
+        args
+    }
+
+    fn apply_effects(
+        &mut self,
+        action: &Action,
+        context: Context,
+        event: Option<&Event>,
+        args: Option<&Slot>,
+    ) {
+        let (graph, state) = (self.graph, context.state);
+        for tag in &action.untag {
+            self.instance_mut().set_tag(graph, state, tag, false);
+        }
+        for tag in &action.tag {
+            self.instance_mut().set_tag(graph, state, tag, true);
+        }
+        self.call_all(&action.call, context, args, [event.map(|event| &event.name), None]);
+        if let Some(output) = &action.emit {
+            self.emit_for(action, state, output, event.and_then(|event| event.payload.as_ref()));
+        }
+        if let Some(name) = &action.send {
+            self.machine
+                .queues
+                .events
+                .push_back((Event { name: name.clone(), payload: args.cloned() }, None));
+        }
     }
 
     fn emit_for(&mut self, action: &Action, state: StateIx, name: &Name, payload: Option<&Slot>) {

@@ -26,9 +26,14 @@ impl Run<'_> {
 
     #[inline]
     pub fn cancel_task(&mut self, state: StateIx) {
-        if self.instance().extras.is_some()
-            && let Some(Task { thread: Some(thread), .. }) = self.take_task(state)
-        {
+        if self.instance().extras.is_some() {
+            self.cancel_any_task(state);
+        }
+    }
+
+    #[inline(never)]
+    fn cancel_any_task(&mut self, state: StateIx) {
+        if let Some(Task { thread: Some(thread), .. }) = self.take_task(state) {
             self.run_task(state, thread, TaskInput::Cancel);
         }
     }
@@ -78,7 +83,7 @@ impl Run<'_> {
 
     /// Marks the tasks that wait for this event, and says whether there are any. They run once the
     /// rules have acted, if their states are still there.
-    #[inline]
+    #[inline(never)]
     pub(super) fn wake_tasks(&mut self, event: &Event, addressee: Option<StateIx>) -> bool {
         let (graph, instance) = (self.graph, self.instance_mut());
         let Some(mut extras) = instance.extras.take() else { return false };

@@ -1,7 +1,7 @@
 //! Finds the code behind each of a graph's handlers and expressions.
 
 use mlua::{Function as Code, Table, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, did_you_mean};
 
 use super::Loader;
@@ -31,18 +31,25 @@ impl Loader<'_> {
             modules.insert(name, self.require(program, name, Some(span)));
         }
 
-        let mut expressions: FxHashMap<(Option<&Name>, &Name), Code> = FxHashMap::default();
+        let watches = graph.states.iter().flat_map(|state| &state.watches);
+        let watch_guards: FxHashSet<FunctionIx> = watches.filter_map(|watch| watch.action.when).collect();
+        let mut expressions: FxHashMap<(Option<&Name>, &Name, bool), Code> = FxHashMap::default();
         for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
             if self.has_enough_problems() {
                 return;
             }
             let module = function.module.as_ref().and_then(|name| modules[name].as_ref());
             let code = match function.kind {
-                FunctionKind::Handler => module.and_then(|module| self.handler(module, function)),
+                FunctionKind::Handler => {
+                    module.and_then(|module| Some((self.handler(module, function)?, None)))
+                }
                 FunctionKind::Expression { state } => {
-                    let key = (function.module.as_ref(), &function.text);
-                    let maker =
-                        expressions.get(&key).cloned().or_else(|| self.expression(program, module, function));
+                    let is_watch = watch_guards.contains(&ix);
+                    let key = (function.module.as_ref(), &function.text, is_watch);
+                    let maker = expressions
+                        .get(&key)
+                        .cloned()
+                        .or_else(|| self.expression(program, module, function, is_watch));
                     // LuaJIT allows only a few thousand handles.
                     let kept = maker.clone().filter(|_| expressions.len() < 1_000);
                     expressions.extend(kept.map(|maker| (key, maker)));
@@ -55,7 +62,11 @@ impl Loader<'_> {
                     })
                 }
             };
-            if let Some(Err(error)) = code.map(|code| program.set_function(ix, &code)) {
+            let kept = code.map(|(code, watch_loop)| {
+                program.set_function(ix, &code)?;
+                watch_loop.map_or(Ok(()), |code| program.set_watch_loop(ix, &code))
+            });
+            if let Some(Err(error)) = kept {
                 self.diagnostics.push(Diagnostic::error(&function.spans[0], error.to_string()));
             }
         }
@@ -92,26 +103,39 @@ impl Loader<'_> {
         None
     }
 
-    fn expression(&mut self, program: &Program, module: Option<&Table>, function: &Function) -> Option<Code> {
+    fn expression(
+        &mut self,
+        program: &Program,
+        module: Option<&Table>,
+        function: &Function,
+        is_watch: bool,
+    ) -> Option<Code> {
         let text = &function.text;
-        let (cause, help) =
-            match (stray_punctuation(text), self.engine.compile_expression(program, module, text)) {
-                (None, Ok(maker)) => return Some(maker),
-                (Some((bytes, help)), _) => (format!("`{}` is not part of Lua", &text[bytes]), help),
-                (None, Err(error)) => {
-                    let cause = Failure::from_error(&error, &self.files).cause;
-                    (
-                        without_our_parentheses(&cause),
-                        help_for_names(&cause).map_or_else(|| help_for(text), str::to_owned),
-                    )
-                }
-            };
+        let (cause, help) = match (
+            stray_punctuation(text),
+            self.engine.compile_expression(program, module, text, is_watch),
+        ) {
+            (None, Ok(maker)) => return Some(maker),
+            (Some((bytes, help)), _) => (format!("`{}` is not part of Lua", &text[bytes]), help),
+            (None, Err(error)) => {
+                let cause = Failure::from_error(&error, &self.files).cause;
+                (
+                    without_our_parentheses(&cause),
+                    help_for_names(&cause).map_or_else(|| help_for(text), str::to_owned),
+                )
+            }
+        };
         let message = format!("this expression is not valid Lua: {cause}");
         self.diagnostics.push(Diagnostic::error(&function.spans[0], message).with_help(help));
         None
     }
 
-    fn bind(&mut self, maker: &Code, data: Option<Value>, function: &Function) -> Option<Code> {
+    fn bind(
+        &mut self,
+        maker: &Code,
+        data: Option<Value>,
+        function: &Function,
+    ) -> Option<(Code, Option<Code>)> {
         let code = self.engine.bind_expression(self.machine, maker, data);
         let problem = || {
             Diagnostic::error(&function.spans[0], "this is more than one expression")

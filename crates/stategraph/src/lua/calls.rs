@@ -76,6 +76,10 @@ impl Engine {
         body: impl FnOnce(&Self, usize) -> mlua::Result<T>,
     ) -> Result<T, (Failure, usize)> {
         self.calls += 1;
+        // For a host that sends and sends, and never ticks.
+        if let Some(collector) = self.collector.as_mut().filter(|_| self.calls.is_multiple_of(1024)) {
+            collector.catch_up(&self.lua);
+        }
         let foreseen = self.foreseen.iter().find(|overrun| overrun.call == self.calls).copied();
         let end = seats.map_or(0, |seats| {
             foreseen.map_or(seats.end, |it| (it.seat + 1).clamp(seats.start + 1, seats.end))

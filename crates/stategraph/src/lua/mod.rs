@@ -4,13 +4,14 @@
 //! thousand. They live in Lua arrays (see `core/types.lua`), and calls name them by index.
 
 mod calls;
+mod collector;
 pub(crate) mod convert;
 mod failure;
 mod guard;
 mod methods;
 mod natives;
 mod program;
-mod raw;
+pub(crate) mod raw;
 mod rosters;
 mod setup;
 mod stopwatch;
@@ -19,6 +20,7 @@ mod vars;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use collector::Collector;
 pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
 use guard::Guard;
 use mlua::{Function, Lua, Table};
@@ -47,6 +49,8 @@ pub(crate) struct Engine {
     pub memory_budget: Option<usize>,
     /// Lent on top of the budget while a runaway's leavings fill it, so that others can play on.
     spare_memory: usize,
+    /// `None` while Lua collects by itself.
+    pub collector: Option<Collector>,
     calls: u64,
     /// Overruns that observers have yet to be told of.
     pub overruns: Vec<Overrun>,

@@ -97,14 +97,24 @@ impl Engine {
     }
 
     /// Compiles an expression to a function that takes `data` and gives the `function(self, event)`.
+    /// For a watch it also gives `test_all`'s loop with the expression written in, which saves a call
+    /// for each instance.
     pub fn compile_expression(
         &self,
         program: &Program,
         module: Option<&Table>,
         text: &str,
+        is_watch: bool,
     ) -> mlua::Result<Function> {
         let scope: Table = self.core.expression_scope.call((&program.table, module))?;
-        let source = format!("local data = ... return function(self, event) return ({text}\n) end");
+        let mut source = format!("local data = ... return function(self, event) return ({text}\n) end");
+        if is_watch {
+            source += &format!(
+                ", function(__seats, __first, __last, __cursor, __holds, event) for __seat = __first, __last do \
+                 local self = __seats[__seat] if self then __cursor[1] = __seat \
+                 if ({text}\n) then __holds(__seat) end end end end"
+            );
+        }
         compile(
             &self.lua,
             source.as_bytes(),
@@ -120,7 +130,7 @@ impl Engine {
         machine: &mut Box<Machine>,
         maker: &Function,
         data: Option<Value>,
-    ) -> Result<Function, Failure> {
+    ) -> Result<(Function, Option<Function>), Failure> {
         self.guarded(machine, |_| maker.call(data))
     }
 
@@ -149,6 +159,10 @@ impl Engine {
 impl Program {
     pub fn set_function(&self, function: FunctionIx, code: &Function) -> mlua::Result<()> {
         self.table.raw_seti(function.0 as usize + 1, code)
+    }
+
+    pub fn set_watch_loop(&self, guard: FunctionIx, code: &Function) -> mlua::Result<()> {
+        self.table.raw_get::<Table>("loops")?.raw_set(guard.0 + 1, code)
     }
 
     pub fn data(&self, lua: &Lua, graph: &Graph, state: StateIx) -> mlua::Result<Value> {

@@ -1,4 +1,4 @@
-//! The few table accesses that happen for every instance in every frame, straight on Lua's stack.
+//! The few table accesses that happen for every instance in a frame or a restore, straight on Lua's stack.
 //!
 //! Through mlua each costs several handles, and borrowing a string's text allocates. Nothing here runs
 //! script code or a metamethod. Only running out of memory could raise an error, and the memory limit
@@ -10,12 +10,13 @@ use std::ffi::c_int;
 
 use mlua::{Lua, RegistryKey, Table, ffi, lua_State};
 use stategraph_graph::Value;
+use stategraph_machine::saved::Datum;
 
 /// The most that any function here pushes.
 const STACK_NEEDED: c_int = 8;
 
 /// A table that can be pushed by a number.
-pub(super) struct Anchored(RegistryKey);
+pub(crate) struct Anchored(RegistryKey);
 
 impl Anchored {
     pub fn new(lua: &Lua, table: &Table) -> mlua::Result<Self> {
@@ -24,15 +25,15 @@ impl Anchored {
 }
 
 /// Room on the running thread's stack, which is given back afterwards.
-pub(super) struct Stack(*mut lua_State);
+pub(crate) struct Stack(*mut lua_State);
 
 /// The place of a table on a [`Stack`].
 #[derive(Clone, Copy)]
-pub(super) struct TableAt(c_int);
+pub(crate) struct TableAt(c_int);
 
 /// Runs `body`, unless there is no room. Anchored tables must belong to this `lua`.
 #[inline]
-pub(super) fn with_stack<T>(lua: &Lua, body: impl FnOnce(&Stack) -> Option<T>) -> Option<T> {
+pub(crate) fn with_stack<T>(lua: &Lua, body: impl FnOnce(&Stack) -> Option<T>) -> Option<T> {
     // SAFETY: the state is locked meanwhile, and its top is put back.
     lua.exec_raw_lua(|raw| unsafe {
         let state = raw.state();
@@ -75,6 +76,35 @@ impl Stack {
                 None => ffi::lua_pushboolean(self.0, 0),
             }
             ffi::lua_rawseti(self.0, to.0, place as _);
+        }
+    }
+
+    /// Stores an entry of a save, whose strings and tables are in these lists, unless its key cannot be one.
+    #[inline]
+    pub fn set_saved(
+        &self,
+        table: TableAt,
+        entry: (Datum, Datum),
+        strings: TableAt,
+        tables: TableAt,
+    ) -> Option<()> {
+        // SAFETY: all three are tables, there is room, and a key that would raise an error is turned away.
+        unsafe {
+            for datum in [entry.0, entry.1] {
+                match datum {
+                    Datum::Nil => ffi::lua_pushnil(self.0),
+                    Datum::Bool(flag) => ffi::lua_pushboolean(self.0, flag.into()),
+                    #[cfg(feature = "lua54")]
+                    Datum::Int(number) => ffi::lua_pushinteger(self.0, number),
+                    #[cfg(not(feature = "lua54"))]
+                    Datum::Int(number) => ffi::lua_pushnumber(self.0, number as f64),
+                    Datum::Float(number) => ffi::lua_pushnumber(self.0, number),
+                    Datum::String(text) => _ = ffi::lua_rawgeti(self.0, strings.0, text.wrapping_add(1) as _),
+                    Datum::Table(inner) => _ = ffi::lua_rawgeti(self.0, tables.0, inner.wrapping_add(1) as _),
+                }
+            }
+            let is_nan = matches!(entry.0, Datum::Float(number) if number.is_nan());
+            (!is_nan && ffi::lua_type(self.0, -2) != ffi::LUA_TNIL).then(|| ffi::lua_rawset(self.0, table.0))
         }
     }
 

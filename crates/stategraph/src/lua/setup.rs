@@ -78,6 +78,7 @@ impl Engine {
             time_budget: builder.time_budget,
             memory_budget: builder.memory_budget,
             spare_memory: 0,
+            collector: None,
             calls: 0,
             overruns: Vec::new(),
             foreseen: Vec::new(),

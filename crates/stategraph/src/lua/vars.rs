@@ -57,6 +57,12 @@ impl Engine {
         self.tables.selfs.raw_seti(place, table)
     }
 
+    /// Leaves no instance a `self`.
+    pub fn unseat_all(&self) -> mlua::Result<()> {
+        self.tables.index_of.clear()?;
+        self.tables.selfs.clear()
+    }
+
     /// Whether the table is, or was, an instance's.
     pub fn is_instance(&self, table: &Table) -> bool {
         table.metatable().is_some_and(|meta| meta == self.core.instance_meta)

@@ -42,9 +42,7 @@ impl Runtime {
     pub fn restore(&mut self, save: &Save) -> Result<Vec<Reload>, Error> {
         let mut ready = self.prepare(save, true, Input::Restore)?;
         let skeletons = self.add_skeletons(&ready)?;
-        for view in self.machine.views() {
-            self.engine.seat(view.id().index(), None)?;
-        }
+        self.engine.unseat_all()?;
         self.restores += 1;
         ready.thawed.replace_shared(&self.engine)?;
         let Ready { world, thawed, .. } = &mut ready;

@@ -1,5 +1,7 @@
 //! Ticks and clocks.
 
+use std::time::Duration;
+
 use stategraph_graph::time::{self, Flicks};
 use stategraph_graph::{AsName, Name, NameRef, Phase};
 use stategraph_machine::{ClockIx, InstanceId, Scale};
@@ -7,6 +9,7 @@ use stategraph_machine::{ClockIx, InstanceId, Scale};
 use super::Runtime;
 use crate::Error;
 use crate::journal::{Input, Order};
+use crate::lua::Collector;
 
 /// How a clock stands.
 #[derive(Debug, Clone, PartialEq)]
@@ -79,7 +82,18 @@ impl Runtime {
         self.stand_by();
         self.note(|| Some(input(dt)));
         self.engine.sweep(&mut self.machine.slots);
+        if let Some(collector) = &mut self.engine.collector {
+            collector.work(&self.engine.lua);
+        }
         Ok(flicks)
+    }
+
+    /// Gives Lua's collector this long as each tick begins, and no time otherwise, which evens out the
+    /// ticks of scripts that make garbage. If that is too little and the heap grows eightfold, one tick
+    /// pays for a whole collection. With `None`, the default, Lua collects as it sees fit.
+    pub fn set_gc_budget(&mut self, budget: Option<Duration>) {
+        Collector::hand_back(&self.engine.lua);
+        self.engine.collector = budget.map(|budget| Collector::take_over(&self.engine.lua, budget));
     }
 
     /// Every clock, oldest first.

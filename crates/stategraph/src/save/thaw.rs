@@ -7,6 +7,7 @@ use stategraph_machine::{Slot, Slots};
 use super::{Heap, SaveError};
 use crate::Error;
 use crate::lua::Engine;
+use crate::lua::raw::{Anchored, with_stack};
 
 pub(crate) struct Thawed {
     /// Both count from 1. The first table is the live `shared`.
@@ -51,13 +52,20 @@ impl Thawed {
                 entries.iter().zip(1..).take_while(|((key, _), index)| *key == Datum::Int(*index)).count();
             thawed.tables.raw_seti(place, lua.create_table_with_capacity(listed, entries.len() - listed)?)?;
         }
-        for (entries, place) in by_table() {
-            let table = if place == 1 { thawed.new_shared.clone() } else { thawed.tables.raw_get(place)? };
-            for &(key, value) in entries {
-                let stored = table.raw_set(thawed.value(engine, key)?, thawed.value(engine, value)?);
-                stored.map_err(|error| SaveError::Damaged(error.to_string()))?;
-            }
-        }
+        let [strings, tables, new_shared] =
+            [&thawed.strings, &thawed.tables, &thawed.new_shared].map(|it| Anchored::new(lua, it));
+        let (strings, tables, new_shared) = (strings?, tables?, new_shared?);
+        let filled = by_table().try_for_each(|(entries, place)| {
+            with_stack(lua, |stack| {
+                let (strings, tables) = (stack.open(&strings)?, stack.open(&tables)?);
+                let table =
+                    if place == 1 { stack.open(&new_shared) } else { stack.open_item(tables, place as u32) }?;
+                entries.iter().try_for_each(|&entry| stack.set_saved(table, entry, strings, tables))
+            })
+        });
+        drop((strings, tables, new_shared));
+        lua.expire_registry_values();
+        filled.ok_or_else(|| SaveError::Damaged("a table has a key that none can have".to_owned()))?;
         Ok(thawed)
     }
 

@@ -171,6 +171,19 @@ fn a_payload_that_would_never_end_is_an_error() {
 }
 
 #[test]
+fn garbage_is_collected_under_any_budget_for_the_collector() {
+    for budget in [Some(Duration::ZERO), Some(Duration::from_secs(60)), None] {
+        let (mut runtime, _) = start(runaway("for n = 1, 500 do self.litter = { n } end").time_budget(None));
+        runtime.set_gc_budget(Some(Duration::ZERO));
+        runtime.set_gc_budget(budget);
+        let before = runtime.lua().used_memory();
+        let sizes = (0..1_000).map(|_| runtime.tick(0.1).map(|()| runtime.lua().used_memory()).unwrap());
+        let (peak, allowed) = (sizes.max().unwrap(), if budget == Some(Duration::ZERO) { 12 } else { 5 });
+        assert!(peak < allowed * before, "{budget:?}: from {before} to {peak}");
+    }
+}
+
+#[test]
 fn script_timers_stop_at_their_limit() {
     let (mut runtime, id) =
         start(runaway("for n = 1, 20000 do self:after(9, 'x') self.set = n end").time_budget(None));

@@ -53,14 +53,14 @@ fn mistakes_in_the_graph_and_its_scripts_come_in_one_run() {
 #[test]
 fn a_syntax_error_in_an_expression_points_into_the_graph() {
     let graph = "(states: {\"a\": (rules: [\n(when: \"self.hp = 0\", emit: \"x\"),\n(when: \"self.hp <\", emit: \"x\"),
-(when: \"self.name == \u{201c}a\u{201d}\", emit: \"x\"),\n(when: \"1) end, (function() while true do end end)(), function() return (1\", emit: \"x\")])})";
+(when: \"self.name == \u{201c}a\u{201d}\", emit: \"x\"),\n(on: \"x\", when: \"1) end, (function() while true do end end)(), function() return (1\", emit: \"x\")])})";
     assert_places_and_help(
         &check(&[("graphs/g.ron", graph.as_bytes())]),
         &[
             ("graphs/g.ron:2:8: this expression is not valid Lua", "Lua writes `=` as `==`"),
             ("graphs/g.ron:3:8: this expression is not valid Lua", "write one Lua expression"),
             ("graphs/g.ron:4:8: this expression is not valid Lua", "curly"),
-            ("graphs/g.ron:5:8: this is more than one expression", "parentheses"),
+            ("graphs/g.ron:5:17: this is more than one expression", "parentheses"),
         ],
     );
 }

@@ -67,14 +67,8 @@ end
 ---@param first integer
 ---@param last integer
 function core.test_all(graph, func, number, first, last)
-  local guard, seats, at, holds = programs[graph][func], rosters[number][SELFS], cursor, native.guard_holds
-  for seat = first, last do
-    local self = seats[seat]
-    if self then
-      at[1] = seat
-      if guard(self) then holds(seat) end
-    end
-  end
+  local loop = programs[graph].loops[func]
+  if loop then loop(rosters[number][SELFS], first, last, cursor, native.guard_holds) end
 end
 
 local jit = rawget(_G, "jit")
@@ -92,7 +86,7 @@ local function nothing() end
 ---@param func integer
 function core.turn_off(graph, func)
   local runaway = programs[graph][func]
-  programs[graph][func] = nothing
+  programs[graph][func], programs[graph].loops[func] = nothing, nil
   for _, roster in next, rosters do
     for seat = 1, roster.graph == graph and #roster[HANDLERS] or 0 do
       if roster[HANDLERS][seat] == runaway then roster[HANDLERS][seat] = nothing end

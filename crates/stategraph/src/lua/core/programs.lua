@@ -76,7 +76,7 @@ function core.new_program(find)
     function own.load(text, name, _, scope) return native.load(text, name, scope or own) end
   end
 
-  return { globals = own, chunks = chunks, start = start, data = {} }
+  return { globals = own, chunks = chunks, start = start, data = {}, loops = {} }
 end
 
 ---What an expression sees: its module's fields, then the globals.

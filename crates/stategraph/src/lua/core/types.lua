@@ -25,6 +25,7 @@
 ---@field globals table
 ---@field chunks table<string, function> compiled modules
 ---@field start fun(module: string): any requires a module for the graph itself
+---@field loops table<integer, function> by a watch's guard: a loop that tries it on a roster
 ---@field data table<integer, any> by state
 
 ---Tables that Rust makes, to which each file here adds its functions.
