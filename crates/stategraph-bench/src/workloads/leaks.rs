@@ -18,6 +18,8 @@ pub fn run(plan: Plan) -> Result<Vec<Row>> {
     let first = Edition::new(STATES, 0);
     let mut ours = Ours::in_memory(&first.graph, &first.script)?;
     first.populate(&mut ours, COUNT)?;
+    // The benchmark's own list must not count as growth.
+    ours.reloads.reserve(2 * reloads);
     let lua = ours.runtime.lua().clone();
     let mut number = 0;
     let mut edit = |times| {
