@@ -276,11 +276,14 @@ mod signal {
 
 #[cfg(not(all(unix, not(feature = "luau"))))]
 mod signal {
-    pub type Thread = ();
+    #[derive(Clone, Copy)]
+    pub struct Thread;
 
-    pub fn this_thread() -> Thread {}
+    pub fn this_thread() -> Thread {
+        Thread
+    }
 
-    pub unsafe fn interrupt((): Thread) -> bool {
+    pub unsafe fn interrupt(_: Thread) -> bool {
         false
     }
 }
