@@ -45,6 +45,9 @@ pub struct Interest {
     pub causes_of: Vec<InstanceId>,
     /// That handlers be timed, for [`Runtime::take_handler_times`].
     pub timings: bool,
+    /// That the game stand still: its ticks, and their phases, do nothing but give observers their turn
+    /// and take up edited files. Clocks, saves and recordings show no trace of the pause.
+    pub pause: bool,
     #[doc(hidden)]
     pub inputs: bool,
 }

@@ -1,10 +1,4 @@
-//! Pausing the game's clocks.
-//!
-//! A hold sets each clock's scale to zero and leaves its pause flag to the game, so a game that
-//! opens or closes its own menu meanwhile finds the flag as it left it.
-
-use rustc_hash::FxHashMap;
-use stategraph::{Name, Runtime};
+//! Who has paused the game, and the steps that they let through.
 
 #[derive(Default)]
 pub(super) struct Hold {
@@ -12,28 +6,14 @@ pub(super) struct Hold {
     holder: Option<(u32, String)>,
     /// Ticks to let through.
     steps: u32,
-    /// What the game last set each held clock to.
-    scales: FxHashMap<Name, f64>,
+    /// Whether the latest tick to begin was skipped.
+    pub is_still: bool,
 }
 
 impl Hold {
-    /// Sets the clocks for the tick that is beginning, and says whether it runs.
-    pub fn apply(&mut self, runtime: &mut Runtime) -> bool {
-        let runs = self.holder.is_none() || self.steps > 0;
+    pub fn begin_tick(&mut self) {
+        self.is_still = self.holder.is_some() && self.steps == 0;
         self.steps = self.steps.saturating_sub(1);
-        if runs {
-            for (name, scale) in self.scales.drain() {
-                if runtime.clock(&name).is_some_and(|clock| clock.scale == 0.0) {
-                    let _ = runtime.set_clock_scale(name, scale);
-                }
-            }
-        } else {
-            for clock in runtime.clocks().filter(|clock| clock.scale > 0.0).collect::<Vec<_>>() {
-                let _ = runtime.set_clock_scale(&clock.name, 0.0);
-                self.scales.insert(clock.name, clock.scale);
-            }
-        }
-        runs
     }
 
     pub fn pause(&mut self, page: u32, reason: String) {

@@ -49,6 +49,7 @@ impl Session {
         interest.outputs = true;
         interest.causes_of = self.pages.values().filter_map(|page| page.focus.instance).collect();
         interest.timings = self.wants_timings();
+        interest.pause = self.hold.is_still;
         interest
     }
 
@@ -100,9 +101,9 @@ impl Session {
     pub fn end_turn(&mut self, runtime: &mut Runtime) {
         self.pages.retain(|_, page| page.is_open());
         self.hold.release_if(|page| !self.pages.contains_key(&page));
-        let runs = self.hold.apply(runtime);
+        self.hold.begin_tick();
         if self.wants_timings() {
-            self.timed_ticks += u64::from(runs);
+            self.timed_ticks += u64::from(!self.hold.is_still);
             for time in runtime.take_handler_times() {
                 *self.timings.entry((time.graph, time.state)).or_default() += time.total;
             }

@@ -11,6 +11,7 @@ pub(super) struct Observers {
     all: Vec<Seat>,
     added: u64,
     wants_inputs: bool,
+    wants_pause: bool,
     /// An observer is having its turn, so a tick that it makes gives nobody another.
     in_turn: bool,
 }
@@ -60,7 +61,13 @@ impl Runtime {
             only: interests().flat_map(|it| &it.causes_of).copied().collect(),
         };
         self.engine.is_timing = interests().any(|it| it.timings);
-        self.observers.wants_inputs = interests().any(|it| it.inputs);
+        (self.observers.wants_inputs, self.observers.wants_pause) =
+            (interests().any(|it| it.inputs), interests().any(|it| it.pause));
+    }
+
+    /// Whether an observer has paused the game. The ticks that one makes in its turn still count.
+    pub(super) fn is_held(&self) -> bool {
+        self.observers.wants_pause && !self.observers.in_turn
     }
 
     /// Tells recorders of a call; `input` gives `None` if a native value is in it.

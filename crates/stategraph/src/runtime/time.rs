@@ -31,7 +31,7 @@ impl Runtime {
     ///
     /// It fails only for a `dt` that is negative, NaN or over a hundred years.
     pub fn tick(&mut self, dt: f64) -> Result<(), Error> {
-        let dt = self.begin_tick(dt, Input::Tick)?;
+        let Some(dt) = self.begin_tick(dt, Input::Tick)? else { return Ok(()) };
         self.drive(|driver| {
             driver.advance(dt, true);
             driver.update(Phase::Update);
@@ -43,16 +43,16 @@ impl Runtime {
     /// The first part of a tick, for a host that calls the phases itself: a pending reload, timers,
     /// task waits and watches. It takes no fixed steps.
     pub fn advance(&mut self, dt: f64) -> Result<(), Error> {
-        let dt = self.begin_tick(dt, Input::Advance)?;
+        let Some(dt) = self.begin_tick(dt, Input::Advance)? else { return Ok(()) };
         self.drive(|driver| driver.advance(dt, false));
         Ok(())
     }
 
     /// One fixed step of `dt` seconds, for a host that has its own. A clock at half speed takes every second one.
     pub fn fixed_update(&mut self, dt: f64) -> Result<(), Error> {
-        self.note(|| Some(Input::FixedUpdate(dt)));
         let step = to_flicks("dt", dt)?;
-        if step > 0 {
+        if step > 0 && !self.is_held() {
+            self.note(|| Some(Input::FixedUpdate(dt)));
             self.drive(|driver| driver.fixed_update(step));
         }
         Ok(())
@@ -60,14 +60,19 @@ impl Runtime {
 
     /// Runs the `update` handlers, with the time that the latest [`advance`](Self::advance) passed.
     pub fn update(&mut self) {
-        self.note(|| Some(Input::Update));
-        self.drive(|driver| driver.update(Phase::Update));
+        self.run_phase(Phase::Update, Input::Update);
     }
 
     /// Runs the `late_update` handlers, with the time that the latest [`advance`](Self::advance) passed.
     pub fn late_update(&mut self) {
-        self.note(|| Some(Input::LateUpdate));
-        self.drive(|driver| driver.update(Phase::Late));
+        self.run_phase(Phase::Late, Input::LateUpdate);
+    }
+
+    fn run_phase(&mut self, phase: Phase, input: Input) {
+        if !self.is_held() {
+            self.note(|| Some(input));
+            self.drive(|driver| driver.update(phase));
+        }
     }
 
     /// For a frame without a tick, as in a pause menu: gives observers their turn and takes up edited
@@ -77,15 +82,19 @@ impl Runtime {
         self.apply_pending_reload();
     }
 
-    fn begin_tick(&mut self, dt: f64, input: impl FnOnce(f64) -> Input) -> Result<Flicks, Error> {
+    /// `None` if the tick is not to run.
+    fn begin_tick(&mut self, dt: f64, input: impl FnOnce(f64) -> Input) -> Result<Option<Flicks>, Error> {
         let flicks = to_flicks("dt", dt)?;
         self.stand_by();
+        if self.is_held() {
+            return Ok(None);
+        }
         self.note(|| Some(input(dt)));
         self.engine.sweep(&mut self.machine.slots);
         if let Some(collector) = &mut self.engine.collector {
             collector.work(&self.engine.lua);
         }
-        Ok(flicks)
+        Ok(Some(flicks))
     }
 
     /// Gives Lua's collector this long as each tick begins, and no time otherwise, which evens out the
@@ -136,7 +145,8 @@ impl Runtime {
     /// A whole tick in which `dt` passes on one clock alone, whatever its scale and even if it is paused.
     pub fn step_clock(&mut self, clock: impl AsName, dt: f64) -> Result<(), Error> {
         self.find_clock(clock.as_name())?;
-        let dt = self.begin_tick(dt, |dt| Input::StepClock(clock.as_name().to_name(), dt))?;
+        let input = |dt| Input::StepClock(clock.as_name().to_name(), dt);
+        let Some(dt) = self.begin_tick(dt, input)? else { return Ok(()) };
         // Again, since an observer may have restored a save with other clocks.
         let clock = self.find_clock(clock.as_name())?;
         self.drive(|driver| {

@@ -80,6 +80,29 @@ fn an_observer_may_drive_the_runtime_in_its_turn() {
 }
 
 #[test]
+fn an_observer_that_pauses_stops_every_phase_until_it_goes() {
+    let graph =
+        r#"(script: "s", states: {"a": (fixed_update: "beat", update: "beat", late_update: "beat")})"#;
+    let (mut runtime, _) = start(project(graph, "function M.beat(self) self:emit('beat') end"));
+    let frame = |runtime: &mut Runtime| {
+        runtime.fixed_update(0.02).unwrap();
+        runtime.advance(0.02).unwrap();
+        runtime.update();
+        runtime.late_update();
+        runtime.tick(0.02).unwrap();
+        runtime.step_clock("game", 0.02).unwrap();
+        (runtime.outputs().len(), runtime.clock("game").unwrap().now)
+    };
+    assert_eq!(frame(&mut runtime), (9, 0.06));
+    let (mut tool, _) = tool(|_| {});
+    tool.interest.pause = true;
+    let observer = runtime.add_observer(tool);
+    assert_eq!(frame(&mut runtime), (0, 0.06));
+    runtime.remove_observer(observer);
+    assert_eq!(frame(&mut runtime), (9, 0.12));
+}
+
+#[test]
 fn a_description_has_the_rules_and_the_moves_that_scripts_make() {
     let (runtime, _) = start(project(GRAPH, BODY));
     let graph = runtime.describe("g").unwrap();

@@ -52,7 +52,8 @@ fn a_refused_or_broken_request_does_nothing() {
         game.exchange(&head, &pause[..20]),
     ];
     assert_eq!(statuses.map(|response| response.status), [403, 403, 415, 400]);
-    assert_eq!(game.runtime.clock("game").unwrap().scale, 1.0);
+    game.runtime.tick(1.0).unwrap();
+    assert_eq!(game.runtime.clock("game").unwrap().now, 1.0);
 }
 
 #[test]

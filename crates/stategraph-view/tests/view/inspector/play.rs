@@ -101,19 +101,16 @@ fn a_step_is_one_tick() {
 }
 
 #[test]
-fn a_pause_gives_back_what_the_game_set_when_its_page_leaves() {
+fn a_pause_ends_when_its_page_leaves_and_is_not_saved() {
     let mut game = game();
-    game.runtime.add_clock("enemies");
-    game.runtime.set_clock_scale("game", 0.3).unwrap();
     game.ask(json!("pause"));
     game.ask_as(2, json!({ "frame": {} })).unwrap();
-    game.runtime.set_clock_scale("enemies", 2.0).unwrap();
-    game.runtime.set_clock_paused("game", true).unwrap();
     game.runtime.tick(1.0).unwrap();
+    let save = game.runtime.save().unwrap();
     game.ask(json!("leave"));
-    let clocks: Vec<_> =
-        game.runtime.clocks().map(|it| (it.now, (it.scale * 1e6).round() / 1e6, it.paused)).collect();
-    assert_eq!(clocks, [(0.0, 0.3, true), (0.0, 2.0, false)]);
+    game.runtime.restore(&save).unwrap();
+    game.runtime.tick(0.5).unwrap();
+    assert_eq!(now(&game), 0.5);
 }
 
 #[test]
