@@ -5,11 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::{Function, IntoLuaMulti};
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{EventPattern, FunctionIx, FunctionKind, Name, NameRef, Value};
+use stategraph_graph::{EventPattern, FunctionIx, Name, NameRef, Value};
 use stategraph_machine::{
-    Batch, Call, Duration, Fault, FaultKind, GraphIx, Machine, RosterEdit, Scripts, Slot, TaskInput, Wait,
+    Batch, Call, Duration, FaultKind, GraphIx, Machine, RosterEdit, Scripts, Slot, TaskInput, Wait,
 };
 
+use super::failure::full_name;
 use super::guard::STUCK_AT;
 use super::methods::duration;
 use super::{Engine, Failure, convert, raw};
@@ -161,24 +162,16 @@ impl Engine {
         graph: GraphIx,
         function: FunctionIx,
         seat: usize,
-        failure: Failure,
+        mut failure: Failure,
     ) {
-        let Failure { kind, mut cause, place, traceback } = failure;
         let code = &machine.graph(graph)[function];
-        let handler = match (code.kind, &code.module) {
-            (FunctionKind::Handler, Some(module)) => format!("{module}.{}", code.text),
-            _ => code.text.to_string(),
-        };
-        let in_graph = || (code.spans[0].source().path().to_owned(), code.spans[0].line());
-        let (file, line) = place.or_else(|| self.definition(graph, function)).unwrap_or_else(in_graph);
-        if is_overrun(kind) {
+        failure.place = failure.place.or_else(|| self.definition(graph, function));
+        if is_overrun(failure.kind) {
             self.turned_off[graph.0 as usize].push(function.0);
             run_own(&self.core.turn_off, (graph.0 + 1, function.0 + 1));
-            cause = format!("`{handler}` {cause}; it is off until a reload");
+            failure.cause = format!("`{}` {}; it is off until a reload", full_name(code), failure.cause);
         }
-        let mut fault = Fault::new(kind, &file, line, &cause);
-        (fault.handler, fault.traceback) = (Some(handler), traceback);
-        machine.report(seat, fault);
+        machine.report(seat, failure.into_fault(code));
     }
 
     fn read_wait(

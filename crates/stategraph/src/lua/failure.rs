@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use stategraph_machine::FaultKind;
+use stategraph_graph::{Function, FunctionKind};
+use stategraph_machine::{Fault, FaultKind};
 
 use crate::project::Files;
 
@@ -62,6 +63,23 @@ impl Failure {
             place: place.or_else(in_frames),
             traceback: frames.join("\n"),
         }
+    }
+
+    /// As a fault of this handler or expression. With no place in a script, it points into the graph.
+    pub fn into_fault(self, code: &Function) -> Fault {
+        let in_graph = || (code.spans[0].source().path().to_owned(), code.spans[0].line());
+        let (file, line) = self.place.unwrap_or_else(in_graph);
+        let mut fault = Fault::new(self.kind, &file, line, &self.cause);
+        (fault.handler, fault.traceback) = (Some(full_name(code)), self.traceback);
+        fault
+    }
+}
+
+/// A handler's name with its module, or an expression's text.
+pub(super) fn full_name(code: &Function) -> String {
+    match (code.kind, &code.module) {
+        (FunctionKind::Handler, Some(module)) => format!("{module}.{}", code.text),
+        _ => code.text.to_string(),
     }
 }
 

@@ -5,7 +5,7 @@
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local error, next, pcall, type = error, next, pcall, type
+local error, next, tostring, type = error, next, tostring, type
 local getmetatable, setmetatable = getmetatable, setmetatable
 local create, running, status, yield = coroutine.create, coroutine.running, coroutine.status, coroutine.yield
 local cursor, index_of, programs, selfs, values = core.cursor, core.index_of, core.programs, core.selfs, core.values
@@ -33,8 +33,11 @@ function methods.can_go(self, state, args, options)
   local answer, problem = native.questions.can_go(index_of[self], cursor[1], state, options)
   if problem then error(problem, 2) end
   if type(answer) ~= "function" then return answer end
-  local ok, allowed = pcall(answer, self, args)
-  return ok and allowed and true or false
+  local ok, result = raw_xpcall(answer, with_traceback, self, args)
+  if ok then return result and true or false end
+  native.check_failure(result)
+  native.can_enter_failed(index_of[self], cursor[1], state, tostring(result))
+  return false
 end
 
 local MAX_DEPTH = 64

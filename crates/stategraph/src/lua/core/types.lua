@@ -8,6 +8,7 @@
 ---@class stategraph.Native
 ---@field commands table<string, stategraph.Method> methods that return nothing
 ---@field questions table<string, stategraph.Method>
+---@field can_enter_failed stategraph.Method reports it
 ---@field check_wait stategraph.Method
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
 ---@field guard_thread fun(thread: thread?) the one about to run; by default the caller

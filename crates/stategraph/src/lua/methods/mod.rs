@@ -63,6 +63,7 @@ pub(super) fn register(
         }
         native.raw_set(group, table)?;
     }
+    native.raw_set("can_enter_failed", create("can_go", questions::can_enter_failed)?)?;
     native.raw_set("check_wait", create("wait", commands::check_wait)?)
 }
 

@@ -6,6 +6,7 @@ use stategraph_machine::InstanceId;
 
 use super::arguments::{draw, show, whole_number};
 use super::{Answer, Invocation, Method, to_text};
+use crate::lua::Failure;
 use crate::lua::program::data_of;
 
 pub(super) const ALL: &[(&str, Method)] = &[
@@ -108,6 +109,17 @@ fn can_go(call: &mut Invocation<'_>) -> Answer {
         Some(Some(can_enter)) => call.program()?.raw_get(can_enter.0 + 1).map_err(to_text),
         verdict => Ok(Value::Boolean(verdict.is_some())),
     }
+}
+
+/// Reports a `can_enter` that failed under `can_go`, as a move that tried it would.
+pub(super) fn can_enter_failed(call: &mut Invocation<'_>) -> Answer {
+    let (target, graph) = (call.state(0)?, call.view()?.graph());
+    if let (Some(can_enter), Value::String(problem)) = (graph[target].can_enter, &call.arguments[1]) {
+        let error = mlua::Error::RuntimeError(problem.to_string_lossy());
+        let fault = Failure::from_error(&error, &call.stage.files).into_fault(&graph[can_enter]);
+        call.stage.machine.report(call.seat, fault);
+    }
+    Ok(Value::Nil)
 }
 
 fn send_to(call: &mut Invocation<'_>) -> Answer {
