@@ -84,8 +84,8 @@ impl Plan {
     fn pop(graph: &Graph, instance: &Instance, route: Route) -> Self {
         let is_pushed = |state| instance.is_active(state) && instance.suspended_by(state).next().is_some();
         let pushed = graph.lineage(route.origin).find(|&state| is_pushed(state)).or_else(|| {
-            let pushed = instance.active().filter(|visit| is_pushed(visit.state));
-            pushed.max_by_key(|visit| visit.id).map(|visit| visit.state)
+            let pushed = instance.visits.iter().filter_map(|visit| instance.visit(visit.suspended_by?));
+            pushed.filter(|visit| visit.is_active()).max_by_key(|visit| visit.id).map(|visit| visit.state)
         });
         let Some(pushed) = pushed else {
             let parent = graph[route.owner].parent.unwrap_or(StateIx::ROOT);

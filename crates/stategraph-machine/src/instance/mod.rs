@@ -264,11 +264,13 @@ impl Instance {
     pub fn exit_order(&self, states: Range<StateIx>, spared: Option<StateIx>) -> States {
         let active = self.active_in(states).map(|visit| visit.state);
         let (mut stack, mut order): (States, _) = (active.collect(), States::new());
+        let suspended = self.visits.iter().filter_map(|visit| Some((visit.suspended_by?, visit.state)));
+        let mut suspended: SmallVec<[_; 12]> = suspended.filter(|&(by, _)| Some(by) != spared).collect();
+        suspended.sort_unstable();
         while let Some(state) = stack.pop() {
             order.push(state);
-            if Some(state) != spared {
-                stack.extend(self.suspended_by(state).map(|visit| visit.state));
-            }
+            let own = suspended[suspended.partition_point(|&(by, _)| by < state)..].iter();
+            stack.extend(own.take_while(|&&(by, _)| by == state).map(|&(_, state)| state));
         }
         order
     }
