@@ -47,7 +47,9 @@ impl Failure {
             place = script(chunk, files).map(|path| (path, line)).or(place);
             cause = rest;
         }
-        let frames = frames.lines().map(str::trim).filter(|frame| {
+        // Below an expression is only the handler that asked `can_go`, which is not to blame.
+        let frames = frames.lines().map(str::trim).take_while(|frame| !frame.starts_with(EXPRESSION_CHUNK));
+        let frames = frames.filter(|frame| {
             !frame.is_empty()
                 && *frame != TRACEBACK
                 && !frame.starts_with(OWN_CHUNK)
