@@ -128,6 +128,15 @@ fn a_version_1_recording_still_replays() {
     );
 }
 
+/// It names an overrun by the count of calls into Lua, so that count is part of the format. Here one event's
+/// handler and the second update of a batch loop until the oracle answers, which it did not when recorded.
+#[test]
+fn the_overruns_of_a_version_1_recording_still_come_in_their_places() {
+    let recording = Recording::from_bytes(include_bytes!("../recordings/v1-overruns.rec")).unwrap();
+    let replayed = recording.replay().run_with(|builder| with_oracle(builder, || 1)).unwrap();
+    assert_eq!((replayed.outputs, replayed.difference), (19, None));
+}
+
 #[test]
 fn a_recording_cut_anywhere_plays_as_far_as_it_goes_and_a_changed_byte_is_found() {
     let bytes = record(toy().build().unwrap(), every_call);
