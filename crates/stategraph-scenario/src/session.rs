@@ -45,7 +45,7 @@ pub enum Report<'a> {
     Show(Instance<'a>),
     /// A problem in a file, such as a warning about a graph that `spawn` has loaded.
     Diagnostic(&'a Diagnostic),
-    /// A tick of so many seconds is over.
+    /// A tick of so many seconds is over: none, if an observer has paused the game.
     Ticked(f64),
     /// `save` wrote this file.
     Saved(&'a str),
@@ -155,7 +155,7 @@ impl Session {
                 return ControlFlow::Continue(Err(error));
             }
             self.drain(listener)?;
-            listener(Report::Ticked(dt))?;
+            listener(Report::Ticked(if self.runtime.is_held() { 0.0 } else { dt }))?;
         }
         ControlFlow::Continue(Ok(()))
     }

@@ -168,7 +168,7 @@ impl Game {
             effect.progress() < 1.0
         });
         self.scene = Scene::read(&self.runtime);
-        if self.is_paused() { Ok(()) } else { self.collide() }
+        if self.is_paused() || self.runtime.is_held() { Ok(()) } else { self.collide() }
     }
 
     fn collide(&mut self) -> Result<(), Error> {

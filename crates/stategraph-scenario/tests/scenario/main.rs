@@ -3,3 +3,4 @@
 mod language;
 mod mutation;
 mod recording;
+mod session;

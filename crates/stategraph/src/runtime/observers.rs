@@ -65,8 +65,9 @@ impl Runtime {
             (interests().any(|it| it.inputs), interests().any(|it| it.pause));
     }
 
-    /// Whether an observer has paused the game. The ticks that one makes in its turn still count.
-    pub(super) fn is_held(&self) -> bool {
+    /// Whether an observer, such as the inspector, has paused the game, so that the latest tick was
+    /// skipped. A game can stop its physics with it. Ticks that an observer makes in its turn still run.
+    pub fn is_held(&self) -> bool {
         self.observers.wants_pause && !self.observers.in_turn
     }
 

@@ -91,15 +91,16 @@ fn an_observer_that_pauses_stops_every_phase_until_it_goes() {
         runtime.late_update();
         runtime.tick(0.02).unwrap();
         runtime.step_clock("game", 0.02).unwrap();
-        (runtime.outputs().len(), runtime.clock("game").unwrap().now)
+        let outputs = runtime.outputs().len();
+        (outputs, runtime.clock("game").unwrap().now, runtime.is_held())
     };
-    assert_eq!(frame(&mut runtime), (9, 0.06));
+    assert_eq!(frame(&mut runtime), (9, 0.06, false));
     let (mut tool, _) = tool(|_| {});
     tool.interest.pause = true;
     let observer = runtime.add_observer(tool);
-    assert_eq!(frame(&mut runtime), (0, 0.06));
+    assert_eq!(frame(&mut runtime), (0, 0.06, true));
     runtime.remove_observer(observer);
-    assert_eq!(frame(&mut runtime), (9, 0.12));
+    assert_eq!(frame(&mut runtime), (9, 0.12, false));
 }
 
 #[test]
