@@ -30,12 +30,15 @@ impl Loader<'_> {
             self.diagnostics.push(problem);
             return None;
         }
+        // LuaJIT would run it, since it takes stray punctuation for part of a name.
+        if !is_hosts && self.broken.contains(&path) {
+            return None;
+        }
         let problem = match self.engine.require(self.machine, program, module) {
             Ok(Value::Table(table)) => return Some(table),
             Ok(other) => error(self, format!("the host's module `{module}` is a {}", other.type_name()))
                 .with_help("handlers are looked up in a table"),
             Err(Failure { place: Some((file, _)), .. }) if self.broken.contains(&file) => return None,
-            Err(_) if self.broken.contains(&path) => return None,
             Err(failure) => {
                 let help = match &failure.cause {
                     cause if cause.contains("must return a table") => {
