@@ -26,19 +26,22 @@ impl Driver<'_> {
     pub(crate) fn run_unscheduled<T>(&mut self, index: u32, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
         self.machine.note_change(index);
         let instance = &self.machine.instances[index as usize];
-        let (graph_ix, seconds) = (instance.graph, self.machine.clock_of(instance).seconds());
+        let (id, graph_ix, clock) = (instance.id, instance.graph, self.machine.clock_of(instance));
+        let (seconds, now) = (clock.seconds(), instance.now(clock));
         let graph = self.machine.graph(graph_ix).clone();
         body(&mut Run {
             machine: self.machine,
             scripts: self.scripts,
             graph: &graph,
             graph_ix,
+            id,
             index,
             steps: 0,
             watches_due: false,
             offer_due: false,
             took_held: false,
             seconds,
+            now,
         })
     }
 

@@ -193,6 +193,20 @@ impl Plan {
         descent.entries
     }
 
+    /// The same as [`Self::entries`] but innermost first, for the usual move: one to a leaf, past no regions.
+    #[inline(always)]
+    pub fn straight_way(&self, graph: &Graph) -> Option<States> {
+        if self.kind != PlanKind::Go || graph[self.target].shape != Shape::Leaf {
+            return None;
+        }
+        let (mut way, mut state) = (States::new(), self.target);
+        while state != self.domain {
+            way.push(state);
+            state = graph[state].parent.filter(|&parent| graph[parent].shape == Shape::Compound)?;
+        }
+        Some(way)
+    }
+
     /// The plan that starts an instance.
     pub fn start(graph: &Graph) -> Self {
         let root = StateIx::ROOT;

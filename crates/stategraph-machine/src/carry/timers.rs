@@ -10,7 +10,7 @@ use crate::schedule::Moment;
 impl Run<'_> {
     /// The state's declared timers still have their old indices.
     pub(super) fn retime(&mut self, state: StateIx, fate: &Fate, revives: bool) {
-        let Some(age) = self.instance().visit(state).map(|visit| visit.age(self.now())) else { return };
+        let Some(age) = self.instance().visit(state).map(|visit| visit.age(self.now)) else { return };
         let declared = &self.graph[state].timers;
         let pair = |index: u32| match &fate.timers {
             Some(fates) => fates.paired[index as usize],

@@ -275,12 +275,44 @@ impl Instance {
         order
     }
 
+    /// Begins a visit.
+    #[inline(always)]
+    pub fn add_visit(
+        &mut self,
+        state: StateIx,
+        tags: BuiltinTags,
+        stopwatch: Moment,
+        phase: u32,
+        args: Option<&Slot>,
+    ) -> VisitId {
+        self.last_visit += 1;
+        let (id, args) = (VisitId::from_number(self.last_visit), args.cloned());
+        let is_last = self.visits.last().is_none_or(|last| last.state < state);
+        if self.visits.len() == self.visits.capacity() {
+            // Most instances never need room for more than the graph and one state.
+            self.visits.reserve_exact(self.visits.len().max(2));
+        }
+        // Made in its place, which is quicker than copying one that was only just written.
+        let visit = move || Visit { id, state, suspended_by: None, stopwatch, tags, phase, args, mem: None };
+        self.visits.extend(std::iter::once_with(visit));
+        if !is_last {
+            self.sort_in_last_visit(state);
+        }
+        id
+    }
+
+    #[inline(never)]
+    fn sort_in_last_visit(&mut self, state: StateIx) {
+        let place = self.visits[..self.visits.len() - 1].partition_point(|visit| visit.state < state);
+        self.visits[place..].rotate_right(1);
+    }
+
     /// Ends a visit.
-    #[inline]
+    #[inline(always)]
     pub fn remove_visit(&mut self, place: usize) -> VisitId {
         let Visit { id, state, .. } = self.visits[place];
         if place + 1 == self.visits.len() {
-            self.visits.pop();
+            self.visits.truncate(place);
         } else {
             self.visits.remove(place);
         }

@@ -15,6 +15,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn put_on_lists(&mut self, index: u32) {
         let instance = &mut self.instances[index as usize];
         instance.schedule(&mut self.clocks[instance.clock.0 as usize]);

@@ -27,10 +27,16 @@ impl Outbox {
     /// Adds an output.
     #[inline]
     pub fn push(&mut self, output: Output) {
+        self.push_with(|| output);
+    }
+
+    /// Makes an output in its place, which is quicker than copying one that was only just written.
+    #[inline(always)]
+    pub(crate) fn push_with(&mut self, output: impl FnOnce() -> Output) {
         if self.copies.is_none() && self.lost == 0 && self.waiting.len() < self.limit {
-            self.waiting.push(output);
+            self.waiting.extend(std::iter::once_with(output));
         } else {
-            self.push_with_care(output);
+            self.push_with_care(output());
         }
     }
 

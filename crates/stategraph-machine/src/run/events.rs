@@ -42,7 +42,7 @@ impl<'g> Run<'g> {
         if self.offer(event, delivery, &mut passed) {
             return Outcome::Taken;
         }
-        let (id, time) = (self.instance().id, self.seconds);
+        let (id, time) = (self.id, self.seconds);
         if self.machine.explains(id) {
             let unhandled = Unhandled { id, time, event: event.name.clone(), skipped: passed.skipped };
             self.machine.outbox.explain(Output::Unhandled(Box::new(unhandled)));
@@ -60,7 +60,7 @@ impl<'g> Run<'g> {
         let outcome = self.deliver(&event, Delivery::Command);
         let is_held = outcome != Outcome::Taken && self.graph.buffer > 0;
         if is_held {
-            let now = self.now().time;
+            let now = self.now.time;
             self.instance_mut().extras_mut().held = Some((event, now));
             self.offer_due = false;
         }
@@ -91,7 +91,7 @@ impl<'g> Run<'g> {
             return false;
         }
         let Some((event, since)) = self.take_held() else { return false };
-        if self.now().time.saturating_sub(since) > self.graph.buffer {
+        if self.now.time.saturating_sub(since) > self.graph.buffer {
             return false;
         }
         if !self.offer(&event, Delivery::Command, &mut Passed::default()) {
@@ -189,7 +189,7 @@ impl<'g> Run<'g> {
         if let Obstacle::Refused(refusal) = &obstacle {
             passed.refused.get_or_insert_with(|| (refusal.clone(), action.movement));
         }
-        if self.machine.explains(self.instance().id) {
+        if self.machine.explains(self.id) {
             let state = public_name(self.graph, context.state);
             passed.skipped.push(Skipped { state, location: action.span.location(), obstacle });
         }

@@ -22,7 +22,7 @@ use crate::instance::{Instance, TimerStatus};
 use crate::plan::Route;
 use crate::schedule::Moment;
 use crate::view::public_name;
-use crate::{Call, Cause, Event, GraphIx, Machine, Output, Scripts, Slot, Step};
+use crate::{Call, Cause, Event, GraphIx, InstanceId, Machine, Output, Scripts, Slot, Step};
 
 /// A move or stop that waits for the current step to end.
 #[derive(Debug)]
@@ -52,6 +52,7 @@ pub(crate) struct Run<'a> {
     pub scripts: &'a mut dyn Scripts,
     pub graph: &'a Graph,
     pub graph_ix: GraphIx,
+    pub id: InstanceId,
     pub index: u32,
     pub steps: u32,
     /// Something happened since the watches were last tried.
@@ -61,6 +62,8 @@ pub(crate) struct Run<'a> {
     pub took_held: bool,
     /// The time that outputs carry, which does not change during a run.
     pub seconds: f64,
+    /// The instance's own time, which does not either.
+    pub now: Moment,
 }
 
 /// Whose code a call runs.
@@ -86,12 +89,6 @@ impl Run<'_> {
     #[inline]
     pub fn instance_mut(&mut self) -> &mut Instance {
         &mut self.machine.instances[self.index as usize]
-    }
-
-    /// The instance's own time.
-    #[inline]
-    pub fn now(&self) -> Moment {
-        self.instance().now(self.machine.clock_of(self.instance()))
     }
 
     /// Takes steps until there are none left to take.
@@ -147,7 +144,7 @@ impl Run<'_> {
         event: Option<&Name>,
         place: impl FnOnce() -> Option<Location>,
     ) {
-        if self.machine.explains(self.instance().id) {
+        if self.machine.explains(self.id) {
             self.output_step(cause, state, event, place());
         }
     }
@@ -160,8 +157,7 @@ impl Run<'_> {
         event: Option<&Name>,
         location: Option<Location>,
     ) {
-        let (id, graph, state) =
-            (self.instance().id, self.graph.name.clone(), public_name(self.graph, state));
+        let (id, graph, state) = (self.id, self.graph.name.clone(), public_name(self.graph, state));
         let step = Step { id, time: self.seconds, graph, cause, event: event.cloned(), state, location };
         self.machine.outbox.explain(Output::Step(Box::new(step)));
     }

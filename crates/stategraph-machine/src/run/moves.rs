@@ -35,7 +35,7 @@ impl<'g> Run<'g> {
         if let Some(extras) = &mut self.instance_mut().extras {
             extras.held = None;
         }
-        let output = Output::Stop { id: self.instance().id, time: self.seconds };
+        let output = Output::Stop { id: self.id, time: self.seconds };
         self.machine.outbox.push(output);
     }
 
@@ -54,7 +54,7 @@ impl<'g> Run<'g> {
         let plan = Plan::new(self.graph, self.instance(), route);
         self.begin_step(|| StepKind::Move(plan.target));
         if let Err(refusal) = self.check_move(&plan, route, |_| args.clone()) {
-            let (id, time, target) = (self.instance().id, self.seconds, self.target_name(route.movement));
+            let (id, time, target) = (self.id, self.seconds, self.target_name(route.movement));
             self.machine.outbox.push(Output::Refused {
                 id,
                 time,
@@ -92,9 +92,8 @@ impl<'g> Run<'g> {
             );
         }
         for Journey { plan, args, from } in &*journeys {
-            if plan.kind == PlanKind::Go && graph[plan.target].shape == Shape::Leaf && !self.has_way_in(plan)
-            {
-                self.enter(plan.target, args.as_ref(), from.map(name));
+            if let Some(way) = plan.straight_way(graph) {
+                way.iter().rev().for_each(|&state| self.enter(state, args.as_ref(), from.map(name)));
                 continue;
             }
             for &state in &plan.entries(graph, self.instance()) {
@@ -105,13 +104,6 @@ impl<'g> Run<'g> {
                 }
             }
         }
-    }
-
-    /// Whether anything but the target has to be entered on the way to it.
-    #[inline]
-    fn has_way_in(&self, plan: &Plan) -> bool {
-        self.graph[plan.target].parent != Some(plan.domain)
-            || self.graph[plan.domain].shape == Shape::Parallel
     }
 
     /// Exits or suspends what the plan leaves, and gives the first leaf of that.
@@ -202,29 +194,8 @@ impl<'g> Run<'g> {
     #[inline]
     pub fn enter(&mut self, state: StateIx, args: Option<&Slot>, from: Option<&Name>) {
         let declared: &'g State = &self.graph[state];
-        let (stopwatch, phase) = (self.now(), self.machine.phase);
-        let instance = self.instance_mut();
-        instance.last_visit += 1;
-        let visit = VisitId::from_number(instance.last_visit);
-        let tags = declared.builtin_tags;
-        let entry = Visit {
-            id: visit,
-            state,
-            suspended_by: None,
-            stopwatch,
-            tags,
-            phase,
-            args: args.cloned(),
-            mem: None,
-        };
-        if instance.visits.len() == instance.visits.capacity() {
-            // Most instances never need room for more than the graph and one state.
-            instance.visits.reserve_exact(instance.visits.len().max(2));
-        }
-        match instance.visits.last() {
-            Some(last) if last.state > state => instance.visits.insert(instance.place_of(state), entry),
-            _ => instance.visits.push(entry),
-        }
+        let (now, phase) = (self.now, self.machine.phase);
+        let visit = self.instance_mut().add_visit(state, declared.builtin_tags, now, phase, args);
         self.announce(state, |id, time, state| Output::Enter { id, time, state, visit });
         self.call_all(&declared.enter, state.into(), args, [from, None]);
         for index in 0..declared.timers.len() as u32 {
@@ -259,7 +230,7 @@ impl<'g> Run<'g> {
 
     /// Suspends an active visit, or resumes a suspended one.
     fn set_suspender(&mut self, state: StateIx, pushed: Option<StateIx>) -> Option<VisitId> {
-        let (now, phase) = (self.now(), self.machine.phase);
+        let (now, phase) = (self.now, self.machine.phase);
         let visit = self.instance_mut().visit_mut(state)?;
         // The same subtraction turns a start into an age, and an age back into a start.
         visit.stopwatch = now - visit.stopwatch;
@@ -276,8 +247,8 @@ impl<'g> Run<'g> {
             self.machine.touch_rosters(self.index, state);
         }
         if state != StateIx::ROOT {
-            let output = output(self.instance().id, self.seconds, declared.name.clone());
-            self.machine.outbox.push(output);
+            let (id, time) = (self.id, self.seconds);
+            self.machine.outbox.push_with(move || output(id, time, declared.name.clone()));
         }
     }
 

@@ -21,11 +21,14 @@ pub(super) type Choices<'g> = SmallVec<[Chosen<'g>; 2]>;
 
 /// Puts choices that were made from the last state to the first in file order, and drops each whose
 /// move would exit what an earlier one's does.
-#[inline]
+#[inline(always)]
 pub(super) fn resolve_conflicts(choices: &mut Choices<'_>) {
-    if choices.len() < 2 {
-        return;
+    if choices.len() > 1 {
+        keep_the_earliest(choices);
     }
+}
+
+fn keep_the_earliest(choices: &mut Choices<'_>) {
     choices.reverse();
     let mut kept: SmallVec<[Plan; 4]> = SmallVec::new();
     choices.retain(|chosen| {

@@ -69,7 +69,7 @@ impl Run<'_> {
         });
         let wait = wait.filter(|_| !matches!(input, TaskInput::Cancel));
         let (Some(Wait { event, limit }), Some(visit)) = (wait, self.instance().visit(state)) else { return };
-        let due = limit.map(|limit| Due::after(self.graph, visit.age(self.now()), limit));
+        let due = limit.map(|limit| Due::after(self.graph, visit.age(self.now), limit));
         if let Some(due) = due {
             self.instance_mut().add_timer(Pending {
                 state,

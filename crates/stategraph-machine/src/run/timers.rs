@@ -46,7 +46,7 @@ impl Run<'_> {
 
     /// Fires every timer that is due, each to rest. Returns false if it gave up for this tick.
     pub fn fire_due_timers(&mut self, tick_ends: bool) -> bool {
-        while let Some(place) = self.instance().first_due(self.now(), tick_ends) {
+        while let Some(place) = self.instance().first_due(self.now, tick_ends) {
             let tick = self.machine.ticks as u32;
             let firings = &mut self.instance_mut().firings;
             *firings = (tick, if firings.0 == tick { firings.1.saturating_add(1) } else { 1 });
@@ -85,7 +85,7 @@ impl Run<'_> {
         let state = timer.state;
         let declared = &self.graph[state].timers[index as usize];
         let action = &declared.action;
-        let Some((visit, age)) = self.instance().visit(state).map(|visit| (visit.id, visit.age(self.now())))
+        let Some((visit, age)) = self.instance().visit(state).map(|visit| (visit.id, visit.age(self.now)))
         else {
             return;
         };

@@ -123,7 +123,7 @@ impl Driver<'_> {
         }
         let finished = self.run_unscheduled(index, |run| {
             // An entry that a dead timer left behind must not bring the instance's turn forward.
-            let is_due = for_ticks || run.instance().first_due(run.now(), false).is_some();
+            let is_due = for_ticks || run.instance().first_due(run.now, false).is_some();
             !is_due || run.fire_due_timers(now == tick_end)
         });
         if finished {
