@@ -57,6 +57,12 @@ impl Samples {
         self.percentile(50)
     }
 
+    /// The median of each round's ratio. A shared machine changes speed by the second, so two medians
+    /// may come from different spells, while the sides of one round mostly share one.
+    pub fn over(&self, other: &Self) -> f64 {
+        Self(self.0.iter().zip(&other.0).map(|(ours, theirs)| ours / theirs).collect()).median()
+    }
+
     pub fn percentile(&self, percent: usize) -> f64 {
         let mut sorted = self.0.clone();
         sorted.sort_by(f64::total_cmp);
@@ -120,6 +126,11 @@ pub fn sample<const N: usize>(
 mod tests {
     use super::*;
     use crate::workloads::patrol;
+
+    #[test]
+    fn a_ratio_is_not_moved_by_a_slow_spell_that_begins_within_a_round() {
+        assert_eq!(Samples(vec![2.0, 2.0, 6.0]).over(&Samples(vec![1.0, 3.0, 3.0])), 2.0);
+    }
 
     #[test]
     fn a_side_that_is_one_tick_ahead_fails_the_race() -> Result<()> {

@@ -45,9 +45,9 @@ impl Row {
         Self { label: label.into(), note: Some(why.into()), ..Self::default() }
     }
 
-    /// The first side's median over the second's, with times divided among `count` instances.
+    /// The first side's time over the second's, with times divided among `count` instances.
     pub fn ratio(label: impl Into<String>, count: usize, sides: [(&str, &Samples); 2]) -> Self {
-        let row = Self::new(label, sides[0].1.median() / sides[1].1.median(), "×");
+        let row = Self::new(label, sides[0].1.over(sides[1].1), "×");
         sides.into_iter().fold(row, |row, (side, samples)| row.time(side, samples, count))
     }
 

@@ -48,7 +48,7 @@ impl Side for Rings {
 
 pub fn run(plan: Plan) -> Result<Vec<Row>> {
     let count = plan.size(1000);
-    let race = Race { warm_up: 20, rounds: plan.rounds(15), steps: 8 };
+    let race = Race { warm_up: 20, rounds: plan.rounds(61), steps: 8 };
     let mut rows = Vec::new();
     for (shape, depth) in [("flat", 1), ("three levels deep", 3)] {
         let mut rings = Rings::new(count, depth)?;

@@ -53,7 +53,7 @@ fn reloader(states: usize, count: usize) -> Result<impl FnMut() -> Result<f64>> 
 }
 
 pub fn run(plan: Plan) -> Result<Vec<Row>> {
-    let (states, count, rounds) = (plan.size(STATES), plan.size(patrol::COUNT), plan.rounds(7));
+    let (states, count, rounds) = (plan.size(STATES), plan.size(patrol::COUNT), plan.rounds(15));
     let [spawn, despawn, large_spawn, large_despawn] = sample(rounds, || {
         let (small, large) = (spawn_and_despawn(count)?, spawn_and_despawn(10 * count)?);
         Ok([small[0], small[1], large[0], large[1]])

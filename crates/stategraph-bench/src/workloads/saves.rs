@@ -45,7 +45,7 @@ impl Pair {
 pub fn run(plan: Plan) -> Result<Vec<Row>> {
     let count = plan.size(patrol::COUNT);
     let (mut small, mut large) = (Pair::new(count)?, Pair::new(10 * count)?);
-    let [tick, save, restore, large_save, large_restore] = sample(plan.rounds(7), || {
+    let [tick, save, restore, large_save, large_restore] = sample(plan.rounds(15), || {
         let tick = patrol::tick_time(&mut small.original)?;
         let ([save, restore], [large_save, large_restore]) = (small.round()?, large.round()?);
         Ok([tick, save, restore, large_save, large_restore])

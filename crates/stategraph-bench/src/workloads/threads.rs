@@ -39,11 +39,11 @@ fn shard<S: Side>(threads: usize, make: impl Fn() -> Result<S> + Sync) -> Result
 pub fn run(plan: Plan) -> Result<Vec<Row>> {
     let count = plan.size(patrol::COUNT);
     let (ours, bare) = (|| patrol::ours(count, "walk"), || patrol::bare(count, "walk"));
-    let [one, two, bare_one, bare_two] = sample(plan.rounds(5), || {
+    let [one, two, bare_one, bare_two] = sample(plan.rounds(11), || {
         let runs = [shard(1, ours)?, shard(2, ours)?, shard(1, bare)?, shard(2, bare)?];
         runs.iter().try_for_each(|(_, work)| work.must_match(runs[0].1))?;
         Ok(runs.map(|(seconds, _)| seconds))
     })?;
     let row = Row::ratio("throughput of two threads over one", count, [("one", &one), ("two", &two)]);
-    Ok(vec![row.at_least(1.7).note(format!("{BARE} gains {:.2}×", bare_one.median() / bare_two.median()))])
+    Ok(vec![row.at_least(1.7).note(format!("{BARE} gains {:.2}×", bare_one.over(&bare_two)))])
 }

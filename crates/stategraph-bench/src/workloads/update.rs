@@ -43,10 +43,10 @@ pub fn run(plan: Plan) -> Result<Vec<Row>> {
         let mut order: Vec<_> = (0..count).collect();
         let mut in_turn = bare(&order)?;
         order.sort_by_key(|index| index % HANDLERS.len());
-        let race = Race { warm_up: 3, rounds: plan.rounds(21), steps };
+        let race = Race { warm_up: 3, rounds: plan.rounds(41), steps };
         let [ours, in_turn, sorted] =
             race.run([&mut ours(count, |builder| builder)?, &mut in_turn, &mut bare(&order)?])?;
-        let floor = if sorted.rounds.median() < in_turn.rounds.median() { sorted } else { in_turn };
+        let floor = if sorted.rounds.over(&in_turn.rounds) < 1.0 { sorted } else { in_turn };
         let label = format!("{} updates, over bare Lua", grouped(count));
         Ok(Row::ratio(label, count, [(OURS, &ours.rounds), (BARE, &floor.rounds)]).at_most(1.15))
     };
