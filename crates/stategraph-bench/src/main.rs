@@ -9,11 +9,15 @@ mod row;
 mod sides;
 mod workloads;
 
+use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use plan::{Backend, Plan};
 use workloads::{ALL, instructions};
+
+/// Followed by a workload's name, it runs that one in this process.
+const ALONE_FLAG: &str = "--alone";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -24,6 +28,7 @@ fn main() -> Result<()> {
         [instructions::CHILD_FLAG, variant, count, ticks] => {
             instructions::child(variant, count.parse()?, ticks.parse()?)?;
         }
+        [ALONE_FLAG, name, ..] => run_alone(name, arguments.contains(&"--quick"))?,
         _ => run(&arguments)?,
     }
     Ok(())
@@ -50,15 +55,23 @@ fn run(arguments: &[&str]) -> Result<()> {
         eprintln!("This is a debug build: its times mean nothing and are not stored. Use --release.");
     }
     println!("{}. Times are best / median.", Backend::version()?);
-    for (name, workload) in ALL.iter().filter(|(name, _)| runs_all || arguments.contains(name)) {
-        let start = Instant::now();
-        let rows = workload(if is_quick { Plan::QUICK } else { Plan::FULL })
-            .with_context(|| format!("the workload `{name}` failed"))?;
-        println!("\n{name} (took {:.1} s)", start.elapsed().as_secs_f64());
-        print!("{}", report::terminal_table(&rows));
-        if !is_quick && !cfg!(debug_assertions) {
-            report::store(name, rows)?;
-        }
+    // Each in a new process: whichever side was built in the holes of an earlier workload's heap would be slowed.
+    for (name, _) in ALL.iter().filter(|(name, _)| runs_all || arguments.contains(name)) {
+        let mut child = Command::new(std::env::current_exe()?);
+        let status = child.args([ALONE_FLAG, name]).args(is_quick.then_some("--quick")).status()?;
+        ensure!(status.success(), "the workload `{name}` failed");
+    }
+    Ok(())
+}
+
+fn run_alone(name: &str, is_quick: bool) -> Result<()> {
+    let (_, workload) = ALL.iter().find(|(known, _)| *known == name).context("no such workload")?;
+    let start = Instant::now();
+    let rows = workload(if is_quick { Plan::QUICK } else { Plan::FULL })?;
+    println!("\n{name} (took {:.1} s)", start.elapsed().as_secs_f64());
+    print!("{}", report::terminal_table(&rows));
+    if !is_quick && !cfg!(debug_assertions) {
+        report::store(name, rows)?;
     }
     Ok(())
 }
