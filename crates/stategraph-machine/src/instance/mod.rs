@@ -131,6 +131,9 @@ impl Task {
 }
 
 impl Instance {
+    /// Most instances never need room for more than the graph and one state.
+    pub const USUAL_VISITS: usize = 2;
+
     pub fn new(id: InstanceId, graph: GraphIx, clock: ClockIx, random: Random) -> Self {
         Self {
             id,
@@ -289,8 +292,7 @@ impl Instance {
         let (id, args) = (VisitId::from_number(self.last_visit), args.cloned());
         let is_last = self.visits.last().is_none_or(|last| last.state < state);
         if self.visits.len() == self.visits.capacity() {
-            // Most instances never need room for more than the graph and one state.
-            self.visits.reserve_exact(self.visits.len().max(2));
+            self.visits.reserve_exact(self.visits.len().max(Self::USUAL_VISITS));
         }
         // Made in its place, which is quicker than copying one that was only just written.
         let visit = move || Visit { id, state, suspended_by: None, stopwatch, tags, phase, args, mem: None };

@@ -3,7 +3,7 @@
 use stategraph_graph::StateIx;
 
 use super::Machine;
-use crate::instance::Instance;
+use crate::instance::{Instance, Visit};
 use crate::schedule::Changes;
 use crate::{ClockIx, GraphIx, InstanceId, Random, Reason, Refusal, View};
 
@@ -14,7 +14,8 @@ impl Machine {
             Some(index) => InstanceId::new(index, self.instances[index as usize].id.generation() + 1),
             None => InstanceId::new(self.instances.len() as u32, 0),
         };
-        let instance = Instance::new(id, graph, clock, Random::new(self.seed, id.number()));
+        let random = Random::new(self.seed, id.number());
+        let instance = Instance { visits: self.room_for_visits(), ..Instance::new(id, graph, clock, random) };
         if let Some(place) = self.instances.get_mut(id.index() as usize) {
             *place = instance;
         } else {
@@ -26,6 +27,16 @@ impl Machine {
         }
         self.population += 1;
         id
+    }
+
+    /// Allocated many at a time, so that they do not come between the instances' Lua tables, which
+    /// updates walk a few percent faster when they lie side by side.
+    fn room_for_visits(&mut self) -> Vec<Visit> {
+        if self.spare_visits.is_empty() {
+            self.spare_visits.resize_with(128, || Vec::with_capacity(Instance::USUAL_VISITS));
+            self.spare_visits.reverse();
+        }
+        self.spare_visits.pop().unwrap_or_default()
     }
 
     /// Drops a stopped instance.

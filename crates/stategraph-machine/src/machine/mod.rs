@@ -12,7 +12,7 @@ use stategraph_graph::time::Flicks;
 use stategraph_graph::{Graph, Name};
 
 use crate::caller::{Intent, Running};
-use crate::instance::Instance;
+use crate::instance::{Instance, Visit};
 use crate::run::Queues;
 use crate::schedule::{Changes, Roster, RosterKey, Seat};
 use crate::tick::Verdict;
@@ -80,6 +80,8 @@ pub struct Machine {
     /// `None` until a host asks.
     changes: Option<Changes>,
     roster_count: u32,
+    /// Empty lists for new instances.
+    spare_visits: Vec<Vec<Visit>>,
     free_rosters: Vec<u32>,
 }
 
@@ -123,6 +125,7 @@ impl Machine {
             edits: Vec::new(),
             changes: None,
             roster_count: 0,
+            spare_visits: Vec::new(),
             free_rosters: Vec::new(),
         })
     }
