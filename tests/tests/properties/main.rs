@@ -15,7 +15,7 @@ use edit::Edit;
 use generate::{Chance, Features, Generator};
 use input::Input;
 use model::State;
-use play::{Play, assert_same_trace};
+use play::{Play, assert_same_trace, unchecked_trace};
 use stategraph::{Reload, Value};
 
 /// What a run is too tame without.
@@ -74,6 +74,28 @@ fn batches_do_what_single_calls_do() {
         plain.run(&inputs);
         assert_same_trace(&batched.take_trace_by_instance(), &plain.take_trace_by_instance());
         assert_eq!(batched.vars(), plain.vars());
+    });
+}
+
+#[test]
+fn states_without_handlers_do_what_states_with_empty_ones_do() {
+    for_cases(40, Features::NO_TASKS, &[], |random| {
+        let mut graph = random.graph();
+        // Most of what the generator gives would bar the short cut through such states.
+        graph.for_each(&mut |state| {
+            state.parallel &= random.rng.percent(20);
+            state.timers.retain(|_| random.rng.percent(10));
+            state.fields.retain(|_| random.rng.percent(10));
+            state.rules.retain(|rule| rule.trigger.starts_with("on:"));
+        });
+        let mut inputs = vec![Input::Spawn("game"), Input::Spawn("slow")];
+        for _ in 0..15 {
+            inputs.extend(random.inputs(&graph, 15));
+            inputs.extend([Input::Despawn, Input::Spawn("game")]);
+        }
+        let [without, with] = [r#"pause: "nothing""#, r#"enter: "nothing", exit: "nothing""#]
+            .map(|fields| unchecked_trace(&graph, random.features, fields, &inputs));
+        assert_same_trace(&without, &with);
     });
 }
 

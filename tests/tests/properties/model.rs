@@ -2,6 +2,9 @@
 
 use std::fmt::Write;
 
+/// The handlers through which every state reports to the ledger.
+pub const REPORTERS: &str = r#"enter: "enter", exit: "leave", pause: "leave""#;
+
 /// One state; the outermost is the graph. What an edit has made invalid is left out of the text.
 #[derive(Clone, Default)]
 pub struct State {
@@ -78,7 +81,7 @@ impl State {
 
     fn write(&self, graph: &State, depth: usize, text: &mut String) {
         let mut fields = vec![format!("data: (name: {:?}), tags: {:?}", self.name, self.tags)];
-        fields.push(r#"enter: "enter", exit: "leave", pause: "leave""#.to_owned());
+        fields.push(REPORTERS.to_owned());
         fields.extend(self.fields.iter().cloned());
         fields.extend((!self.was.is_empty()).then(|| format!("was: {:?}", self.was)));
         if self.children.is_empty() {

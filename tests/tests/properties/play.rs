@@ -7,7 +7,7 @@ use stategraph::{FaultKind, InstanceId, Output, Reload, Runtime, Save, Source, V
 use crate::generate::Features;
 use crate::input::{Input, Order};
 use crate::ledger::Ledger;
-use crate::model::State;
+use crate::model::{REPORTERS, State};
 
 const GRAPH: &str = "graphs/random.ron";
 const SCRIPT: &str = "scripts/random.lua";
@@ -124,8 +124,19 @@ fn script(graph: &State, features: Features) -> String {
     format!("return (function(...) {handlers} end)({{ {} }}, {})", states.join(", "), features.per_tick)
 }
 
+/// The outputs of a play in which every state has these fields in place of its reporters.
+pub fn unchecked_trace(graph: &State, features: Features, fields: &str, inputs: &[Input]) -> Vec<Output> {
+    let mut runtime = build_from(graph.to_ron().replace(REPORTERS, fields), graph, features, true);
+    inputs.iter().for_each(|input| input.apply(&mut runtime).unwrap());
+    runtime.outputs().collect()
+}
+
 fn build(graph: &State, features: Features, batched: bool) -> Runtime {
-    let source = Source::memory([(GRAPH, graph.to_ron()), (SCRIPT, script(graph, features))]);
+    build_from(graph.to_ron(), graph, features, batched)
+}
+
+fn build_from(text: String, graph: &State, features: Features, batched: bool) -> Runtime {
+    let source = Source::memory([(GRAPH, text), (SCRIPT, script(graph, features))]);
     // A busy machine must not make a handler overrun.
     Runtime::builder(source).time_budget(None).batched(batched).build().unwrap()
 }

@@ -28,6 +28,8 @@ function M.leave(self, args)
   self:emit("leave", { visit = mem.visit, state = self:data().name, lifted = mem.lifted, move = args })
 end
 
+function M.nothing() end
+
 function M.note(self) report(self, "note", self:time()) end
 
 function M.lift(self) self:mem().lifted = true end

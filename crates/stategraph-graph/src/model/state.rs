@@ -67,6 +67,9 @@ pub struct State {
     pub watches: Vec<Rule>,
     /// In file order.
     pub timers: Vec<Timer>,
+    /// It is known to have nothing that starts or stops with a visit: no `enter`, `exit`, update, task,
+    /// watch or timer.
+    pub is_quiet: bool,
     /// Earlier names.
     pub was: Vec<Name>,
     /// Its name in the file; for the root, the start of the graph.
@@ -98,6 +101,7 @@ impl State {
             rules: Vec::new(),
             watches: Vec::new(),
             timers: Vec::new(),
+            is_quiet: false,
             was: Vec::new(),
             span,
         }

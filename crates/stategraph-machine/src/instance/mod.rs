@@ -340,7 +340,7 @@ impl Instance {
         Some(&self.memories[place])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn memory_mut(&mut self, state: StateIx) -> &mut Memory {
         let place =
             self.memories.binary_search_by_key(&state, |memory| memory.state).unwrap_or_else(|place| {

@@ -6,6 +6,7 @@
 mod cycle;
 mod events;
 mod moves;
+mod quiet;
 mod rules;
 mod tasks;
 mod timers;

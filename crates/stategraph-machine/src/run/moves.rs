@@ -93,7 +93,9 @@ impl<'g> Run<'g> {
         }
         for Journey { plan, args, from } in &*journeys {
             if let Some(way) = plan.straight_way(graph) {
-                way.iter().rev().for_each(|&state| self.enter(state, args.as_ref(), from.map(name)));
+                for &state in self.enter_quiet_states(&way, args.as_ref()).iter().rev() {
+                    self.enter(state, args.as_ref(), from.map(name));
+                }
                 continue;
             }
             for &state in &plan.entries(graph, self.instance()) {
@@ -111,9 +113,9 @@ impl<'g> Run<'g> {
     fn leave(&mut self, plan: &Plan, args: Option<&Slot>, to: Option<&Name>) -> Option<StateIx> {
         let chain = self.instance().tail_chain(self.graph, &plan.scope).filter(|_| plan.kind == PlanKind::Go);
         let Some(first) = chain else { return self.leave_branches(plan, args, to) };
-        let (graph, last) = (self.graph, self.instance().visits.len() - 1);
-        let leaf = self.instance().visits[last].state;
-        for place in (first..=last).rev() {
+        let (graph, leaf) = (self.graph, self.instance().visits.last()?.state);
+        self.exit_quiet_states(first);
+        for place in (first..self.instance().visits.len()).rev() {
             self.exit_at(place, args, to);
         }
         let (instance, mut inner) = (self.instance_mut(), leaf);
@@ -173,7 +175,7 @@ impl<'g> Run<'g> {
     }
 
     /// Handlers only ask for moves, so a visit's place holds while they run.
-    #[inline(always)]
+    #[inline(never)]
     fn exit_at(&mut self, place: usize, args: Option<&Slot>, to: Option<&Name>) {
         let state = self.instance().visits[place].state;
         self.cancel_task(state);
