@@ -1,0 +1,5 @@
+//! Mistakes within one file that parses.
+
+mod coherence;
+mod content;
+mod shape;
