@@ -3,15 +3,11 @@ use stategraph_graph::time::to_seconds;
 use stategraph_graph::{Action, Delay, FunctionIx, Graph, Move, Name, Phase, Shape, StateIx};
 
 use super::{GraphInfo, Movement, RuleInfo, ScriptMove, StateInfo, Trigger, Wait};
-use crate::project::{Files, ScriptMoveKind};
+use crate::project::{File, ScriptMoveKind};
 
 impl GraphInfo {
     /// `definition` gives the script and line where a handler is defined.
-    pub(crate) fn new(
-        graph: &Graph,
-        files: &Files,
-        definition: impl Fn(FunctionIx) -> Option<(String, u32)>,
-    ) -> Self {
+    pub(crate) fn new<'a>(graph: &Graph, definition: impl Fn(FunctionIx) -> Option<(&'a File, u32)>) -> Self {
         let mut moves_of: FxHashMap<FunctionIx, Vec<ScriptMove>> = FxHashMap::default();
         let states = (0..graph.states.len() as u16).map(StateIx).map(|ix| {
             let state = &graph[ix];
@@ -21,8 +17,7 @@ impl GraphInfo {
                 actions.chain(state.timers.iter().map(|timer| &timer.action)).flat_map(|action| &action.call);
             let mut script_moves: Vec<ScriptMove> = Vec::new();
             for &function in handlers.iter().map(|(_, function)| function).chain(called) {
-                let found =
-                    || definition(function).and_then(|place| script_moves_at(graph, files, function, place));
+                let found = || definition(function).and_then(|place| script_moves_at(graph, function, place));
                 for found in moves_of.entry(function).or_insert_with(|| found().unwrap_or_default()) {
                     script_moves.extend((!script_moves.contains(found)).then(|| found.clone()));
                 }
@@ -117,11 +112,10 @@ fn rules(graph: &Graph, ix: StateIx) -> Vec<RuleInfo> {
 
 fn script_moves_at(
     graph: &Graph,
-    files: &Files,
     function: FunctionIx,
-    (path, line): (String, u32),
+    (file, line): (&File, u32),
 ) -> Option<Vec<ScriptMove>> {
-    let (file, handler) = (files.get(&path)?, &graph[function].text);
+    let handler = &graph[function].text;
     let text = file.text().ok()?;
     let find = |name: &str| graph.find(&Name::new(name)).map(StateIx::index);
     let moves =

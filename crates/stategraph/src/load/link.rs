@@ -19,16 +19,19 @@ impl Loader<'_> {
             .functions
             .iter()
             .filter_map(|function| Some((function.module.as_ref()?, &function.spans[0])));
-        let mut wanted: Vec<(&Name, &Span)> = Vec::new();
-        let mut modules: FxHashMap<&Name, Option<Table>> = FxHashMap::default();
-        wanted.extend(scripts.chain(named).filter(|(name, _)| modules.insert(name, None).is_none()));
-        // All are compiled before any runs, so that Luau takes no script's globals for constants.
+        let mut seen = FxHashSet::default();
+        let wanted: Vec<(&Name, &Span)> =
+            scripts.chain(named).filter(|(name, _)| seen.insert(*name)).collect();
+        // Syntax errors come first, so that requiring a broken script is not reported as well.
         wanted.iter().for_each(|(name, _)| self.precompile(program, name));
         for (name, span) in wanted {
             if self.has_enough_problems() {
                 return;
             }
-            modules.insert(name, self.require(program, name, Some(span)));
+            let module = self.require(program, name, Some(span));
+            if let Some(Err(error)) = module.map(|module| program.set_module(name, &module)) {
+                self.diagnostics.push(Diagnostic::error(span, error.to_string()));
+            }
         }
 
         let watches = graph.states.iter().flat_map(|state| &state.watches);
@@ -38,7 +41,8 @@ impl Loader<'_> {
             if self.has_enough_problems() {
                 return;
             }
-            let module = function.module.as_ref().and_then(|name| modules[name].as_ref());
+            let module = function.module.as_ref().and_then(|name| program.module(name));
+            let module = module.as_ref();
             let code = match function.kind {
                 FunctionKind::Handler => {
                     module.and_then(|module| Some((self.handler(module, function)?, None)))

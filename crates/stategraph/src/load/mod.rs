@@ -6,6 +6,7 @@ mod modules;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use stategraph_graph::{Diagnostic, Graph, compile, tidy, unreachable_states};
 use stategraph_machine::Machine;
 
@@ -65,12 +66,8 @@ impl<'a> Loader<'a> {
             self.link(&graph, &program);
             // With other errors about, what is unreachable is more likely their doing.
             if !self.diagnostics.iter().any(Diagnostic::is_error) {
-                let scripts: Vec<_> = self.paths.iter().filter(|path| path.starts_with("scripts/")).collect();
-                let is_in = |path: &&String, name: &str| {
-                    self.files.get(*path).is_some_and(|it| it.literals().strings.contains(name))
-                };
-                self.diagnostics
-                    .extend(unreachable_states(&graph, &|name| scripts.iter().any(|path| is_in(path, name))));
+                let named = self.states_named_in_scripts(&graph);
+                self.diagnostics.extend(unreachable_states(&graph, &|name| named.contains(name)));
             }
             Some((Arc::new(graph), program))
         });
@@ -94,6 +91,15 @@ impl<'a> Loader<'a> {
         self.diagnostics
     }
 
+    /// The graph's states whose names are among the strings of its scripts.
+    fn states_named_in_scripts(&self, graph: &Graph) -> FxHashSet<String> {
+        let names: FxHashSet<String> = graph.states.iter().map(|state| state.name.to_string()).collect();
+        let scripts = self.paths.iter().filter(|path| path.starts_with("scripts/"));
+        let scripts = scripts.filter_map(|path| self.files.get(path));
+        // An intersection walks the smaller set, so neither a large library nor a large graph is walked often.
+        scripts.flat_map(|script| names.intersection(&script.literals().strings)).cloned().collect()
+    }
+
     fn program(&mut self, blamed: &str) -> Option<Program> {
         let program = self.engine.new_program();
         program.map_err(|error| self.diagnostics.push(self.files.error_at(blamed, error.to_string()))).ok()
@@ -101,7 +107,7 @@ impl<'a> Loader<'a> {
 
     fn finish<T>(mut self, loaded: Option<(T, Program)>) -> Attempt<T> {
         if let Some((_, program)) = &loaded {
-            self.paths.extend(program.requires.lock().iter().map(|(_, path)| path.clone()));
+            self.paths.extend(program.requires.paths());
         }
         tidy(&mut self.diagnostics);
         let loaded = loaded.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error));

@@ -1,13 +1,11 @@
 //! Compiles and runs a graph's modules.
 
-use std::sync::Arc;
-
 use mlua::{Table, Value};
-use stategraph_graph::{Diagnostic, SourceText, Span};
+use stategraph_graph::{Diagnostic, Span};
 
 use super::Loader;
 use crate::lua::{Failure, Program};
-use crate::project::{module_path, stray_punctuation};
+use crate::project::{File, module_path};
 
 impl Loader<'_> {
     /// A module's table; `None` once it has been said why not. `named_at` is where a graph asks for it.
@@ -63,30 +61,27 @@ impl Loader<'_> {
         while let Some(module) = pending.pop() {
             let path = module_path(&module);
             let (true, Some(file)) = (self.paths.insert(path.clone()), files.get(&path)) else { continue };
-            let problem = match file.text() {
-                Err(problem) => Some(problem.clone()),
-                Ok(text) => self.syntax_error(program, &module, text),
-            };
-            if let Some(problem) = problem {
+            if let Some(problem) = self.syntax_error(program, &module, file) {
                 self.diagnostics.push(problem);
                 self.broken.insert(path.clone());
             }
             let required = &file.literals().requires;
-            program
-                .requires
-                .lock()
-                .extend(required.iter().map(|name| (Some(path.clone()), module_path(name))));
+            required.iter().for_each(|name| program.requires.add(Some(path.clone()), module_path(name)));
             pending.extend(required.iter().cloned());
         }
     }
 
-    fn syntax_error(&self, program: &Program, module: &str, text: &Arc<SourceText>) -> Option<Diagnostic> {
-        if let Some((bytes, help)) = stray_punctuation(text.text()) {
+    fn syntax_error(&self, program: &Program, module: &str, file: &File) -> Option<Diagnostic> {
+        let text = match file.text() {
+            Ok(text) => text,
+            Err(problem) => return Some(problem.clone()),
+        };
+        if let Some((bytes, help)) = file.literals().stray.clone() {
             return Some(
                 Diagnostic::error(&text.span(bytes), "this character is not part of Lua").with_help(help),
             );
         }
-        let failure = self.engine.precompile(program, module, text).err()?;
+        let failure = self.engine.precompile(program, module, text, &file.chunk).err()?;
         let help = help_for_names(&failure.cause)
             .unwrap_or("this is not valid Lua; the mistake is here or just before");
         Some(self.at_script_line(text.path(), failure, help))

@@ -25,7 +25,7 @@ pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
 use guard::Guard;
 use mlua::{Function, Lua, Table};
 use parking_lot::Mutex;
-pub(crate) use program::Program;
+pub(crate) use program::{ChunkCache, Program, Requires};
 use raw::Anchored;
 use stategraph_machine::Machine;
 use stopwatch::Stopwatch;

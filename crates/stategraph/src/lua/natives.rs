@@ -19,6 +19,7 @@ pub(super) fn create(
 ) -> mlua::Result<Table> {
     let native = lua.create_table()?;
     methods::register(lua, &native, stage, tables)?;
+    program::register(lua, &native)?;
     register_guard(lua, &native, tables, watch)?;
 
     let own = stage.clone();

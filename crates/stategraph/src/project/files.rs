@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, OnceLock};
 
-use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode, did_you_mean};
+use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode};
 
 use super::Literals;
+use super::hints::Hints;
+use crate::lua::ChunkCache;
 
 /// One version of one file. What is worked out from it alone is worked out once, by whichever
 /// thread asks first.
@@ -16,11 +18,19 @@ pub(crate) struct File {
     text: OnceLock<Result<Arc<SourceText>, Box<Diagnostic>>>,
     document: OnceLock<Arc<Document>>,
     literals: OnceLock<Literals>,
+    pub chunk: ChunkCache,
 }
 
 impl File {
     pub fn new(path: String, contents: Result<Vec<u8>, String>) -> Self {
-        Self { path, contents, text: OnceLock::new(), document: OnceLock::new(), literals: OnceLock::new() }
+        Self {
+            path,
+            contents,
+            text: OnceLock::new(),
+            document: OnceLock::new(),
+            literals: OnceLock::new(),
+            chunk: ChunkCache::default(),
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -71,7 +81,10 @@ impl File {
 
 /// Files by their paths in the project.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Files(BTreeMap<String, Arc<File>>);
+pub(crate) struct Files {
+    by_path: BTreeMap<String, Arc<File>>,
+    pub(super) hints: Hints,
+}
 
 impl Files {
     /// The paths that are in one and not the other, or hold something else.
@@ -84,6 +97,12 @@ impl Files {
             .collect()
     }
 
+    /// Only the files at these paths.
+    pub fn select<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> Self {
+        let files = paths.into_iter().filter_map(|path| Some((path.clone(), self.get(path)?.clone())));
+        Self { by_path: files.collect(), hints: Hints::default() }
+    }
+
     pub fn graphs(&self) -> impl Iterator<Item = &str> {
         self.keys().filter_map(|path| path.strip_prefix("graphs/")?.strip_suffix(".ron"))
     }
@@ -91,20 +110,6 @@ impl Files {
     pub fn modules(&self) -> impl Iterator<Item = String> {
         self.keys()
             .filter_map(|path| Some(path.strip_prefix("scripts/")?.strip_suffix(".lua")?.replace('/', ".")))
-    }
-
-    /// Help for a path that is missing, if a file has it in another letter case.
-    pub fn miscased(&self, path: &str) -> Option<String> {
-        let wanted = path.to_lowercase();
-        let found = self.keys().find(|other| other.to_lowercase() == wanted)?;
-        Some(format!("`{found}` differs from `{path}` only in letter case, which counts on every system"))
-    }
-
-    /// What to do about a module that is missing.
-    pub fn help_for_module(&self, module: &str) -> String {
-        let (path, modules) = (module_path(module), self.modules().collect::<Vec<_>>());
-        let near = || did_you_mean(module, modules.iter().map(String::as_str));
-        self.miscased(&path).or_else(near).unwrap_or_else(|| format!("it would be the file `{path}`"))
     }
 
     /// An error about a whole file, or one that is missing.
@@ -130,13 +135,14 @@ impl Deref for Files {
     type Target = BTreeMap<String, Arc<File>>;
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.by_path
     }
 }
 
 impl DerefMut for Files {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        self.hints = Hints::default();
+        &mut self.by_path
     }
 }
 

@@ -5,10 +5,11 @@
 
 mod files;
 mod folder;
+mod hints;
 mod scan_lua;
 mod watcher;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,14 +50,23 @@ impl<P: AsRef<Path>> From<P> for Source {
     }
 }
 
+/// How often changes have been taken.
+pub(crate) type Revision = u64;
+
 pub(crate) struct Project {
     folder: Option<Arc<Folder>>,
     /// Runs until it is dropped.
     _watcher: Option<Watcher>,
     /// The host's files, which stand over the folder's.
     overlay: BTreeMap<String, Arc<File>>,
-    overlay_changed: bool,
+    /// The folder's files, as last taken.
+    on_disk: Files,
+    /// The paths that the host has set or withdrawn since changes were last taken.
+    touched: BTreeSet<String>,
     files: Arc<Files>,
+    revision: Revision,
+    /// By path: the revision that last changed, added or removed it.
+    changed_in: BTreeMap<String, Revision>,
 }
 
 impl Project {
@@ -68,8 +78,11 @@ impl Project {
             folder,
             _watcher: watcher,
             overlay: BTreeMap::new(),
-            overlay_changed: true,
+            on_disk: Files::default(),
+            touched: BTreeSet::new(),
             files: Arc::default(),
+            revision: 0,
+            changed_in: BTreeMap::new(),
         };
         for (path, contents) in source.files {
             project.set(&path, Some(contents))?;
@@ -84,6 +97,14 @@ impl Project {
         &self.files
     }
 
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    pub fn has_changed_since(&self, revision: Revision, path: &str) -> bool {
+        self.changed_in.get(path).is_some_and(|&changed| changed > revision)
+    }
+
     pub fn root(&self) -> Option<&Path> {
         self.folder.as_deref().map(Folder::root)
     }
@@ -94,11 +115,11 @@ impl Project {
         if !files::is_project_path(&path) {
             return Err(Error::BadPath(path));
         }
+        self.touched.insert(path.clone());
         match contents {
             Some(bytes) => drop(self.overlay.insert(path.clone(), Arc::new(File::new(path, Ok(bytes))))),
             None => drop(self.overlay.remove(&path)),
         }
-        self.overlay_changed = true;
         Ok(())
     }
 
@@ -111,16 +132,34 @@ impl Project {
 
     #[inline]
     pub fn may_have_changed(&self) -> bool {
-        self.overlay_changed || self.folder.as_ref().is_some_and(|folder| folder.has_news())
+        !self.touched.is_empty() || self.folder.as_ref().is_some_and(|folder| folder.has_news())
     }
 
-    /// Moves on to the latest files, and gives the paths that differ.
+    /// Moves on to the latest files, and gives the paths that differ. The set of files is changed in
+    /// place, unless something else still holds it.
     pub fn take_changes(&mut self) -> Vec<String> {
-        self.overlay_changed = false;
-        let mut latest = self.folder.as_ref().map(|folder| folder.take_latest()).unwrap_or_default();
-        latest.extend(self.overlay.clone());
-        let changed = self.files.differences(&latest);
-        self.files = Arc::new(latest);
+        let mut paths = std::mem::take(&mut self.touched);
+        if let Some(folder) = self.folder.as_ref().filter(|folder| folder.has_news()) {
+            let latest = folder.take_latest();
+            paths.extend(self.on_disk.differences(&latest));
+            self.on_disk = latest;
+        }
+        self.revision += 1;
+        let mut changed: Vec<String> = paths.into_iter().filter(|path| self.take_change(path)).collect();
+        // Those that are gone come last.
+        changed.sort_by_key(|path| !self.files.contains_key(path));
         changed
+    }
+
+    /// Whether the file differs. If not, the known one stays, with all that has been worked out from it.
+    fn take_change(&mut self, path: &str) -> bool {
+        match (self.overlay.get(path).or_else(|| self.on_disk.get(path)), self.files.get(path)) {
+            (None, None) => return false,
+            (Some(latest), Some(known)) if latest.is_same(known) => return false,
+            (Some(latest), _) => Arc::make_mut(&mut self.files).insert(path.to_owned(), latest.clone()),
+            (None, _) => Arc::make_mut(&mut self.files).remove(path),
+        };
+        self.changed_in.insert(path.to_owned(), self.revision);
+        true
     }
 }

@@ -13,6 +13,8 @@ pub(crate) struct Literals {
     pub strings: FxHashSet<String>,
     /// The modules named by `require "name"`.
     pub requires: Vec<String>,
+    /// See [`stray_punctuation`].
+    pub stray: Option<(Range<usize>, String)>,
     moves: Vec<ScriptMove>,
     /// In the order in which they end, so inner ones first.
     functions: Vec<FunctionBody>,
@@ -51,7 +53,7 @@ impl Literals {
     pub fn scan(source: &str) -> Self {
         use Token::{Mark, Text, Word};
         let (offsets, tokens): (Vec<usize>, Vec<Token<'_>>) = tokenize(source).unzip();
-        let mut literals = Self::default();
+        let mut literals = Self { stray: stray_punctuation(source), ..Self::default() };
         // The blocks that an `end` will close, each with its body if it is a function.
         let mut open: Vec<Option<FunctionBody>> = Vec::new();
         for (at, &offset) in offsets.iter().enumerate() {

@@ -12,8 +12,8 @@ use crate::Error;
 use crate::describe::GraphInfo;
 use crate::journal::Input;
 use crate::load::Loader;
-use crate::lua::Program;
-use crate::project::{Files, graph_path, module_path};
+use crate::lua::{Program, Requires};
+use crate::project::{Files, Project, Revision, graph_path, module_path};
 
 /// A graph that the host has asked for, whether or not it could load.
 #[derive(Default)]
@@ -30,9 +30,28 @@ pub(crate) struct Version {
     pub ix: GraphIx,
     pub graph: Arc<Graph>,
     pub outline: Outline,
-    pub program: Program,
-    /// What it was loaded from.
-    pub files: Arc<Files>,
+    pub requires: Requires,
+    /// The files that it was loaded from, and no others, so that it does not keep their old versions.
+    pub files: Files,
+    pub revision: Revision,
+}
+
+impl Entry {
+    /// Whether a change to any of these files reloads it.
+    pub fn watches_any(&self, paths: &BTreeSet<String>) -> bool {
+        !self.paths.is_disjoint(paths)
+            || self.version.as_ref().is_some_and(|it| it.requires.contains_any(paths))
+    }
+}
+
+impl Version {
+    /// Whether the project's file at a path is no longer what it was when this loaded.
+    pub fn differs_in(&self, project: &Project, path: &str) -> bool {
+        match self.files.get(path) {
+            Some(own) => project.files().get(path).is_none_or(|file| !file.is_same(own)),
+            None => project.has_changed_since(self.revision, path),
+        }
+    }
 }
 
 impl Runtime {
@@ -87,8 +106,10 @@ impl Runtime {
     /// The version of a graph that is playing, for tools. `None` unless it has [loaded](Self::load).
     pub fn describe(&self, graph: impl AsName) -> Option<GraphInfo> {
         let version = self.graphs.get(&graph.as_name().to_name())?.version.as_ref()?;
-        Some(GraphInfo::new(&version.graph, &version.files, |function| {
-            self.engine.definition(version.ix, function)
+        Some(GraphInfo::new(&version.graph, |function| {
+            let (path, line) = self.engine.definition(version.ix, function)?;
+            // A handler may come from a script that is not the graph's own, such as the host's module.
+            Some((&**version.files.get(&path).or_else(|| self.project.files().get(&path))?, line))
         }))
     }
 
@@ -104,9 +125,7 @@ impl Runtime {
     pub fn files_of(&self, graph: impl AsName) -> Vec<String> {
         let Some(entry) = self.graphs.get(&graph.as_name().to_name()) else { return Vec::new() };
         let mut paths = entry.paths.clone();
-        if let Some(version) = &entry.version {
-            paths.extend(version.program.requires.lock().iter().map(|(_, path)| path.clone()));
-        }
+        paths.extend(entry.version.iter().flat_map(|version| version.requires.paths()));
         for (module, _) in self.engine.tables.host_modules.pairs::<String, mlua::Value>().flatten() {
             paths.remove(&module_path(&module));
         }
@@ -145,13 +164,15 @@ impl Runtime {
         let entry = self.graphs.entry(name.clone()).or_default();
         (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
         let (graph, program) = attempt.loaded?;
+        let files = self.project.files().select(&entry.paths);
         let ix = self.add_version(graph.clone(), &program);
         Some(Version {
             ix,
             outline: Outline::of(&graph),
             graph,
-            program,
-            files: self.project.files().clone(),
+            requires: program.requires,
+            files,
+            revision: self.project.revision(),
         })
     }
 

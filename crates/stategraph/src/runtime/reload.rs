@@ -1,6 +1,7 @@
 //! Taking up changed files.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use stategraph_graph::{Diagnostic, FunctionIx, Name, Value};
@@ -83,12 +84,14 @@ impl Runtime {
     }
 
     fn take_up_changes(&mut self, or_else_all: bool) {
+        // The engine lets go of the files meanwhile, or the whole set would have to be copied.
+        self.engine.set_files(Arc::default());
         let changed = self.project.take_changes();
+        let files = self.project.files().clone();
+        self.engine.set_files(files.clone());
         if changed.is_empty() && !or_else_all {
             return;
         }
-        let files = self.project.files().clone();
-        self.engine.set_files(files.clone());
         let contents = |path: &String| (path.clone(), files.get(path).map(|file| file.bytes().to_vec()));
         self.note(|| Some(Input::Reload { files: changed.iter().map(contents).collect(), all: or_else_all }));
 
@@ -100,13 +103,9 @@ impl Runtime {
             let reload = Reload::new(name.clone(), diagnostics.is_none(), diagnostics.unwrap_or_default());
             self.machine.outbox.push(Output::Reload(Box::new(reload)));
         }
-        let affected = self.graphs.iter().filter(|(_, entry)| {
-            let is_used = |path: &String| {
-                entry.paths.contains(path) || entry.version.as_ref().is_some_and(|it| it.program.uses(path))
-            };
-            // A script may have kept one of the host module's functions in a local.
-            host.is_some() || changed.iter().any(is_used)
-        });
+        let changed: BTreeSet<String> = changed.into_iter().collect();
+        // A script may have kept one of the host module's functions in a local.
+        let affected = self.graphs.iter().filter(|(_, entry)| host.is_some() || entry.watches_any(&changed));
         let mut names: Vec<Name> = affected.map(|(name, _)| name.clone()).collect();
         if names.is_empty() && or_else_all {
             names.extend(self.graphs.keys().cloned());
@@ -115,6 +114,8 @@ impl Runtime {
             let reload = self.reload_graph(&name);
             self.machine.outbox.push(Output::Reload(Box::new(reload)));
         }
+        // Frees the chunks of the scripts that were replaced.
+        self.engine.lua.expire_registry_values();
         self.tell_observers();
     }
 
@@ -124,28 +125,18 @@ impl Runtime {
         let mut reload = Reload::new(name.clone(), new.is_some(), entry.diagnostics.clone());
         let Some(new) = new else { return reload };
         if let Some(old) = entry.version.take() {
-            let differing = old.files.differences(&new.files);
-            let own = differing.iter().filter(|path| entry.paths.contains(*path) || old.program.uses(path));
-            reload.changes.extend(own.cloned().map(Change::File));
-            let mapping = self.map_for_reload(&old, &new, &differing);
+            let paths: BTreeSet<String> = entry.paths.iter().cloned().chain(old.requires.paths()).collect();
+            let mut differing =
+                Vec::from_iter(paths.into_iter().filter(|path| old.differs_in(&self.project, path)));
+            // Those that are gone come last.
+            differing.sort_by_key(|path| !self.project.files().contains_key(path));
+            let mapping = map_for_reload(&old, &new, &differing);
+            reload.changes.extend(differing.into_iter().map(Change::File));
             self.machine.outbox.forget_faults(name);
             self.carry_over(old.ix, &old.outline, new.ix, mapping, &mut reload);
         }
         self.graphs.entry(name.clone()).or_default().version = Some(new);
         reload
-    }
-
-    fn map_for_reload(&self, old: &Version, new: &Version, differing: &[String]) -> Mapping {
-        let mut is_stale: FxHashMap<FunctionIx, bool> = FxHashMap::default();
-        for task in new.graph.states.iter().filter_map(|state| state.task) {
-            is_stale.entry(task).or_insert_with(|| {
-                let path = module_path(new.graph[task].module.as_deref().unwrap_or_default());
-                let code = [&old.program, &new.program].map(|program| program.closure_of(&path));
-                !old.program.uses(&path)
-                    || differing.iter().any(|changed| code.iter().any(|code| code.contains(changed)))
-            });
-        }
-        Mapping::for_reload(&old.outline, &new.graph, &new.outline, &|task| is_stale[&task])
     }
 
     /// Carries the instances of one version to another, and drops the first.
@@ -184,4 +175,13 @@ impl Runtime {
         driver.remove_graph(from);
         self.engine.uninstall(from);
     }
+}
+
+fn map_for_reload(old: &Version, new: &Version, differing: &[String]) -> Mapping {
+    let [was_affected, is_affected] = [old, new].map(|version| version.requires.depends_on(differing));
+    let is_stale = |task: FunctionIx| {
+        let path = module_path(new.graph[task].module.as_deref().unwrap_or_default());
+        !old.requires.contains(&path) || was_affected(&path) || is_affected(&path)
+    };
+    Mapping::for_reload(&old.outline, &new.graph, &new.outline, &is_stale)
 }

@@ -3,6 +3,7 @@
 mod budgets;
 mod check;
 mod hosting;
+mod libraries;
 mod observers;
 mod saves;
 mod support;

@@ -31,7 +31,7 @@ local function new_globals()
   return setmetatable(own, { __index = globals, __metatable = false })
 end
 
----@param find fun(name: string, by: string?, globals: table, compile: boolean): function?, string?
+---@param find fun(name: string, by: string?, compile: boolean): function?, string?
 ---@return stategraph.Program
 function core.new_program(find)
   local own = new_globals()
@@ -43,7 +43,7 @@ function core.new_program(find)
     if module == nil then module = host_modules[name] end
     if module ~= nil and #loading == 0 then return module end
 
-    local chunk, problem = find(name, loading[#loading], own, module == nil and not chunks[name])
+    local chunk, problem = find(name, loading[#loading], module == nil and not chunks[name])
     if module ~= nil then return module end
     if problem then error(problem, 2) end
     for place = 1, #loading do
@@ -51,10 +51,11 @@ function core.new_program(find)
         error("modules require each other: " .. table.concat(loading, " -> ", place) .. " -> " .. name, 2)
       end
     end
-    chunk = chunk or chunks[name]
+    chunk = native.bind_chunk(chunk or chunks[name], own)
     loading[#loading + 1] = name
     local ok, result = core.raw_xpcall(chunk, core.with_traceback, name)
     loading[#loading] = nil
+    native.unbind_chunk(chunk)
     if not ok then error(result, 0) end
     if type(result) ~= "table" then error(native.not_a_table(name, type(result)), 0) end
     loaded[name] = result
@@ -76,7 +77,7 @@ function core.new_program(find)
     function own.load(text, name, _, scope) return native.load(text, name, scope or own) end
   end
 
-  return { globals = own, chunks = chunks, start = start, data = {}, loops = {} }
+  return { globals = own, chunks = chunks, start = start, modules = {}, data = {}, loops = {} }
 end
 
 ---What an expression sees: its module's fields, then the globals.

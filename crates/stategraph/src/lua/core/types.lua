@@ -8,6 +8,8 @@
 ---@class stategraph.Native
 ---@field commands table<string, stategraph.Method> methods that return nothing
 ---@field questions table<string, stategraph.Method>
+---@field bind_chunk fun(chunk: function, globals: table): function the chunk, or a copy if it is running
+---@field unbind_chunk fun(chunk: function)
 ---@field can_enter_failed stategraph.Method reports it
 ---@field check_wait stategraph.Method
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
@@ -24,8 +26,9 @@
 ---@class stategraph.Program
 ---@field [integer] function the graph's handlers and expressions
 ---@field globals table
----@field chunks table<string, function> compiled modules
+---@field chunks table<string, function> compiled modules, which other programs share
 ---@field start fun(module: string): any requires a module for the graph itself
+---@field modules table<string, table> those that the graph names
 ---@field loops table<integer, function> by a watch's guard: a loop that tries it on a roster
 ---@field data table<integer, any> by state
 

@@ -1,28 +1,26 @@
 //! One version of one graph's scripts.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+mod chunks;
+mod requires;
 
-use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value};
-use parking_lot::Mutex;
 use stategraph_graph::{FunctionIx, Graph, SourceText, StateIx};
 use stategraph_machine::{GraphIx, Machine, Random};
 
+pub(crate) use self::chunks::ChunkCache;
+pub(super) use self::chunks::{compile, register};
+pub(crate) use self::requires::Requires;
 use super::calls::run_own;
 use super::failure::flatten;
 use super::{Engine, Failure, convert};
 use crate::project::module_path;
 
-/// Which script requires which, by path. `None` requires from inside a handler, so for all of them.
-type Requires = BTreeSet<(Option<String>, String)>;
-
+/// A program while it loads. Once it is installed Lua alone holds it, which saves a handle.
 pub(crate) struct Program {
     table: Table,
-    pub globals: Table,
     /// The globals that Luau must not take for constants.
     mutable: Vec<String>,
-    pub requires: Arc<Mutex<Requires>>,
+    pub requires: Requires,
 }
 
 impl Engine {
@@ -40,33 +38,40 @@ impl Engine {
                 names.into_iter().filter(|name| !self.core.standard.contains_key(&**name).unwrap_or(false)),
             );
         }
-        let requires = Arc::new(Mutex::new(Requires::new()));
+        let requires = Requires::default();
         let (stage, noted, own_mutable) = (self.stage.clone(), requires.clone(), mutable.clone());
-        let find = move |lua: &Lua, (module, by, globals, wanted): (String, Option<String>, Table, bool)| {
+        let find = move |lua: &Lua, (module, by, wanted): (String, Option<String>, bool)| {
             let (path, files) = (module_path(&module), stage.lock().files.clone());
-            noted.lock().insert((by.as_deref().map(module_path), path.clone()));
+            noted.add(by.as_deref().map(module_path), path.clone());
             if !wanted {
                 return Ok((None, None));
             }
-            let chunk = match files.get(&path).map(|file| file.text()) {
+            let chunk = match files.get(&path).map(|file| (&file.chunk, file.text())) {
                 None => Err(format!("unknown module `{module}`: {}", files.help_for_module(&module))),
-                Some(Err(problem)) => Err(format!("{path}:{}: {}", problem.location.line, problem.message)),
-                Some(Ok(text)) => {
-                    compile_module(lua, text, &globals, &own_mutable).map_err(|error| flatten(&error))
+                Some((_, Err(problem))) => {
+                    Err(format!("{path}:{}: {}", problem.location.line, problem.message))
+                }
+                Some((cache, Ok(text))) => {
+                    cache.get(lua, text, &own_mutable).map_err(|error| flatten(&error))
                 }
             };
             Ok(chunk.map_or_else(|problem| (None, Some(problem)), |chunk| (Some(chunk), None)))
         };
         let table: Table = self.core.new_program.call(self.lua.create_function(find)?)?;
-        let globals: Table = table.raw_get("globals")?;
         #[cfg(feature = "luau")]
-        globals.set_safeenv(true);
-        Ok(Program { table, globals, mutable, requires })
+        table.raw_get::<Table>("globals")?.set_safeenv(true);
+        Ok(Program { table, mutable, requires })
     }
 
-    /// Compiles a module without running it, for `require` to find.
-    pub fn precompile(&self, program: &Program, module: &str, text: &SourceText) -> Result<(), Failure> {
-        let chunk = compile_module(&self.lua, text, &program.globals, &program.mutable);
+    /// Gives a program a module's code without running it, for `require` to find.
+    pub fn precompile(
+        &self,
+        program: &Program,
+        module: &str,
+        text: &SourceText,
+        cache: &ChunkCache,
+    ) -> Result<(), Failure> {
+        let chunk = cache.get(&self.lua, text, &program.mutable);
         let kept = chunk.and_then(|chunk| program.table.raw_get::<Table>("chunks")?.raw_set(module, chunk));
         kept.map_err(|error| Failure::from_error(&error, &self.files()))
     }
@@ -157,6 +162,15 @@ impl Engine {
 }
 
 impl Program {
+    /// Keeps the table of a module that the graph names.
+    pub fn set_module(&self, name: &str, module: &Table) -> mlua::Result<()> {
+        self.table.raw_get::<Table>("modules")?.raw_set(name, module)
+    }
+
+    pub fn module(&self, name: &str) -> Option<Table> {
+        self.table.raw_get::<Table>("modules").ok()?.raw_get(name).ok()?
+    }
+
     pub fn set_function(&self, function: FunctionIx, code: &Function) -> mlua::Result<()> {
         self.table.raw_seti(function.0 as usize + 1, code)
     }
@@ -167,24 +181,6 @@ impl Program {
 
     pub fn data(&self, lua: &Lua, graph: &Graph, state: StateIx) -> mlua::Result<Value> {
         data_of(lua, &self.table, graph, state)
-    }
-
-    /// The scripts that have been required, or looked for.
-    pub fn uses(&self, path: &str) -> bool {
-        self.requires.lock().iter().any(|(_, required)| required == path)
-    }
-
-    /// The script, and all that it requires.
-    pub fn closure_of(&self, path: &str) -> BTreeSet<String> {
-        let requires = self.requires.lock();
-        let (mut found, mut pending) = (BTreeSet::new(), vec![path]);
-        while let Some(next) = pending.pop() {
-            if found.insert(next.to_owned()) {
-                let edges = requires.iter().filter(|(by, _)| by.as_deref().is_none_or(|by| by == next));
-                pending.extend(edges.map(|(_, required)| required.as_str()));
-            }
-        }
-        found
     }
 }
 
@@ -199,36 +195,4 @@ pub(super) fn data_of(lua: &Lua, program: &Table, graph: &Graph, state: StateIx)
     let data =
         if written.is_nil() { Value::Table(lua.create_table()?) } else { convert::to_lua(lua, written)? };
     made.raw_seti(state.index() + 1, &data).map(|()| data)
-}
-
-fn compile_module(
-    lua: &Lua,
-    text: &SourceText,
-    globals: &Table,
-    mutable: &[String],
-) -> mlua::Result<Function> {
-    compile(lua, text.text().as_bytes(), &format!("@{}", text.path()), globals, mutable)
-}
-
-/// Compiles text, never bytecode.
-#[cfg_attr(not(feature = "luau"), allow(unused_variables))]
-pub(super) fn compile(
-    lua: &Lua,
-    text: &[u8],
-    name: &str,
-    scope: &Table,
-    mutable: &[String],
-) -> mlua::Result<Function> {
-    let chunk = lua.load(text).set_name(name).set_mode(ChunkMode::Text).set_environment(scope.clone());
-    #[cfg(feature = "luau")]
-    let chunk = {
-        // What scripts have put among their globals so far can change, too.
-        let added = scope.pairs::<String, Value>().flatten().map(|(name, _)| name);
-        let added: Vec<_> =
-            added.filter(|name| !lua.globals().contains_key(&**name).unwrap_or(false)).collect();
-        chunk.set_compiler(
-            mlua::chunk::Compiler::new().set_mutable_globals(mutable.iter().cloned().chain(added)),
-        )
-    };
-    chunk.into_function()
 }

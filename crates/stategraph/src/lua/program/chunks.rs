@@ -1,0 +1,79 @@
+//! Compiled scripts, which all graphs share.
+//!
+//! A version of a script is compiled once. To require it, a program lends the chunk its own globals and
+//! runs it. The functions that this makes keep those globals and have that run's locals, so graphs
+//! share only the code, which on Luau includes the native code.
+
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, RegistryKey, Table};
+use parking_lot::Mutex;
+use stategraph_graph::SourceText;
+
+/// Where a version of a script keeps its chunk. A chunk that is not running has Lua's own globals.
+#[derive(Debug, Default)]
+pub(crate) struct ChunkCache(Mutex<Option<Compiled>>);
+
+#[derive(Debug)]
+struct Compiled {
+    /// Not a handle, of which LuaJIT allows only a few thousand. `Err` is a syntax error.
+    chunk: mlua::Result<RegistryKey>,
+    /// The globals that Luau did not take for constants.
+    mutable: Vec<String>,
+}
+
+impl ChunkCache {
+    pub(super) fn get(&self, lua: &Lua, text: &SourceText, mutable: &[String]) -> mlua::Result<Function> {
+        let mut cached = self.0.lock();
+        let compiled = match cached.take().filter(|compiled| compiled.mutable == mutable) {
+            Some(compiled) => compiled,
+            None => {
+                let name = format!("@{}", text.path());
+                let chunk = match compile(lua, text.text().as_bytes(), &name, &lua.globals(), mutable) {
+                    Err(error @ mlua::Error::SyntaxError { .. }) => Err(error),
+                    // Any other error, such as a lack of memory, may pass.
+                    chunk => Ok(lua.create_registry_value(chunk?)?),
+                };
+                Compiled { chunk, mutable: mutable.to_vec() }
+            }
+        };
+        lua.registry_value(cached.insert(compiled).chunk.as_ref().map_err(Clone::clone)?)
+    }
+}
+
+/// Adds the two functions that `require` calls before and after it runs a chunk.
+pub(in crate::lua) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
+    let bind = |lua: &Lua, (chunk, globals): (Function, Table)| {
+        // Another graph's run of it may be further up the stack, or waiting in a coroutine.
+        let is_running = chunk.environment() != Some(lua.globals());
+        let chunk = if is_running { copy(lua, &chunk)? } else { chunk };
+        chunk.set_environment(globals).map(|_| chunk)
+    };
+    let unbind = |lua: &Lua, chunk: Function| chunk.set_environment(lua.globals()).map(drop);
+    native.raw_set("bind_chunk", lua.create_function(bind)?)?;
+    native.raw_set("unbind_chunk", lua.create_function(unbind)?)
+}
+
+#[cfg(feature = "luau")]
+fn copy(_: &Lua, chunk: &Function) -> mlua::Result<Function> {
+    chunk.deep_clone()
+}
+
+#[cfg(not(feature = "luau"))]
+fn copy(lua: &Lua, chunk: &Function) -> mlua::Result<Function> {
+    lua.load(chunk.dump(false)).set_mode(ChunkMode::Binary).into_function()
+}
+
+/// Compiles text, never bytecode.
+#[cfg_attr(not(feature = "luau"), allow(unused_variables))]
+pub(in crate::lua) fn compile(
+    lua: &Lua,
+    text: &[u8],
+    name: &str,
+    scope: &Table,
+    mutable: &[String],
+) -> mlua::Result<Function> {
+    let chunk = lua.load(text).set_name(name).set_mode(ChunkMode::Text).set_environment(scope.clone());
+    #[cfg(feature = "luau")]
+    let chunk = chunk.set_compiler(mlua::chunk::Compiler::new().set_mutable_globals(mutable));
+    chunk.into_function()
+}
