@@ -4,7 +4,7 @@ use bevy_ecs::world::DeferredWorld;
 use serde::Serialize;
 use stategraph::{AsName, Error, InstanceId, Name, Spawn, Value, ValueError};
 
-use crate::input::Order;
+use crate::input::Request;
 use crate::{GraphState, GraphTags, StateGraphs};
 
 /// A value from the game. One that does not convert is reported when it is used, with its entity.
@@ -83,12 +83,12 @@ impl StateGraph {
 
 fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(graph) = world.get::<StateGraph>(entity).cloned() {
-        StateGraphs::order(&mut world, entity, Order::Start(graph));
+        StateGraphs::request(&mut world, entity, Request::Start(graph));
     }
 }
 
 fn stop(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    StateGraphs::order(&mut world, entity, Order::Stop);
+    StateGraphs::request(&mut world, entity, Request::Stop);
 }
 
 fn tidy_up(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {

@@ -3,9 +3,8 @@
 
 use bevy_ecs::prelude::*;
 use serde::Serialize;
-use stategraph::{AsName, Error, InstanceId, Name, Runtime, Value, VisitId};
+use stategraph::{AsName, Error, Input, InstanceId, Name, Order, Runtime, Value, ValueError, VisitId};
 
-use crate::component::Converted;
 use crate::{StateGraph, StateGraphs};
 
 /// Sends things to an entity's instance, from `commands.entity(..)` or `world.entity_mut(..)`.
@@ -16,22 +15,22 @@ use crate::{StateGraph, StateGraphs};
 pub trait SendToGraph: Recipient {
     /// Sends an event: something that happened to the entity. `busy` does not hold it back.
     fn send_event(&mut self, event: impl AsName, payload: impl Serialize) -> &mut Self {
-        tell(self, Kind::Event, event, payload)
+        tell(self, event, payload, Order::Send)
     }
 
     /// Sends a command: something that the player or the AI wants. See [`Runtime::command`].
     fn send_command(&mut self, event: impl AsName, payload: impl Serialize) -> &mut Self {
-        tell(self, Kind::Command, event, payload)
+        tell(self, event, payload, Order::Command)
     }
 
     /// Sends an event to the visit that an output came from. See [`Runtime::reply`].
     fn send_reply(&mut self, visit: VisitId, event: impl AsName, payload: impl Serialize) -> &mut Self {
-        tell(self, Kind::Reply(visit), event, payload)
+        tell(self, event, payload, |event, payload| Order::Reply(visit, event, payload))
     }
 
     /// Writes a var. Before the instance has started, this is like [`StateGraph::var`].
     fn set_var(&mut self, var: impl AsName, value: impl Serialize) -> &mut Self {
-        tell(self, Kind::Var, var, value)
+        tell(self, var, value, Order::Set)
     }
 }
 
@@ -39,62 +38,60 @@ impl SendToGraph for EntityCommands<'_> {}
 
 impl SendToGraph for EntityWorldMut<'_> {}
 
-fn tell<R: Recipient + ?Sized>(to: &mut R, kind: Kind, name: impl AsName, value: impl Serialize) -> &mut R {
-    to.accept(Input { kind, name: name.as_name().to_name(), value: Value::of(&value) });
+fn tell<R: Recipient + ?Sized>(
+    to: &mut R,
+    name: impl AsName,
+    value: impl Serialize,
+    order: impl FnOnce(Name, Value) -> Order,
+) -> &mut R {
+    let name = name.as_name().to_name();
+    let (value, flaw) = match Value::of(&value) {
+        Ok(value) => (value, None),
+        Err(cause) => (Value::Nil, Some((name.clone(), cause))),
+    };
+    to.accept(Told { order: order(name, value), flaw });
     to
 }
 
 /// Not nameable outside, which seals [`SendToGraph`].
 pub trait Recipient {
     #[doc(hidden)]
-    fn accept(&mut self, input: Input);
+    fn accept(&mut self, told: Told);
 }
 
 impl Recipient for EntityCommands<'_> {
-    fn accept(&mut self, input: Input) {
+    fn accept(&mut self, told: Told) {
         let entity = self.id();
         self.commands().queue(move |world: &mut World| {
-            StateGraphs::order(&mut world.into(), entity, Order::Tell(input));
+            StateGraphs::request(&mut world.into(), entity, Request::Tell(told));
         });
     }
 }
 
 impl Recipient for EntityWorldMut<'_> {
-    fn accept(&mut self, input: Input) {
+    fn accept(&mut self, told: Told) {
         let entity = self.id();
-        self.world_scope(|world| StateGraphs::order(&mut world.into(), entity, Order::Tell(input)));
+        self.world_scope(|world| StateGraphs::request(&mut world.into(), entity, Request::Tell(told)));
     }
 }
 
-pub(crate) enum Order {
+pub(crate) enum Request {
     Start(StateGraph),
-    Tell(Input),
+    Tell(Told),
     Stop,
 }
 
-pub struct Input {
-    pub(crate) kind: Kind,
-    pub(crate) name: Name,
-    pub(crate) value: Converted,
+pub struct Told {
+    pub(crate) order: Order,
+    /// The event or var whose value did not convert, and why. It is reported when it is used.
+    pub(crate) flaw: Option<(Name, ValueError)>,
 }
 
-#[derive(PartialEq)]
-pub(crate) enum Kind {
-    Event,
-    Command,
-    Reply(VisitId),
-    Var,
-}
-
-impl Input {
+impl Told {
     pub(crate) fn deliver(self, runtime: &mut Runtime, id: InstanceId) -> Result<(), Error> {
-        let Self { kind, name, value } = self;
-        let value = value.map_err(|cause| Error::Value(format!("`{name}`: {cause}")))?;
-        match kind {
-            Kind::Event => runtime.send(id, name, value).map(drop),
-            Kind::Command => runtime.command(id, name, value).map(drop),
-            Kind::Reply(visit) => runtime.reply(id, visit, name, value).map(drop),
-            Kind::Var => runtime.set(id, name, value),
+        match self.flaw {
+            Some((name, cause)) => Err(Error::Value(format!("`{name}`: {cause}"))),
+            None => runtime.apply(Input::To(id, self.order)).map(drop),
         }
     }
 }

@@ -36,12 +36,12 @@
 
 mod component;
 mod input;
+mod links;
 mod loading;
 mod output;
 mod phases;
 mod plugin;
 mod resource;
-mod roster;
 mod state;
 
 pub use component::StateGraph;

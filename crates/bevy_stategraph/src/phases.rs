@@ -73,21 +73,21 @@ impl Stage<'_, '_> {
 
     fn take_input(&mut self, news: &mut News) {
         self.look_for_restore();
-        let (StateGraphs { orders, roster, library }, runtime) = (&mut *self.graphs, &mut *self.runtime);
-        roster.carry_out(orders, library, runtime, news);
-        roster.can_start |= library.load_wanted(&self.server, runtime, news);
-        roster.start_waiting(library, runtime, news);
+        let (StateGraphs { requests, links, library }, runtime) = (&mut *self.graphs, &mut *self.runtime);
+        links.carry_out(requests, library, runtime, news);
+        links.can_start |= library.load_wanted(&self.server, runtime, news);
+        links.start_waiting(library, runtime, news);
     }
 
     fn look_for_restore(&mut self) {
         let count = self.runtime.restore_count();
         if std::mem::replace(&mut self.restores_seen.0, count) != count {
-            self.graphs.roster.drop_broken_links(&self.runtime);
+            self.graphs.links.drop_broken_links(&self.runtime);
         }
     }
 
     fn collect_outputs(&mut self, news: &mut News) {
-        let StateGraphs { roster, library, .. } = &mut *self.graphs;
+        let StateGraphs { links, library, .. } = &mut *self.graphs;
         let outputs = self.runtime.outputs();
         news.outputs.reserve(outputs.len());
         for output in outputs {
@@ -96,18 +96,18 @@ impl Stage<'_, '_> {
                     library.note_reload(*reload, news);
                     continue;
                 }
-                Output::Stop { id, .. } => roster.note_stop(id),
+                Output::Stop { id, .. } => links.note_stop(id),
                 // It may be a `require` of a file that nothing had named.
                 Output::Error(_) => library.look_again(),
                 _ => {}
             }
-            news.output(output.id().and_then(|id| roster.entity(id)), output);
+            news.output(output.id().and_then(|id| links.entity(id)), output);
         }
-        roster.forget_despawned(&self.runtime);
+        links.forget_despawned(&self.runtime);
     }
 
     fn copy_states(&mut self) {
-        let roster = &mut self.graphs.roster;
+        let links = &mut self.graphs.links;
         let mut show = |entity: Entity, instance: Option<Instance<'_>>| {
             let Ok((mut state, mut tags)) = self.copies.get_mut(entity) else { return };
             tags.set_if_neq(instance.map(GraphTags::of).unwrap_or_default());
@@ -118,12 +118,12 @@ impl Stage<'_, '_> {
         };
         let changed: Vec<_> = self.runtime.drain_changed().collect();
         for id in changed {
-            if let Some(entity) = roster.entity(id) {
+            if let Some(entity) = links.entity(id) {
                 show(entity, self.runtime.instance(id).ok());
             }
         }
-        while let Some(entity) = roster.reseated.pop() {
-            show(entity, roster.id_of(entity).and_then(|id| self.runtime.instance(id).ok()));
+        while let Some(entity) = links.relinked.pop() {
+            show(entity, links.id_of(entity).and_then(|id| self.runtime.instance(id).ok()));
         }
     }
 }

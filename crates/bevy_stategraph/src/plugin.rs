@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use stategraph::{Runtime, Source};
 
-use crate::input::Order;
+use crate::input::Request;
 use crate::loading::{ProjectFile, ProjectFileLoader};
 use crate::{GraphError, GraphLoad, GraphOutput, RuntimeOutput, StateGraph, StateGraphs, phases};
 
@@ -51,8 +51,8 @@ impl Plugin for StateGraphPlugin {
         }
         let mut graphs = StateGraphs::new(self.root.clone());
         let mut earlier = app.world_mut().query_filtered::<(Entity, &StateGraph), Allow<Disabled>>();
-        let starts = earlier.iter(app.world()).map(|(entity, graph)| (entity, Order::Start(graph.clone())));
-        graphs.orders.extend(starts);
+        let starts = earlier.iter(app.world()).map(|(entity, graph)| (entity, Request::Start(graph.clone())));
+        graphs.requests.extend(starts);
 
         app.insert_resource(graphs)
             .init_resource::<phases::RestoresSeen>()

@@ -3,16 +3,16 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use stategraph::{AsName, InstanceId};
 
-use crate::input::Order;
+use crate::input::Request;
+use crate::links::Links;
 use crate::loading::Library;
-use crate::roster::Roster;
 
 /// Which graphs have loaded, and which entity has which instance.
 #[derive(Resource)]
 pub struct StateGraphs {
     /// What the next phase has to carry out, oldest first.
-    pub(crate) orders: Vec<(Entity, Order)>,
-    pub(crate) roster: Roster,
+    pub(crate) requests: Vec<(Entity, Request)>,
+    pub(crate) links: Links,
     pub(crate) library: Library,
 }
 
@@ -30,17 +30,17 @@ impl StateGraphs {
 
     /// The entity that has an instance, such as one whose `self:id()` a script put in a payload.
     pub fn entity(&self, id: InstanceId) -> Option<Entity> {
-        self.roster.entity(id)
+        self.links.entity(id)
     }
 
     pub(crate) fn new(root: AssetPath<'static>) -> Self {
-        Self { orders: Vec::new(), roster: Roster::default(), library: Library::new(root) }
+        Self { requests: Vec::new(), links: Links::default(), library: Library::new(root) }
     }
 
     /// Does nothing in a world without the plugin.
-    pub(crate) fn order(world: &mut DeferredWorld<'_>, entity: Entity, order: Order) {
+    pub(crate) fn request(world: &mut DeferredWorld<'_>, entity: Entity, request: Request) {
         if let Some(mut graphs) = world.get_resource_mut::<Self>() {
-            graphs.orders.push((entity, order));
+            graphs.requests.push((entity, request));
         }
     }
 }

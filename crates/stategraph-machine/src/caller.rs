@@ -9,14 +9,15 @@ use crate::run::Request;
 use crate::view::public_name;
 use crate::{Cause, Duration, Event, Fault, InstanceId, Machine, Output, Random, Scale, Slot, View};
 
-/// The most timers that scripts may have pending in one instance, since each firing looks at them all.
+/// The most timers that scripts may have pending in one instance. Their memory is outside the budget for Lua.
 const MAX_TIMERS: usize = 10_000;
 /// The most `send_to` messages between two ticks. Without a limit, replies to replies double for ever.
 const MAX_MAIL: usize = 1_000_000;
 
 /// The script code that is running.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) enum Running {
+    #[default]
     Nothing,
     Single {
         instance: u32,
@@ -68,11 +69,11 @@ impl Machine {
     /// Whose code is running. In a batch, `seat` is where the scripts' loop has got to.
     #[inline]
     pub fn caller(&mut self, seat: usize) -> Option<Caller<'_>> {
-        let (index, state, origin, is_handler) = match self.running {
+        let (index, state, origin, is_handler) = match self.scratch.running {
             Running::Nothing => return None,
             Running::Single { instance, state, origin, is_handler } => (instance, state, origin, is_handler),
             Running::Batch { is_handler } => {
-                let seat = self.batch.get(seat).filter(|seat| seat.is_taken)?;
+                let seat = self.scratch.batch.get(seat).filter(|seat| seat.is_taken)?;
                 (seat.instance, seat.state, seat.state, is_handler)
             }
         };
@@ -81,10 +82,10 @@ impl Machine {
 
     /// The state whose code runs at a seat of the batch, or else in the single call, with the seat's update handler.
     pub fn running_at(&self, seat: usize) -> Option<(StateIx, Option<FunctionIx>)> {
-        match self.running {
+        match self.scratch.running {
             Running::Nothing => None,
             Running::Single { state, .. } => Some((state, None)),
-            Running::Batch { .. } => self.batch.get(seat).map(|seat| (seat.state, seat.handler)),
+            Running::Batch { .. } => self.scratch.batch.get(seat).map(|seat| (seat.state, seat.handler)),
         }
     }
 
@@ -92,14 +93,14 @@ impl Machine {
     pub fn report(&mut self, seat: usize, fault: Fault) {
         match self.caller(seat) {
             Some(Caller { index, state, .. }) => self.report_for(index, state, fault),
-            None => self.outbox.report(Fault { time: self.clocks[0].seconds(), ..fault }),
+            None => self.outbox.report(Fault { time: self.play.clocks[0].seconds(), ..fault }),
         }
     }
 
     pub(crate) fn report_for(&mut self, index: u32, state: StateIx, fault: Fault) {
-        let instance = &self.instances[index as usize];
+        let instance = &self.play.instances[index as usize];
         let graph = self.graph(instance.graph);
-        let (id, time) = (Some(instance.id), self.clock_of(instance).seconds());
+        let (id, time) = (Some(instance.id), self.play.clock_of(instance).seconds());
         self.outbox.report(Fault {
             id,
             time,
@@ -112,18 +113,19 @@ impl Machine {
     /// Outputs what a script printed.
     pub fn log(&mut self, seat: usize, message: String) {
         let speaker = self.caller(seat).map(|caller| (caller.view().id(), caller.view().clock().seconds()));
-        let time = speaker.map_or(self.clocks[0].seconds(), |(_, time)| time);
+        let time = speaker.map_or(self.play.clocks[0].seconds(), |(_, time)| time);
         self.outbox.push(Output::Log { id: speaker.map(|(id, _)| id), time, message });
     }
 
     /// Forgets what the failed handler of this instance asked for; `since` is where its intents may begin.
     pub(crate) fn drop_intents(&mut self, index: u32, since: usize) {
-        let own = self.intents[since..].iter().rev().take_while(|(owner, _)| *owner == index).count();
+        let own = self.scratch.intents[since..].iter().rev().take_while(|(owner, _)| *owner == index).count();
         let retagged = self
+            .scratch
             .intents
-            .drain(self.intents.len() - own..)
+            .drain(self.scratch.intents.len() - own..)
             .any(|(_, intent)| matches!(intent, Intent::Retagged));
-        self.intents.extend(retagged.then_some((index, Intent::Retagged)));
+        self.scratch.intents.extend(retagged.then_some((index, Intent::Retagged)));
     }
 
     #[inline]
@@ -132,9 +134,9 @@ impl Machine {
     }
 
     pub(crate) fn emit(&mut self, index: u32, state: StateIx, name: Name, data: Value) {
-        let instance = &self.instances[index as usize];
+        let instance = &self.play.instances[index as usize];
         let Some(visit) = instance.visit(state) else { return };
-        let time = self.clock_of(instance).seconds();
+        let time = self.play.clock_of(instance).seconds();
         self.outbox.push(Output::Emit { id: instance.id, time, name, data, visit: visit.id });
     }
 }
@@ -164,7 +166,7 @@ impl Caller<'_> {
     /// The instance, to ask about.
     #[inline]
     pub fn view(&self) -> View<'_> {
-        View { machine: self.machine, instance: &self.machine.instances[self.index as usize] }
+        View { machine: self.machine, instance: &self.machine.play.instances[self.index as usize] }
     }
 
     /// Whether a tool wants to know the line that a move comes from.
@@ -173,11 +175,11 @@ impl Caller<'_> {
     }
 
     fn instance(&mut self) -> &mut Instance {
-        &mut self.machine.instances[self.index as usize]
+        &mut self.machine.play.instances[self.index as usize]
     }
 
     fn intend(&mut self, intent: Intent) {
-        self.machine.intents.push((self.index, intent));
+        self.machine.scratch.intents.push((self.index, intent));
     }
 
     /// A slot for a value that the script is handing over.
@@ -209,7 +211,7 @@ impl Caller<'_> {
 
     /// Posts an event for the next tick, and says whether there is such an instance.
     pub fn send_to(&mut self, id: InstanceId, event: Event) -> Result<bool, String> {
-        if self.machine.mail.len() + self.machine.intents.len() >= MAX_MAIL {
+        if self.machine.play.mail.len() + self.machine.scratch.intents.len() >= MAX_MAIL {
             return Err(format!("more than {MAX_MAIL} messages are waiting for the next tick"));
         }
         let exists = self.machine.view(id).is_some();
@@ -229,7 +231,8 @@ impl Caller<'_> {
         let graph = self.machine.graph(self.view().graph_ix()).clone();
         let state = self.state;
         self.instance().set_tag(&graph, state, tag, present);
-        if !matches!(self.machine.intents.last(), Some((owner, Intent::Retagged)) if *owner == self.index) {
+        if !matches!(self.machine.scratch.intents.last(), Some((owner, Intent::Retagged)) if *owner == self.index)
+        {
             self.intend(Intent::Retagged);
         }
     }
@@ -242,13 +245,8 @@ impl Caller<'_> {
         }
         let Some(visit) = view.instance.visit(state) else { return Ok(()) };
         let due = Due::after(view.graph(), visit.age(view.instance.now(view.clock())), duration);
-        self.instance().add_timer(Pending {
-            state,
-            status: TimerStatus::Counting,
-            due,
-            alarm: Alarm::Send(event),
-        });
-        self.machine.schedule(self.index);
+        self.instance().timers.add(Pending::new(state, TimerStatus::Counting, due, Alarm::Send(event)));
+        self.machine.reschedule(self.index);
         Ok(())
     }
 
@@ -256,7 +254,7 @@ impl Caller<'_> {
     pub fn cancel(&mut self, name: &Name) {
         let state = self.state;
         let sends_it = |timer: &Pending| matches!(&timer.alarm, Alarm::Send(event) if event.name == *name);
-        self.instance().timers.retain(|timer| timer.state != state || !sends_it(timer));
+        self.instance().timers.retain_of(state, |timer| !sends_it(timer));
     }
 
     /// Sets the instance's time scale, for `duration` on its clock if that is given.

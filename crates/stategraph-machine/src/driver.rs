@@ -18,15 +18,15 @@ impl Driver<'_> {
     #[inline]
     pub(crate) fn run<T>(&mut self, index: u32, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
         let result = self.run_unscheduled(index, body);
-        self.machine.schedule(index);
+        self.machine.reschedule(index);
         result
     }
 
     #[inline]
     pub(crate) fn run_unscheduled<T>(&mut self, index: u32, body: impl FnOnce(&mut Run<'_>) -> T) -> T {
         self.machine.note_change(index);
-        let instance = &self.machine.instances[index as usize];
-        let (id, graph_ix, clock) = (instance.id, instance.graph, self.machine.clock_of(instance));
+        let instance = &self.machine.play.instances[index as usize];
+        let (id, graph_ix, clock) = (instance.id, instance.graph, self.machine.play.clock_of(instance));
         let (seconds, now) = (clock.seconds(), instance.now(clock));
         let graph = self.machine.graph(graph_ix).clone();
         body(&mut Run {
@@ -48,7 +48,7 @@ impl Driver<'_> {
     /// One step and all that follows from it, unless the instance is stopped.
     #[inline]
     fn step(&mut self, index: u32, step: impl FnOnce(&mut Run<'_>) -> Outcome) -> Outcome {
-        if self.machine.instances[index as usize].visits.is_empty() {
+        if self.machine.play.instances[index as usize].visits.is_empty() {
             return Outcome::Ignored;
         }
         self.run(index, |run| {
@@ -60,7 +60,7 @@ impl Driver<'_> {
 
     /// Enters the graph and its initial states, unless the instance is running.
     pub fn start(&mut self, index: u32, args: Option<Slot>) -> Outcome {
-        if !self.machine.instances[index as usize].visits.is_empty() {
+        if !self.machine.play.instances[index as usize].visits.is_empty() {
             return Outcome::Ignored;
         }
         self.run(index, |run| {
@@ -90,7 +90,7 @@ impl Driver<'_> {
 
     /// Delivers an event to a visit and its ancestors.
     pub fn reply(&mut self, index: u32, visit: VisitId, event: &Event) -> Outcome {
-        let visits = &self.machine.instances[index as usize].visits;
+        let visits = &self.machine.play.instances[index as usize].visits;
         match visits.iter().find(|candidate| candidate.id == visit).map(|visit| visit.state) {
             Some(state) => self.step(index, |run| run.deliver(event, Delivery::To(state))),
             None => Outcome::Ignored,
@@ -113,8 +113,17 @@ impl Driver<'_> {
 
     /// Drops a version of a graph that has no instances.
     pub fn remove_graph(&mut self, graph: GraphIx) {
-        for roster in self.machine.take_graph(graph) {
-            self.scripts.edit_roster(graph, roster, &[RosterEdit::Discard]);
+        self.machine.graphs.remove(graph);
+        self.machine.schedule.members.forget(graph);
+        self.machine.schedule.rosters.drop_graph(graph);
+        self.discard_dropped_rosters();
+    }
+
+    #[inline]
+    pub(crate) fn discard_dropped_rosters(&mut self) {
+        while let Some(roster) = self.machine.schedule.rosters.pop_dropped() {
+            // A discard concerns no graph.
+            self.scripts.edit_roster(GraphIx(0), roster, &[RosterEdit::Discard]);
         }
     }
 }

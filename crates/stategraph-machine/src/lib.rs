@@ -9,16 +9,19 @@
 
 mod caller;
 mod carry;
+mod clock;
 mod driver;
 mod id;
 mod instance;
 mod machine;
 mod output;
 mod plan;
+mod play;
 mod random;
 mod run;
 pub mod saved;
 mod schedule;
+mod scratch;
 mod scripts;
 mod slot;
 mod tick;
@@ -26,6 +29,7 @@ mod view;
 
 pub use caller::{Caller, MoveOptions};
 pub use carry::Mapping;
+pub use clock::{Clock, Scale};
 pub use driver::Driver;
 pub use id::{ClockIx, GraphIx, InstanceId, VisitId};
 pub use instance::Event;
@@ -35,7 +39,7 @@ pub use output::{
     Reload, Skipped, Step, Unhandled,
 };
 pub use random::Random;
-pub use schedule::{Clock, RosterEdit, Scale};
+pub use schedule::RosterEdit;
 pub use scripts::{Batch, Call, Duration, Scripts, TaskInput, Wait};
 pub use slot::{Slot, Slots};
 pub use view::{Remaining, TimerInfo, View};

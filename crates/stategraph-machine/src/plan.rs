@@ -131,17 +131,6 @@ impl Plan {
         self.atomic_in_the_way(graph, instance, route).map(|state| (Reason::Atomic, state))
     }
 
-    /// Whether nothing that could refuse the move is even about. If false, it may still be allowed.
-    #[inline]
-    pub fn is_plainly_allowed(&self, graph: &Graph, instance: &Instance) -> bool {
-        let target = &graph[self.target];
-        self.kind == PlanKind::Go
-            && target.restart
-            && target.can_enter.is_none()
-            && instance.extras.as_ref().is_none_or(|extras| extras.disabled.is_empty())
-            && !instance.visits.iter().any(|visit| visit.tags.has(BuiltinTags::ATOMIC))
-    }
-
     /// The outermost state that the move would interrupt, and may not.
     #[inline]
     pub fn atomic_in_the_way(&self, graph: &Graph, instance: &Instance, route: Route) -> Option<StateIx> {
@@ -191,20 +180,6 @@ impl Plan {
             descent.enter(graph.child_toward(self.domain, self.target), Some(self.target), false);
         }
         descent.entries
-    }
-
-    /// The same as [`Self::entries`] but innermost first, for the usual move: one to a leaf, past no regions.
-    #[inline(always)]
-    pub fn straight_way(&self, graph: &Graph) -> Option<States> {
-        if self.kind != PlanKind::Go || graph[self.target].shape != Shape::Leaf {
-            return None;
-        }
-        let (mut way, mut state) = (States::new(), self.target);
-        while state != self.domain {
-            way.push(state);
-            state = graph[state].parent.filter(|&parent| graph[parent].shape == Shape::Compound)?;
-        }
-        Some(way)
     }
 
     /// The plan that starts an instance.

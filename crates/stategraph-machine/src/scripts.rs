@@ -41,6 +41,9 @@ pub trait Scripts {
     /// is as for `update_all`, but not reported: it may be a guard that would never have been reached.
     fn test_all(&mut self, machine: &mut Box<Machine>, batch: Batch, guard: FunctionIx) -> Result<(), usize>;
 
+    /// Whether a function is off, because it overran a budget.
+    fn is_off(&self, graph: GraphIx, function: FunctionIx) -> bool;
+
     /// Keeps the scripts' copy of a roster in step.
     fn edit_roster(&mut self, graph: GraphIx, roster: u32, edits: &[RosterEdit]);
 

@@ -65,7 +65,7 @@ impl<'a> View<'a> {
 
     /// Its clock.
     pub fn clock(self) -> &'a Clock {
-        self.machine.clock_of(self.instance)
+        self.machine.play.clock_of(self.instance)
     }
 
     /// Whether it has started and not stopped.
@@ -159,7 +159,7 @@ impl<'a> View<'a> {
 
     /// Its own time scale.
     pub fn time_scale(self) -> f64 {
-        self.instance.pace().map_or(1.0, |pace| pace.scale.factor())
+        self.instance.local_time().map_or(1.0, |local| local.scale.factor())
     }
 
     /// The command in its buffer.
@@ -182,7 +182,9 @@ impl<'a> View<'a> {
     /// Its timers, outer states first.
     pub fn timers(self) -> Vec<TimerInfo> {
         let (graph, now) = (self.graph(), self.instance.now(self.clock()));
-        let timers = self.instance.timers.iter().filter_map(|timer| {
+        let mut timers: Vec<_> = self.instance.timers.iter().collect();
+        timers.sort_by_key(|timer| (timer.state, timer.alarm.start_order()));
+        let timers = timers.into_iter().filter_map(|timer| {
             let age = self.instance.visit(timer.state)?.age(now);
             let index =
                 if let Alarm::Declared { index, .. } = timer.alarm { Some(index as usize) } else { None };
@@ -194,7 +196,7 @@ impl<'a> View<'a> {
                 event: if let Alarm::Send(event) = &timer.alarm { Some(event.name.clone()) } else { None },
                 remaining: match (timer.status, timer.due) {
                     (TimerStatus::Blocked, _) => Remaining::Blocked,
-                    (TimerStatus::Off, _) => Remaining::Off,
+                    (TimerStatus::Off | TimerStatus::Overran, _) => Remaining::Off,
                     (_, Due::Time(due)) => {
                         Remaining::Seconds(time::to_seconds(due.saturating_sub(age.time).max(0)))
                     }

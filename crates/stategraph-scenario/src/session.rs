@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use stategraph::journal::{self, Input};
-use stategraph::{Diagnostic, Error, Instance, InstanceId, Output, Reload, Runtime, Save};
+use stategraph::{
+    Diagnostic, Error, Input, Instance, InstanceId, NewInstance, Output, Reload, Runtime, Save,
+};
 
 use crate::input::{Line, VERBS, Verb, Words};
 
@@ -102,8 +103,7 @@ impl Session {
             Verb::Tick { count, dt } => self.tick(*count, dt.unwrap_or(self.dt), listener)?,
             Verb::Order(order) => {
                 return self.for_each(line.to, listener, |runtime, id, _| {
-                    let result = journal::apply(runtime, Input::To(id, order.clone()));
-                    ControlFlow::Continue(result)
+                    ControlFlow::Continue(runtime.apply(Input::To(id, order.clone())).map(drop))
                 });
             }
             Verb::Show => {
@@ -114,13 +114,13 @@ impl Session {
                     }
                 });
             }
-            Verb::Call(input @ Input::Spawn { graph, .. })
+            Verb::Call(input @ Input::Spawn(NewInstance { graph, .. }))
                 if !self.runtime.loaded_graphs().any(|loaded| loaded == graph) =>
             {
-                self.preload(graph, listener)?.and_then(|()| journal::apply(&mut self.runtime, input.clone()))
+                self.preload(graph, listener)?.and_then(|()| self.runtime.apply(input.clone()).map(drop))
             }
             Verb::Call(Input::Load(graph)) => self.preload(graph, listener)?,
-            Verb::Call(input) => journal::apply(&mut self.runtime, input.clone()),
+            Verb::Call(input) => self.runtime.apply(input.clone()).map(drop),
             Verb::Reload => {
                 self.runtime.reload();
                 Ok(())

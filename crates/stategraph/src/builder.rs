@@ -19,6 +19,7 @@ pub struct Builder {
     pub(crate) max_fixed_steps: u32,
     pub(crate) jit: bool,
     pub(crate) batched: bool,
+    pub(crate) short_cuts: bool,
     pub(crate) lua: Option<Lua>,
 }
 
@@ -36,6 +37,7 @@ impl Builder {
             max_fixed_steps: 8,
             jit: true,
             batched: true,
+            short_cuts: true,
             lua: None,
         }
     }
@@ -102,6 +104,12 @@ impl Builder {
     #[doc(hidden)]
     pub fn batched(self, batched: bool) -> Self {
         Self { batched, ..self }
+    }
+
+    /// Takes the general path in every step. Tests hold the short cuts to this.
+    #[doc(hidden)]
+    pub fn short_cuts(self, short_cuts: bool) -> Self {
+        Self { short_cuts, ..self }
     }
 
     /// Reads the project's files. Each graph is compiled when it is first loaded or spawned.

@@ -34,6 +34,7 @@
 mod builder;
 pub mod describe;
 mod error;
+mod input;
 mod instance;
 #[doc(hidden)]
 pub mod journal;
@@ -49,6 +50,7 @@ mod spawn;
 
 pub use builder::Builder;
 pub use error::Error;
+pub use input::{Applied, Input, NewInstance, Order};
 pub use instance::Instance;
 pub use mlua;
 pub use observer::{HandlerTime, Interest, Observer, ObserverId};

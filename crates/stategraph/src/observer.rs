@@ -7,7 +7,7 @@ use stategraph_graph::Name;
 use stategraph_machine::{InstanceId, Output};
 
 use crate::Runtime;
-use crate::journal::Input;
+use crate::journal::Entry;
 
 /// A tool that rides along with a runtime, such as an inspector or a recorder.
 pub trait Observer: MaybeSend + 'static {
@@ -20,14 +20,14 @@ pub trait Observer: MaybeSend + 'static {
     }
 
     /// Its turn to read or drive the runtime, as each of the game's ticks begins. It is told of
-    /// what it causes here afterwards.
+    /// what it causes here afterwards. If it panics, the panic reaches the game and the observer stays.
     fn before_tick(&mut self, runtime: &mut Runtime) {
         let _ = runtime;
     }
 
     #[doc(hidden)]
-    fn input(&mut self, input: &Input) {
-        let _ = input;
+    fn journal(&mut self, entry: &Entry) {
+        let _ = entry;
     }
 }
 

@@ -93,9 +93,40 @@ fn states_without_handlers_do_what_states_with_empty_ones_do() {
             inputs.extend(random.inputs(&graph, 15));
             inputs.extend([Input::Despawn, Input::Spawn("game")]);
         }
-        let [without, with] = [r#"pause: "nothing""#, r#"enter: "nothing", exit: "nothing""#]
-            .map(|fields| unchecked_trace(&graph, random.features, fields, &inputs));
+        let (quiet, empty) = (r#"pause: "nothing""#, r#"enter: "nothing", exit: "nothing""#);
+        let [without, with, general] = [(quiet, true), (empty, true), (quiet, false)]
+            .map(|variant| unchecked_trace(&graph, random.features, variant, &inputs));
         assert_same_trace(&without, &with);
+        assert_same_trace(&without, &general);
+    });
+}
+
+#[test]
+fn short_cuts_do_what_the_general_path_does() {
+    for_cases(15, Features::ALL, &EVENTFUL, |random| {
+        let graph = random.graph();
+        let mut quick = Play::new(&graph, random.features, true);
+        let mut general = Play::without_short_cuts(&graph, random.features);
+        let inputs = random.inputs(&graph, 60);
+        quick.run(&inputs);
+        general.run(&inputs);
+        assert_same_trace(&quick.take_trace(), &general.take_trace());
+        assert_eq!(quick.vars(), general.vars());
+    });
+}
+
+#[test]
+fn rebuilding_the_schedule_changes_nothing() {
+    for_cases(15, Features::ALL, &[&EVENTFUL[..], &["update", "task"]].concat(), |random| {
+        let graph = random.graph();
+        let [mut kept, mut rebuilt] = [(); 2].map(|()| Play::new(&graph, random.features, true));
+        for input in random.inputs(&graph, 60) {
+            rebuilt.runtime.rebuild_schedule();
+            rebuilt.run(std::slice::from_ref(&input));
+            kept.run(&[input]);
+        }
+        assert_same_trace(&kept.take_trace(), &rebuilt.take_trace());
+        assert_eq!(kept.vars(), rebuilt.vars());
     });
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stategraph::{FaultKind, InstanceId, Output, Reload, Runtime, Save, Source, Value};
+use stategraph::{Builder, FaultKind, InstanceId, Output, Reload, Runtime, Save, Source, Value};
 
 use crate::generate::Features;
 use crate::input::{Input, Order};
@@ -25,8 +25,16 @@ pub struct Play {
 impl Play {
     /// Starts with an instance on each of two clocks.
     pub fn new(graph: &State, features: Features, batched: bool) -> Self {
+        Self::on(build(graph, features, batched), graph, features)
+    }
+
+    pub fn without_short_cuts(graph: &State, features: Features) -> Self {
+        Self::on(builder(graph.to_ron(), graph, features).short_cuts(false).build().unwrap(), graph, features)
+    }
+
+    fn on(runtime: Runtime, graph: &State, features: Features) -> Self {
         let mut play = Self {
-            runtime: build(graph, features, batched),
+            runtime,
             graph: graph.clone(),
             features,
             ledger: Ledger::default(),
@@ -125,20 +133,26 @@ fn script(graph: &State, features: Features) -> String {
 }
 
 /// The outputs of a play in which every state has these fields in place of its reporters.
-pub fn unchecked_trace(graph: &State, features: Features, fields: &str, inputs: &[Input]) -> Vec<Output> {
-    let mut runtime = build_from(graph.to_ron().replace(REPORTERS, fields), graph, features, true);
+pub fn unchecked_trace(
+    graph: &State,
+    features: Features,
+    (fields, short_cuts): (&str, bool),
+    inputs: &[Input],
+) -> Vec<Output> {
+    let text = graph.to_ron().replace(REPORTERS, fields);
+    let mut runtime = builder(text, graph, features).short_cuts(short_cuts).build().unwrap();
     inputs.iter().for_each(|input| input.apply(&mut runtime).unwrap());
     runtime.outputs().collect()
 }
 
 fn build(graph: &State, features: Features, batched: bool) -> Runtime {
-    build_from(graph.to_ron(), graph, features, batched)
+    builder(graph.to_ron(), graph, features).batched(batched).build().unwrap()
 }
 
-fn build_from(text: String, graph: &State, features: Features, batched: bool) -> Runtime {
+fn builder(text: String, graph: &State, features: Features) -> Builder {
     let source = Source::memory([(GRAPH, text), (SCRIPT, script(graph, features))]);
     // A busy machine must not make a handler overrun.
-    Runtime::builder(source).time_budget(None).batched(batched).build().unwrap()
+    Runtime::builder(source).time_budget(None)
 }
 
 /// Names the first output that differs, rather than printing both traces.

@@ -1,5 +1,6 @@
 //! The compiled graph: a tree of states in one array, with every name resolved.
 
+mod absences;
 mod rule;
 mod state;
 

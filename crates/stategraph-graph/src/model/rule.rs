@@ -70,24 +70,6 @@ pub struct Action {
     pub span: Span,
 }
 
-impl Action {
-    /// Whether `when`, `with` or `without` could hold it back.
-    #[inline]
-    pub fn has_guard(&self) -> bool {
-        self.when.is_some() || !self.with.is_empty() || !self.without.is_empty()
-    }
-
-    /// Whether it does anything but move.
-    #[inline]
-    pub fn has_effects(&self) -> bool {
-        !self.untag.is_empty()
-            || !self.tag.is_empty()
-            || !self.call.is_empty()
-            || self.emit.is_some()
-            || self.send.is_some()
-    }
-}
-
 /// A change of state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Move {

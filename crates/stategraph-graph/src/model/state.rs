@@ -67,8 +67,7 @@ pub struct State {
     pub watches: Vec<Rule>,
     /// In file order.
     pub timers: Vec<Timer>,
-    /// It is known to have nothing that starts or stops with a visit: no `enter`, `exit`, update, task,
-    /// watch or timer.
+    /// [`Self::has_nothing_to_run`], worked out once.
     pub is_quiet: bool,
     /// Earlier names.
     pub was: Vec<Name>,
@@ -180,6 +179,12 @@ impl BuiltinTags {
     pub fn among<'a>(tags: impl IntoIterator<Item = &'a Name>) -> Self {
         let bits = tags.into_iter().filter_map(|tag| Self::NAMES.iter().position(|name| tag == name));
         Self(bits.fold(0, |set, bit| set | 1 << bit))
+    }
+
+    /// This set with `tags` added, or else taken out.
+    #[must_use]
+    pub fn with(self, tags: Self, present: bool) -> Self {
+        Self(if present { self.0 | tags.0 } else { self.0 & !tags.0 })
     }
 
     /// Whether the sets share a tag.

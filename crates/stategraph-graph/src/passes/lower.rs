@@ -71,10 +71,6 @@ impl Lowering<'_, '_, '_, '_> {
             state.watches.extend(def.watches.iter().map(|watch| self.watch(watch, ix)));
             state.timers.extend(def.timers.iter().map(|timer| self.timer(timer, ix)));
         }
-        state.is_quiet = [&state.enter, &state.exit].into_iter().chain(&state.updates).all(Vec::is_empty)
-            && state.task.is_none()
-            && state.watches.is_empty()
-            && state.timers.is_empty();
         state
     }
 }

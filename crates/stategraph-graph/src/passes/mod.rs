@@ -57,6 +57,7 @@ fn build(name: &Name, context: &mut Context) -> Option<Graph> {
     let tree = join::join(name, templates, context)?;
     let mut graph = lower::lower(name, &tree, context);
     structure::resolve(&mut graph, &tree, context);
+    graph.states.iter_mut().for_each(|state| state.is_quiet = state.has_nothing_to_run());
     hidden_rules::warn(&graph, &tree, context);
     Some(graph)
 }

@@ -21,13 +21,10 @@ impl Driver<'_> {
     /// Carries every instance of `from` to `to`. Gives how many there were, and those that had to move.
     pub fn carry_over(&mut self, from: GraphIx, to: GraphIx, mapping: &Mapping) -> (usize, Vec<Moved>) {
         let (old, new) = (self.machine.graph(from).clone(), self.machine.graph(to).clone());
-        let (mut count, mut moved) = (0, Vec::new());
-        for index in 0..self.machine.instances.len() as u32 {
-            let instance = &mut self.machine.instances[index as usize];
-            if !instance.alive || instance.graph != from {
-                continue;
-            }
-            count += 1;
+        let (instances, mut moved) = (self.machine.instances_of(from), Vec::new());
+        for &index in &instances {
+            self.machine.schedule.members.insert(to, index);
+            let instance = &mut self.machine.play.instances[index as usize];
             if new.reload.is_empty() && is_undisturbed(instance, mapping) {
                 instance.translate(&new, to, mapping, None);
                 self.machine.enrol(index);
@@ -36,7 +33,7 @@ impl Driver<'_> {
                 moved.extend(self.carry(index, (&old, &new), to, mapping));
             }
         }
-        (count, moved)
+        (instances.len(), moved)
     }
 
     fn carry(
@@ -46,11 +43,11 @@ impl Driver<'_> {
         to: GraphIx,
         mapping: &Mapping,
     ) -> Option<Moved> {
-        let repair = Repair::plan(&self.machine.instances[index as usize], old, new, mapping);
+        let repair = Repair::plan(&self.machine.play.instances[index as usize], old, new, mapping);
         let names =
             |graph: &Graph, states: &[StateIx]| states.iter().map(|&it| graph[it].name.clone()).collect();
         let moved = (!repair.leaving.is_empty() || !repair.entering.is_empty()).then(|| Moved {
-            id: self.machine.instances[index as usize].id,
+            id: self.machine.play.instances[index as usize].id,
             left: names(old, &repair.leaving),
             entered: names(new, &repair.entering),
         });
@@ -61,8 +58,8 @@ impl Driver<'_> {
             }
             run.depart(&repair, new, to, mapping);
         });
-        self.machine.queues.translate(mapping);
-        let retimed = self.machine.instances[index as usize].translate(new, to, mapping, Some(&repair));
+        self.machine.scratch.queues.translate(mapping);
+        let retimed = self.machine.play.instances[index as usize].translate(new, to, mapping, Some(&repair));
         self.machine.enrol(index);
         self.run(index, |run| {
             for (state, old_state) in retimed {
@@ -78,7 +75,7 @@ impl Driver<'_> {
 
 /// Whether the edit changes nothing for this instance but its indices.
 fn is_undisturbed(instance: &Instance, mapping: &Mapping) -> bool {
-    instance.extras.as_ref().is_none_or(|extras| extras.tasks.is_empty())
+    instance.all_belongings().iter().all(|own| own.task.is_none())
         && instance.timers.iter().all(|timer| timer.status == TimerStatus::Counting)
         && instance.visits.iter().all(|visit| {
             let fate = mapping.of(visit.state);
@@ -87,7 +84,7 @@ fn is_undisturbed(instance: &Instance, mapping: &Mapping) -> bool {
 }
 
 impl Run<'_> {
-    /// Under the old version: exits what cannot stay, and cancels the tasks whose code is outdated.
+    /// Under the old version: exits what cannot stay, and cancels the tasks that are outdated or overran.
     fn depart(&mut self, repair: &Repair, new: &Graph, to: GraphIx, mapping: &Mapping) {
         let destination = repair.destination.map(|state| &new[state].name);
         for &state in &repair.leaving {
@@ -110,11 +107,13 @@ impl Run<'_> {
         for place in 0..self.instance().visits.len() {
             let state = self.instance().visits[place].state;
             let fate = mapping.of(state);
-            let is_unfinished = self.extras_say(|extras| extras.tasks.iter().any(|task| task.state == state));
-            if fate.new_task || (fate.stale_task && is_unfinished) {
+            let task = self.instance().belongings(state).and_then(|own| own.task.as_ref());
+            let is_off =
+                || self.graph[state].task.is_some_and(|code| self.scripts.is_off(self.graph_ix, code));
+            if fate.new_task || task.is_some_and(|task| fate.stale_task || (task.is_stalled() && is_off())) {
                 self.cancel_task(state);
                 if fate.heir.is_some_and(|heir| new[heir].task.is_some()) {
-                    self.instance_mut().extras_mut().tasks.push(Task::unstarted(state));
+                    self.instance_mut().belongings_mut(state).task = Some(Task::default());
                 }
             }
         }

@@ -3,9 +3,9 @@
 use stategraph_graph::StateIx;
 
 use super::mapping::{Fate, TimerFate};
+use crate::clock::Moment;
 use crate::instance::{Alarm, Due, Pending, TimerStatus};
 use crate::run::Run;
-use crate::schedule::Moment;
 
 impl Run<'_> {
     /// The state's declared timers still have their old indices.
@@ -16,12 +16,13 @@ impl Run<'_> {
             Some(fates) => fates.paired[index as usize],
             None => Some(TimerFate { index, same_first: true, same_every: true, repeated_before: true }),
         };
-        let range = self.instance().timers_of(state);
-        let before: Vec<Pending> = self.instance_mut().timers.drain(range).collect();
+        let mut before: Vec<Pending> = self.instance().timers.of(state).cloned().collect();
+        before.sort_by_key(|timer| timer.alarm.start_order());
+        self.instance_mut().timers.retain_of(state, |_| false);
         let mut is_pending = vec![false; declared.len()];
-        for timer in before {
+        for mut timer in before {
             let Alarm::Declared { index, last_fired } = timer.alarm else {
-                self.instance_mut().add_timer(timer);
+                self.instance_mut().timers.add(timer);
                 continue;
             };
             let Some(TimerFate { index, same_first, same_every, .. }) = pair(index) else { continue };
@@ -30,9 +31,10 @@ impl Run<'_> {
             if last_fired.is_some() && declared[index as usize].every.is_none() {
                 continue;
             }
-            if same_time && !(revives && timer.status == TimerStatus::Off) {
-                self.instance_mut()
-                    .add_timer(Pending { alarm: Alarm::Declared { index, last_fired }, ..timer });
+            let is_revived = timer.status == TimerStatus::Overran || (revives && timer.status.is_off());
+            if same_time && !is_revived {
+                timer.alarm = Alarm::Declared { index, last_fired };
+                self.instance_mut().timers.add(timer);
             } else {
                 self.start_timer(state, index, last_fired);
             }
@@ -47,11 +49,8 @@ impl Run<'_> {
         for &index in &fates.added {
             let first = self.make_timer(state, index, None);
             let is_ahead = first.due.is_ahead_of(age) || age == Moment::default();
-            if is_ahead
-                || first.status == TimerStatus::Off
-                || declared[index as usize].action.movement.is_some()
-            {
-                self.instance_mut().add_timer(first);
+            if is_ahead || first.status.is_off() || declared[index as usize].action.movement.is_some() {
+                self.instance_mut().timers.add(first);
             } else {
                 self.start_repeating(first, index, age);
             }
@@ -74,6 +73,6 @@ impl Run<'_> {
             *due = last_beat.saturating_add(period);
             timer.alarm = Alarm::Declared { index, last_fired: Some(last_beat) };
         }
-        self.instance_mut().add_timer(timer);
+        self.instance_mut().timers.add(timer);
     }
 }

@@ -5,7 +5,7 @@ use stategraph_graph::{Graph, Move, StateIx};
 
 use super::{Mapping, Repair};
 use crate::GraphIx;
-use crate::instance::{Alarm, Instance, Pending, TimerStatus, Trigger};
+use crate::instance::{Belongings, Extras, Instance, Trigger};
 use crate::run::{Queues, Request};
 
 impl Mapping {
@@ -15,9 +15,13 @@ impl Mapping {
         self.state(*state).map(|heir| *state = heir).is_some()
     }
 
+    /// The new index of an old state's watch.
+    fn watch(&self, state: StateIx, index: u32) -> Option<u32> {
+        self.of(state).watches.as_ref().map_or(Some(index), |pairs| pairs[index as usize])
+    }
+
     fn rewrite_watch(&self, (state, index): &mut Trigger) -> bool {
-        let paired = self.of(*state).watches.as_ref().map_or(Some(*index), |pairs| pairs[*index as usize]);
-        paired.map(|paired| *index = paired).is_some() && self.rewrite(state)
+        self.watch(*state, *index).map(|paired| *index = paired).is_some() && self.rewrite(state)
     }
 
     fn rewrite_timer(&self, (state, index): &mut Trigger) -> bool {
@@ -48,18 +52,15 @@ impl Instance {
             let moved = |pushed| repair?.pushed.get(&pushed).copied();
             visit.suspended_by =
                 visit.suspended_by.and_then(|pushed| moved(pushed).or(mapping.state(pushed)));
-            let is_off = |timer: &Pending| {
-                timer.state == old
-                    && timer.status == TimerStatus::Off
-                    && matches!(timer.alarm, Alarm::Declared { .. })
-            };
-            if repair.is_some() && (mapping.of(old).timers.is_some() || self.timers.iter().any(is_off)) {
+            let has_off_timers = || self.timers.of(old).any(|timer| timer.status.is_off());
+            if repair.is_some() && (mapping.of(old).timers.is_some() || has_off_timers()) {
                 retimed.push((visit.state, old));
             }
         }
         self.visits.sort_unstable_by_key(|visit| visit.state);
-        self.timers.retain(|timer| mapping.rewrite(&mut timer.state));
-        self.timers.sort_by_key(|timer| timer.state);
+        if self.timers.iter().any(|timer| mapping.state(timer.state) != Some(timer.state)) {
+            self.timers.rewrite(|timer| mapping.rewrite(&mut timer.state));
+        }
         self.previous = self.previous.and_then(|state| mapping.state(state));
         if !self.memories.is_empty() {
             self.translate_memories(new, mapping);
@@ -95,20 +96,26 @@ impl Instance {
     }
 
     fn translate_extras(&mut self, new: &Graph, mapping: &Mapping) {
-        let extras = self.extras_mut();
-        extras.tag_changes.retain_mut(|change| mapping.rewrite(&mut change.state));
-        extras.tasks.retain_mut(|task| mapping.rewrite(&mut task.state));
-        extras.tasks.sort_by_key(|task| task.state);
-        extras.waiting.retain_mut(|(state, _)| mapping.rewrite(state));
-        extras.disabled.retain_mut(|state| mapping.rewrite(state));
-        extras.latched.retain_mut(|watch| mapping.rewrite_watch(watch));
-        extras.restarted.retain_mut(|(watch, _)| mapping.rewrite_watch(watch));
-        extras.silenced_watches.retain_mut(|watch| !mapping.revives && mapping.rewrite_watch(watch));
-        extras.silenced_timers.retain_mut(|timer| !mapping.revives && mapping.rewrite_timer(timer));
-        if !extras.tag_changes.is_empty() {
-            for place in 0..self.visits.len() {
-                self.refresh_builtin_tags(new, self.visits[place].state);
-            }
+        let Extras {
+            belongings,
+            restarted,
+            silenced_watches,
+            silenced_timers,
+            disabled,
+            local_time: _,
+            held: _,
+        } = self.extras_mut();
+        belongings.retain_mut(|Belongings { state, latched, tag_changes: _, task: _, waiting: _ }| {
+            latched.retain(|index| mapping.watch(*state, *index).map(|paired| *index = paired).is_some());
+            mapping.rewrite(state)
+        });
+        belongings.sort_by_key(|own| own.state);
+        disabled.retain_mut(|state| mapping.rewrite(state));
+        restarted.retain_mut(|(watch, _)| mapping.rewrite_watch(watch));
+        silenced_watches.retain_mut(|watch| !mapping.revives && mapping.rewrite_watch(watch));
+        silenced_timers.retain_mut(|timer| !mapping.revives && mapping.rewrite_timer(timer));
+        for place in 0..self.all_belongings().len() {
+            self.refresh_builtin_tags(new, self.all_belongings()[place].state);
         }
     }
 }

@@ -1,25 +1,28 @@
 //! One running copy of a graph, as plain data.
 
-mod pace;
+mod extras;
+mod local_time;
 mod tags;
 mod timer;
+mod timers;
 
 use std::ops::Range;
 
-pub(crate) use pace::Pace;
+pub(crate) use extras::{Belongings, Extras, Task, Trigger};
+pub(crate) use local_time::LocalTime;
 use smallvec::SmallVec;
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{BuiltinTags, EventPattern, Graph, Name, Shape, StateIx};
-pub(crate) use tags::TagChange;
-pub(crate) use timer::{Alarm, Due, Pending, TimerStatus};
+use stategraph_graph::{BuiltinTags, Graph, Name, Shape, StateIx};
+pub(crate) use timer::{Alarm, Due, Pending, TimerKey, TimerStatus};
+use timers::Timers;
 
-use crate::schedule::{Clock, Moment};
+use crate::clock::{Clock, Moment};
 use crate::{ClockIx, GraphIx, InstanceId, Random, Slot, VisitId};
 
 /// A few states, such as those that one move enters.
 pub(crate) type States = SmallVec<[StateIx; 12]>;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Instance {
     pub id: InstanceId,
     /// False once despawned, until its place is used again.
@@ -28,22 +31,19 @@ pub(crate) struct Instance {
     pub clock: ClockIx,
     /// Active and suspended, sorted by state. A state has one visit at most. Empty while stopped.
     pub visits: Vec<Visit>,
-    /// Sorted by state.
-    pub timers: SmallVec<[Pending; 1]>,
+    pub timers: Timers,
     /// Sorted by state. The root's previous leaf is in `previous`.
     pub memories: SmallVec<[Memory; 2]>,
     pub previous: Option<StateIx>,
     pub last_visit: u64,
     pub random: Random,
-    /// Whether it is on the machine's list of instances to look at every tick.
-    pub restless: bool,
-    /// The machine's tick, cut short, and the timers fired in it.
+    /// The machine's tick, truncated to 32 bits, and the timers fired in it.
     pub firings: (u32, u32),
     pub extras: Option<Box<Extras>>,
 }
 
 /// One entry into a state.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Visit {
     pub id: VisitId,
     pub state: StateIx,
@@ -90,46 +90,6 @@ pub struct Event {
     pub payload: Option<Slot>,
 }
 
-/// What most instances never need, kept apart so that they stay small.
-#[derive(Debug, Default)]
-pub(crate) struct Extras {
-    pub pace: Option<Pace>,
-    /// An unused command, and the instance's time when it came.
-    pub held: Option<(Event, Flicks)>,
-    pub tag_changes: Vec<TagChange>,
-    pub tasks: Vec<Task>,
-    /// Events addressed to suspended visits.
-    pub waiting: Vec<(StateIx, Event)>,
-    /// Watches without a move whose guards were last seen true.
-    pub latched: Vec<Trigger>,
-    /// Watches that restarted their own state, each with the machine's tick in which it did.
-    pub restarted: Vec<(Trigger, u64)>,
-    /// Watches and timers that took part in a cycle.
-    pub silenced_watches: Vec<Trigger>,
-    pub silenced_timers: Vec<Trigger>,
-    pub disabled: Vec<StateIx>,
-}
-
-/// A state, and an index into its watches or timers.
-pub(crate) type Trigger = (StateIx, u32);
-
-/// A task that has not finished. One that failed waits for nothing, until a reload starts it again.
-#[derive(Debug)]
-pub(crate) struct Task {
-    pub state: StateIx,
-    /// `None` if it is to start as soon as its state is active.
-    pub thread: Option<Slot>,
-    pub awaited: Option<EventPattern>,
-    /// The awaited event has come, and the task has yet to see it.
-    pub woken_by: Option<Event>,
-}
-
-impl Task {
-    pub fn unstarted(state: StateIx) -> Self {
-        Self { state, thread: None, awaited: None, woken_by: None }
-    }
-}
-
 impl Instance {
     /// Most instances never need room for more than the graph and one state.
     pub const USUAL_VISITS: usize = 2;
@@ -141,12 +101,11 @@ impl Instance {
             graph,
             clock,
             visits: Vec::new(),
-            timers: SmallVec::new(),
+            timers: Timers::default(),
             memories: SmallVec::new(),
             previous: None,
             last_visit: 0,
             random,
-            restless: false,
             firings: (0, 0),
             extras: None,
         }
@@ -159,28 +118,24 @@ impl Instance {
 
     /// Lets its own time go on from where it is on `old`, at the same scale, on `new`.
     pub fn change_clock(&mut self, old: &Clock, new: &Clock) {
-        let mut pace = Pace::new(new, self.now(old));
-        if let Some(before) = self.pace() {
-            (pace.scale, pace.remainder) = (before.scale, before.remainder_at(old.now));
+        let mut local = LocalTime::new(new, self.now(old));
+        if let Some(before) = self.local_time() {
+            (local.scale, local.remainder) = (before.scale, before.remainder_at(old.now));
             let move_end = |end: Flicks| new.now.time.saturating_add((end - old.now.time).max(0));
-            pace.then = before.then.map(|(end, scale)| (move_end(end), scale));
+            local.then = before.then.map(|(end, scale)| (move_end(end), scale));
         }
-        self.extras_mut().pace = Some(pace);
-    }
-
-    pub fn extras_mut(&mut self) -> &mut Extras {
-        self.extras.get_or_insert_default()
+        self.extras_mut().local_time = Some(local);
     }
 
     #[inline]
-    pub fn pace(&self) -> Option<&Pace> {
-        self.extras.as_ref()?.pace.as_ref()
+    pub fn local_time(&self) -> Option<&LocalTime> {
+        self.extras.as_ref()?.local_time.as_ref()
     }
 
     /// The instance's own time.
     #[inline]
     pub fn now(&self, clock: &Clock) -> Moment {
-        self.pace().map_or(clock.now, |pace| pace.local(clock.now))
+        self.local_time().map_or(clock.now, |local| local.at(clock.now))
     }
 
     /// Where the state's visit is in `visits`, or would go.
@@ -244,24 +199,6 @@ impl Instance {
         })
     }
 
-    /// The place of the first visit in a range, if those in it are all active and one inside another,
-    /// with none after them. So it is for every move in a graph without regions or pushes.
-    #[inline]
-    pub fn tail_chain(&self, graph: &Graph, states: &Range<StateIx>) -> Option<usize> {
-        let mut place = self.visits.len().checked_sub(1)?;
-        let mut visit = Some(&self.visits[place]).filter(|last| states.contains(&last.state))?;
-        loop {
-            let outer = self.visits.get(place.wrapping_sub(1))?;
-            if !visit.is_active() || graph[visit.state].parent != Some(outer.state) {
-                return None;
-            }
-            if outer.state < states.start {
-                return Some(place);
-            }
-            (place, visit) = (place - 1, outer);
-        }
-    }
-
     /// The active visits of a range in the order in which they are exited: innermost and later first, and each
     /// followed by those that it suspended, unless it is `spared`.
     pub fn exit_order(&self, states: Range<StateIx>, spared: Option<StateIx>) -> States {
@@ -318,21 +255,10 @@ impl Instance {
         } else {
             self.visits.remove(place);
         }
-        if !self.timers.is_empty() || self.extras.is_some() {
+        if !self.is_bare() {
             self.drop_belongings(state);
         }
         id
-    }
-
-    /// Drops all that dies with a visit.
-    fn drop_belongings(&mut self, state: StateIx) {
-        self.timers.drain(self.timers_of(state));
-        if let Some(extras) = &mut self.extras {
-            extras.tag_changes.retain(|change| change.state != state);
-            extras.tasks.retain(|task| task.state != state);
-            extras.waiting.retain(|(addressee, _)| *addressee != state);
-            extras.latched.retain(|(owner, _)| *owner != state);
-        }
     }
 
     pub fn memory(&self, state: StateIx) -> Option<&Memory> {
@@ -368,11 +294,5 @@ impl Instance {
                 self.is_done(graph, last) && graph.children(state).all(|region| self.is_done(graph, region))
             }
         }
-    }
-
-    /// Whether it needs a look every tick even if no watch's guard holds.
-    #[inline]
-    pub fn needs_every_tick(&self) -> bool {
-        self.extras.as_ref().is_some_and(|extras| extras.held.is_some() || !extras.latched.is_empty())
     }
 }

@@ -1,50 +1,96 @@
-use stategraph_graph::{BuiltinTags, Graph, Name, NameRef, StateIx};
+//! The tags of visits.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use stategraph_graph::{AsName, BuiltinTags, Graph, Name, NameRef, StateIx};
 
 use super::Instance;
 
-/// A tag put on or taken off for one visit. It outlives edits to the state's own tags.
+/// The tags that were put on (true) or taken off for one visit. They outlive edits to the state's own tags.
 #[derive(Debug, Clone)]
-pub(crate) struct TagChange {
-    pub state: StateIx,
-    pub tag: Name,
-    pub present: bool,
+pub(crate) enum TagChanges {
+    /// The usual case, which allocates nothing.
+    Few(SmallVec<[(Name, bool); 2]>),
+    Many(FxHashMap<Name, bool>),
+}
+
+impl Default for TagChanges {
+    fn default() -> Self {
+        Self::Few(SmallVec::new())
+    }
+}
+
+impl TagChanges {
+    /// Up to here a search is quicker than a hash table.
+    const FEW: usize = 16;
+
+    #[inline]
+    fn get(&self, tag: NameRef<'_>) -> Option<bool> {
+        match self {
+            Self::Few(list) => list.iter().find(|(own, _)| tag.is(own)).map(|&(_, present)| present),
+            Self::Many(map) => map.get(&tag.to_name()).copied(),
+        }
+    }
+
+    /// `None` forgets the change.
+    pub fn set(&mut self, tag: &Name, change: Option<bool>) {
+        match (&mut *self, change) {
+            (Self::Many(map), Some(present)) => drop(map.insert(tag.clone(), present)),
+            (Self::Many(map), None) => drop(map.remove(tag)),
+            (Self::Few(list), _) => {
+                list.retain(|(own, _)| own != tag);
+                list.extend(change.map(|present| (tag.clone(), present)));
+                if list.len() > Self::FEW {
+                    *self = Self::Many(list.drain(..).collect());
+                }
+            }
+        }
+    }
+
+    /// In no fixed order.
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, bool)> {
+        let (few, many) = match self {
+            Self::Few(list) => (&list[..], None),
+            Self::Many(map) => (&[][..], Some(map)),
+        };
+        let few = few.iter().map(|(tag, present)| (tag, present));
+        few.chain(many.into_iter().flatten()).map(|(tag, &present)| (tag, present))
+    }
 }
 
 impl Instance {
-    #[inline]
-    fn tag_changes(&self) -> &[TagChange] {
-        self.extras.as_ref().map_or(&[], |extras| &extras.tag_changes)
-    }
-
     /// The tags of one visit.
     pub fn tags_of<'a>(&'a self, graph: &'a Graph, state: StateIx) -> impl Iterator<Item = &'a Name> {
-        let changes = move || self.tag_changes().iter().filter(move |change| change.state == state);
-        let unchanged =
-            graph[state].tags.iter().filter(move |tag| changes().all(|change| change.tag != **tag));
-        unchanged.chain(changes().filter(|change| change.present).map(|change| &change.tag))
+        let changes = self.belongings(state).map(|own| &own.tag_changes);
+        let is_unchanged = move |tag: &&Name| changes.and_then(|it| it.get(tag.as_name())).is_none();
+        let added = changes.into_iter().flat_map(TagChanges::iter).filter(|&(_, present)| present);
+        graph[state].tags.iter().filter(is_unchanged).chain(added.map(|(tag, _)| tag))
     }
 
     #[inline]
     pub fn has_tag(&self, graph: &Graph, tag: NameRef<'_>) -> bool {
-        if self.tag_changes().is_empty() {
+        if self.all_belongings().is_empty() {
             return self.active().any(|visit| graph[visit.state].tags.iter().any(|own| tag.is(own)));
         }
-        self.active().any(|visit| self.tags_of(graph, visit.state).any(|own| tag.is(own)))
+        self.active().any(|visit| self.visit_has_tag(graph, visit.state, tag))
+    }
+
+    fn visit_has_tag(&self, graph: &Graph, state: StateIx, tag: NameRef<'_>) -> bool {
+        let change = self.belongings(state).and_then(|own| own.tag_changes.get(tag));
+        change.unwrap_or_else(|| graph[state].tags.iter().any(|own| tag.is(own)))
     }
 
     pub fn set_tag(&mut self, graph: &Graph, state: StateIx, tag: &Name, present: bool) {
-        let changes = &mut self.extras_mut().tag_changes;
-        changes.retain(|change| change.state != state || change.tag != *tag);
-        if present || graph[state].tags.contains(tag) {
-            changes.push(TagChange { state, tag: tag.clone(), present });
-        }
-        self.refresh_builtin_tags(graph, state);
+        let Some(visit) = self.visit_mut(state) else { return };
+        visit.tags = visit.tags.with(BuiltinTags::among([tag]), present);
+        let change = (present || graph[state].tags.contains(tag)).then_some(present);
+        self.belongings_mut(state).tag_changes.set(tag, change);
     }
 
     pub fn refresh_builtin_tags(&mut self, graph: &Graph, state: StateIx) {
-        let tags = match self.tag_changes() {
-            [] => graph[state].builtin_tags,
-            _ => BuiltinTags::among(self.tags_of(graph, state)),
+        let tags = match self.belongings(state) {
+            None => graph[state].builtin_tags,
+            Some(_) => BuiltinTags::among(self.tags_of(graph, state)),
         };
         if let Some(visit) = self.visit_mut(state) {
             visit.tags = tags;

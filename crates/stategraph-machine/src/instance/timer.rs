@@ -1,11 +1,11 @@
-use std::ops::Range;
+//! One timer, and which of an instance's fires next.
 
 use stategraph_graph::time::{self, Flicks};
 use stategraph_graph::{Graph, StateIx};
 
 use super::{Event, Instance};
 use crate::Duration;
-use crate::schedule::{Clock, Moment};
+use crate::clock::Moment;
 
 /// A timer that has yet to fire.
 #[derive(Debug, Clone)]
@@ -14,16 +14,53 @@ pub(crate) struct Pending {
     pub status: TimerStatus,
     pub due: Due,
     pub alarm: Alarm,
+    /// Tells apart timers that are otherwise equal in order: the older is lower.
+    pub(super) serial: u32,
+}
+
+/// Sorts a state's timers together, and those that count in the order in which they fire.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TimerKey {
+    pub state: StateIx,
+    pub(super) status: TimerStatus,
+    pub(super) due: Due,
+    pub(super) rank: u32,
+    pub(super) serial: u32,
+}
+
+impl TimerKey {
+    /// At or below the key of every timer with these.
+    pub(super) fn first(state: StateIx, status: TimerStatus, due: Due) -> Self {
+        Self { state, status, due, rank: 0, serial: 0 }
+    }
+}
+
+impl Pending {
+    pub fn new(state: StateIx, status: TimerStatus, due: Due, alarm: Alarm) -> Self {
+        Self { state, status, due, alarm, serial: 0 }
+    }
+
+    #[inline]
+    pub fn key(&self) -> TimerKey {
+        let (due, rank) = match (self.status, &self.alarm) {
+            (TimerStatus::Counting, Alarm::Declared { index, .. }) => (self.due, *index),
+            (TimerStatus::Counting, _) => (self.due, u32::MAX),
+            _ => (Due::EARLIEST, 0),
+        };
+        TimerKey { state: self.state, status: self.status, due, rank, serial: self.serial }
+    }
 }
 
 /// The visit's age at which a timer fires. Being relative, it freezes with a suspended visit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Due {
     Time(Flicks),
     Ticks(i64),
 }
 
 impl Due {
+    pub(super) const EARLIEST: Self = Self::Time(i64::MIN);
+
     /// A script's wait that begins at this age.
     pub fn after(graph: &Graph, age: Moment, duration: Duration) -> Self {
         let wait = match (duration, graph.fps) {
@@ -45,13 +82,21 @@ impl Due {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum TimerStatus {
     Counting,
     /// It was due, but `atomic` refused its move.
     Blocked,
     /// Its time could not be read, or it took part in a cycle. A reload starts it again.
     Off,
+    /// The expression for its time is off after an overrun. A reload or a restore starts it again.
+    Overran,
+}
+
+impl TimerStatus {
+    pub fn is_off(self) -> bool {
+        matches!(self, Self::Off | Self::Overran)
+    }
 }
 
 /// What a timer does.
@@ -65,63 +110,45 @@ pub(crate) enum Alarm {
     Task,
 }
 
+impl Alarm {
+    /// Sorts a visit's declared timers as they were started, and before the others.
+    pub fn start_order(&self) -> impl Ord + use<> {
+        match *self {
+            Self::Declared { index, last_fired } => (false, last_fired, index),
+            _ => (true, None, 0),
+        }
+    }
+}
+
 impl Instance {
-    pub fn timers_of(&self, state: StateIx) -> Range<usize> {
-        let start = self.timers.partition_point(|timer| timer.state < state);
-        start..start + self.timers[start..].partition_point(|timer| timer.state == state)
-    }
-
-    pub fn add_timer(&mut self, timer: Pending) {
-        self.timers.insert(self.timers_of(timer.state).end, timer);
-    }
-
-    /// The timers that are counting down: each one's place, and when it is due in the instance's time.
-    fn counting(&self) -> impl Iterator<Item = (usize, Due)> {
-        self.timers.iter().enumerate().filter_map(|(place, timer)| {
-            let visit = self.visit(timer.state).filter(|visit| visit.is_active())?;
+    /// Goes through the counting timers that may be the next to fire, with when each is due in the instance's time.
+    #[inline]
+    pub fn for_each_next_timer(&self, mut visit_timer: impl FnMut(&Pending, Due)) {
+        self.timers.for_each_foremost(|timer| {
+            let visit = self.visit(timer.state).filter(|visit| visit.is_active());
+            let (Some(visit), TimerStatus::Counting) = (visit, timer.status) else { return };
             let due = match timer.due {
                 Due::Time(time) => Due::Time(visit.stopwatch.time.saturating_add(time)),
                 Due::Ticks(ticks) => Due::Ticks(visit.stopwatch.ticks.saturating_add(ticks)),
             };
-            (timer.status == TimerStatus::Counting).then_some((place, due))
-        })
-    }
-
-    /// The place of the timer to fire now. Those that count ticks are due as a tick ends.
-    pub fn first_due(&self, now: Moment, tick_ends: bool) -> Option<usize> {
-        let due = self.counting().filter(|(_, due)| !due.is_ahead_of(now));
-        let ranked = due.filter_map(|(place, due)| {
-            let time = match due {
-                Due::Time(time) => time,
-                Due::Ticks(_) => tick_ends.then_some(now.time)?,
-            };
-            let timer = &self.timers[place];
-            let rank = if let Alarm::Declared { index, .. } = timer.alarm { index } else { u32::MAX };
-            Some((time, timer.state, rank, place))
+            visit_timer(timer, due);
         });
-        ranked.min().map(|(.., place)| place)
     }
 
-    /// Puts the instance on its clock's agendas for its next timer and the end of its time scale.
-    #[inline]
-    pub fn schedule(&self, clock: &mut Clock) {
-        let (index, now, pace) = (self.id.index(), clock.now, self.pace());
-        if let Some((end, _)) = pace.and_then(|pace| pace.then) {
-            clock.by_time.wake_by(index, end.max(now.time));
-        }
-        for (_, due) in self.counting() {
-            match due {
-                Due::Time(own) => {
-                    if let Some(time) = pace.map_or(Some(own), |pace| pace.clock_time_at(own)) {
-                        clock.by_time.wake_by(index, time.max(now.time));
-                    }
-                }
-                Due::Ticks(own) => {
-                    if let Some(tick) = pace.map_or(Some(own), |pace| pace.clock_tick_at(own)) {
-                        clock.by_ticks.wake_by(index, tick);
-                    }
-                }
-            }
-        }
+    /// The timer to fire now. Those that count ticks are due as a tick ends.
+    pub fn first_due(&self, now: Moment, tick_ends: bool) -> Option<TimerKey> {
+        let mut first = None;
+        self.for_each_next_timer(|timer, due| {
+            let time = match due {
+                _ if due.is_ahead_of(now) => return,
+                Due::Time(time) => time,
+                Due::Ticks(_) if tick_ends => now.time,
+                Due::Ticks(_) => return,
+            };
+            let key = timer.key();
+            let candidate = (time, key.state, key.rank, key);
+            first = Some(first.map_or(candidate, |earlier| candidate.min(earlier)));
+        });
+        first.map(|(.., key)| key)
     }
 }

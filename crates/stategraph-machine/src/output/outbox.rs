@@ -89,6 +89,11 @@ impl Outbox {
         self.faults.retain(|_, seen| seen.first.graph.as_ref() != Some(graph));
     }
 
+    /// Lets the overruns be output again, once their handlers are back on.
+    pub fn forget_overruns(&mut self) {
+        self.faults.retain(|_, seen| !matches!(seen.first.kind, FaultKind::Time | FaultKind::Memory));
+    }
+
     /// Takes the waiting outputs, oldest first.
     #[inline]
     pub fn drain(&mut self) -> Drain<'_, Output> {

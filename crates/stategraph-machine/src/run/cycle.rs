@@ -27,7 +27,7 @@ impl Run<'_> {
     #[inline]
     pub(super) fn note_step(&mut self, kind: impl FnOnce() -> StepKind) {
         if self.steps >= MAX_STEPS / 2 {
-            let trail = &mut self.machine.queues.trail;
+            let trail = &mut self.machine.scratch.queues.trail;
             if self.steps == MAX_STEPS / 2 {
                 trail.clear();
             }
@@ -40,16 +40,15 @@ impl Run<'_> {
 
     #[cold]
     pub(super) fn break_cycle(&mut self) {
-        let cycle = std::mem::take(&mut self.machine.queues.trail);
-        self.machine.queues.clear();
+        let cycle = std::mem::take(&mut self.machine.scratch.queues.trail);
+        self.machine.scratch.queues.clear();
         self.steps = 0;
         for step in &cycle {
             match *step {
                 StepKind::Watch(watch) => {
-                    let extras = self.instance_mut().extras_mut();
-                    extras.silenced_watches.push(watch);
+                    self.instance_mut().extras_mut().silenced_watches.push(watch);
                     // Its guard goes unread from now on, so a reload has to see it turn true afresh.
-                    extras.latched.retain(|&other| other != watch);
+                    self.unlatch(watch);
                 }
                 StepKind::Timer(timer) => self.silence_timer(timer),
                 StepKind::Task(state) => self.stall_task(state),
@@ -57,20 +56,21 @@ impl Run<'_> {
             }
         }
         let in_cycle = |alarm: &Alarm| matches!(alarm, Alarm::Send(event) if cycle.contains(&StepKind::Event(event.name.clone())));
-        self.instance_mut().timers.retain(|timer| !in_cycle(&timer.alarm));
+        self.instance_mut().timers.rewrite(|timer| !in_cycle(&timer.alarm));
         self.report_cycle(&cycle);
     }
 
     fn silence_timer(&mut self, (state, silenced): Trigger) {
         let instance = self.instance_mut();
         instance.extras_mut().silenced_timers.push((state, silenced));
-        for timer in &mut instance.timers {
+        instance.timers.rewrite(|timer| {
             if timer.state == state
                 && matches!(timer.alarm, Alarm::Declared { index, .. } if index == silenced)
             {
                 timer.status = TimerStatus::Off;
             }
-        }
+            true
+        });
     }
 
     fn report_cycle(&mut self, cycle: &[StepKind]) {

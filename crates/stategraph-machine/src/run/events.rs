@@ -32,9 +32,9 @@ impl<'g> Run<'g> {
         if let Delivery::To(state) = delivery
             && !self.instance().is_active(state)
         {
-            let waiting = &mut self.instance_mut().extras_mut().waiting;
-            waiting.retain(|(addressee, older)| *addressee != state || older.name != event.name);
-            waiting.push((state, event.clone()));
+            let waiting = &mut self.instance_mut().belongings_mut(state).waiting;
+            waiting.retain(|older| older.name != event.name);
+            waiting.push(event.clone());
             return Outcome::Held;
         }
         self.begin_step(|| StepKind::Event(event.name.clone()));
@@ -79,7 +79,7 @@ impl<'g> Run<'g> {
 
     #[inline]
     pub(super) fn deliver_queued(&mut self) -> bool {
-        let Some((event, addressee)) = self.machine.queues.events.pop_front() else { return false };
+        let Some((event, addressee)) = self.machine.scratch.queues.events.pop_front() else { return false };
         self.deliver(&event, addressee.map_or(Delivery::Plain, Delivery::To));
         true
     }
@@ -149,13 +149,13 @@ impl<'g> Run<'g> {
             let action = &rule.action;
             let chosen = |plan| Some(Chosen { action, context, plan, index: index as u32 });
             let busy = busy.filter(|_| !action.while_busy);
-            if busy.is_none() && !action.has_guard() {
+            if busy.is_none() && self.is_plain_rule(action) {
                 // The usual case, kept free of what it takes to say why not.
                 let Some(route) = Route::of(action, context.state, context.origin) else {
                     return chosen(None);
                 };
                 let plan = Plan::new(graph, self.instance(), route);
-                if plan.is_plainly_allowed(graph, self.instance()) {
+                if self.is_plainly_allowed(&plan) {
                     return chosen(Some(plan));
                 }
             }

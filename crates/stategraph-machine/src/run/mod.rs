@@ -1,13 +1,12 @@
 //! One instance, from an input until it is at rest.
 //!
-//! Only one instance runs at a time and it always runs to rest, so the queues belong to the machine
-//! and are empty in between.
+//! Only one instance runs at a time and it always runs to rest, so the queues are the machine's scratch.
 
 mod cycle;
 mod events;
 mod moves;
-mod quiet;
 mod rules;
+mod short_cuts;
 mod tasks;
 mod timers;
 mod watches;
@@ -19,9 +18,10 @@ pub(crate) use events::Delivery;
 use stategraph_graph::{FunctionIx, Graph, Location, Name, StateIx};
 
 use crate::caller::{Intent, Running};
-use crate::instance::{Instance, TimerStatus};
+use crate::clock::Moment;
+use crate::instance::Instance;
 use crate::plan::Route;
-use crate::schedule::Moment;
+use crate::scratch::Scratch;
 use crate::view::public_name;
 use crate::{Call, Cause, Event, GraphIx, InstanceId, Machine, Output, Scripts, Slot, Step};
 
@@ -84,26 +84,18 @@ impl From<StateIx> for Context {
 impl Run<'_> {
     #[inline]
     pub fn instance(&self) -> &Instance {
-        &self.machine.instances[self.index as usize]
+        &self.machine.play.instances[self.index as usize]
     }
 
     #[inline]
     pub fn instance_mut(&mut self) -> &mut Instance {
-        &mut self.machine.instances[self.index as usize]
+        &mut self.machine.play.instances[self.index as usize]
     }
 
     /// Takes steps until there are none left to take.
     #[inline(always)]
     pub fn settle(&mut self) {
-        let (queues, instance) = (&self.machine.queues, self.instance());
-        // With nothing queued, held, waiting or watching, there is none.
-        if queues.requests.is_empty()
-            && queues.events.is_empty()
-            && instance.extras.is_none()
-            && self.steps <= MAX_STEPS
-            && instance.timers.iter().all(|timer| timer.status != TimerStatus::Blocked)
-            && instance.visits.iter().all(|visit| self.graph[visit.state].watches.is_empty())
-        {
+        if self.is_plainly_at_rest() {
             (self.watches_due, self.offer_due) = (false, false);
         } else {
             self.take_steps();
@@ -116,7 +108,7 @@ impl Run<'_> {
                 self.break_cycle();
                 break;
             }
-            if let Some(request) = self.machine.queues.requests.pop_front() {
+            if let Some(request) = self.machine.scratch.queues.requests.pop_front() {
                 self.grant(request);
             } else if !(self.try_watches(None)
                 || self.resume_woken_task()
@@ -180,9 +172,9 @@ impl Run<'_> {
         is_handler: bool,
         call: impl FnOnce(&mut dyn Scripts, &mut Box<Machine>) -> T,
     ) -> T {
-        self.machine.running = Running::Single { instance: self.index, state, origin, is_handler };
+        self.machine.scratch.running = Running::Single { instance: self.index, state, origin, is_handler };
         let result = call(self.scripts, self.machine);
-        self.machine.running = Running::Nothing;
+        self.machine.scratch.running = Running::Nothing;
         result
     }
 
@@ -193,7 +185,7 @@ impl Run<'_> {
         call: impl FnOnce(&mut dyn Scripts, &mut Box<Machine>) -> bool,
     ) {
         // After a batch, other instances' intents are still waiting their turn.
-        let since = self.machine.intents.len();
+        let since = self.machine.scratch.intents.len();
         if !self.lend(context, true, call) {
             self.machine.drop_intents(self.index, since);
         }
@@ -202,7 +194,7 @@ impl Run<'_> {
 
     /// Queues the intents from `since` on; `reversed` if they stand last first.
     pub fn accept_intents(&mut self, since: usize, reversed: bool) {
-        let Machine { intents, queues, mail, .. } = &mut **self.machine;
+        let Machine { scratch: Scratch { intents, queues, .. }, play, .. } = &mut **self.machine;
         if reversed {
             intents[since..].reverse();
         }
@@ -210,7 +202,7 @@ impl Run<'_> {
             match intent {
                 Intent::Request(request) => queues.requests.push_back(request),
                 Intent::Send(event) => queues.events.push_back((event, None)),
-                Intent::Mail(id, event) => mail.push((id, event)),
+                Intent::Mail(id, event) => play.mail.push((id, event)),
                 Intent::Retagged => self.offer_due = true,
             }
         }

@@ -6,7 +6,7 @@ use super::cycle::StepKind;
 use super::{Request, Run};
 use crate::instance::{States, Visit};
 use crate::plan::{Plan, PlanKind, Route};
-use crate::{Cause, Event, InstanceId, Outcome, Output, Slot, VisitId};
+use crate::{Cause, Event, InstanceId, Machine, Outcome, Output, Slot, VisitId};
 
 /// A move under way.
 pub(super) struct Journey<'p> {
@@ -31,7 +31,7 @@ impl<'g> Run<'g> {
     pub fn stop(&mut self, cause: Cause) {
         self.explain(cause, StateIx::ROOT, None, || None);
         self.leave(&Plan::start(self.graph), None, None);
-        self.machine.queues.clear();
+        self.machine.scratch.queues.clear();
         if let Some(extras) = &mut self.instance_mut().extras {
             extras.held = None;
         }
@@ -92,8 +92,8 @@ impl<'g> Run<'g> {
             );
         }
         for Journey { plan, args, from } in &*journeys {
-            if let Some(way) = plan.straight_way(graph) {
-                for &state in self.enter_quiet_states(&way, args.as_ref()).iter().rev() {
+            if let Some(chain) = self.entry_chain(plan) {
+                for &state in self.enter_quiet_states(&chain, args.as_ref()).iter().rev() {
                     self.enter(state, args.as_ref(), from.map(name));
                 }
                 continue;
@@ -111,8 +111,7 @@ impl<'g> Run<'g> {
     /// Exits or suspends what the plan leaves, and gives the first leaf of that.
     #[inline(always)]
     fn leave(&mut self, plan: &Plan, args: Option<&Slot>, to: Option<&Name>) -> Option<StateIx> {
-        let chain = self.instance().tail_chain(self.graph, &plan.scope).filter(|_| plan.kind == PlanKind::Go);
-        let Some(first) = chain else { return self.leave_branches(plan, args, to) };
+        let Some(first) = self.exit_chain(plan) else { return self.leave_branches(plan, args, to) };
         let (graph, leaf) = (self.graph, self.instance().visits.last()?.state);
         self.exit_quiet_states(first);
         for place in (first..self.instance().visits.len()).rev() {
@@ -187,8 +186,8 @@ impl<'g> Run<'g> {
     #[inline(always)]
     pub fn end_visit(&mut self, place: usize, state: StateIx) {
         let visit = self.instance_mut().remove_visit(place);
-        if !self.machine.queues.events.is_empty() {
-            self.machine.queues.events.retain(|(_, addressee)| *addressee != Some(state));
+        if !self.machine.scratch.queues.events.is_empty() {
+            self.machine.scratch.queues.events.retain(|(_, addressee)| *addressee != Some(state));
         }
         self.announce(state, |id, time, state| Output::Exit { id, time, state, visit });
     }
@@ -196,7 +195,7 @@ impl<'g> Run<'g> {
     #[inline]
     pub fn enter(&mut self, state: StateIx, args: Option<&Slot>, from: Option<&Name>) {
         let declared: &'g State = &self.graph[state];
-        let (now, phase) = (self.now, self.machine.phase);
+        let (now, phase) = (self.now, self.machine.play.phase);
         let visit = self.instance_mut().add_visit(state, declared.builtin_tags, now, phase, args);
         self.announce(state, |id, time, state| Output::Enter { id, time, state, visit });
         self.call_all(&declared.enter, state.into(), args, [from, None]);
@@ -223,16 +222,15 @@ impl<'g> Run<'g> {
             self.announce(state, |id, time, state| Output::Resume { id, time, state, visit });
         }
         self.call_all(&self.graph[state].resume, state.into(), args, [None; 2]);
-        let machine = &mut **self.machine;
-        if let Some(extras) = &mut machine.instances[self.index as usize].extras {
-            let waited = extras.waiting.extract_if(.., |(addressee, _)| *addressee == state);
-            machine.queues.events.extend(waited.map(|(addressee, event)| (event, Some(addressee))));
+        let Machine { play, scratch, .. } = &mut **self.machine;
+        if let Some(own) = play.instances[self.index as usize].existing_belongings(state) {
+            scratch.queues.events.extend(own.waiting.drain(..).map(|event| (event, Some(state))));
         }
     }
 
     /// Suspends an active visit, or resumes a suspended one.
     fn set_suspender(&mut self, state: StateIx, pushed: Option<StateIx>) -> Option<VisitId> {
-        let (now, phase) = (self.now, self.machine.phase);
+        let (now, phase) = (self.now, self.machine.play.phase);
         let visit = self.instance_mut().visit_mut(state)?;
         // The same subtraction turns a start into an age, and an age back into a start.
         visit.stopwatch = now - visit.stopwatch;
@@ -246,7 +244,8 @@ impl<'g> Run<'g> {
     fn announce(&mut self, state: StateIx, output: impl FnOnce(InstanceId, f64, Name) -> Output) {
         let declared = &self.graph[state];
         if !declared.watches.is_empty() || declared.updates.iter().any(|handlers| !handlers.is_empty()) {
-            self.machine.touch_rosters(self.index, state);
+            let Machine { schedule, play, graphs, .. } = &mut **self.machine;
+            schedule.rosters.touch(&play.instances[self.index as usize], state, graphs);
         }
         if state != StateIx::ROOT {
             let (id, time) = (self.id, self.seconds);
@@ -264,10 +263,10 @@ impl<'g> Run<'g> {
                 return;
             }
             if state == StateIx::ROOT {
-                return self.machine.queues.requests.push_front(Request::Stop(Cause::Final));
+                return self.machine.scratch.queues.requests.push_front(Request::Stop(Cause::Final));
             }
             let name = Name::from(format!("done.{}", graph[state].name));
-            self.machine.queues.events.push_back((Event { name, payload: args.cloned() }, None));
+            self.machine.scratch.queues.events.push_back((Event { name, payload: args.cloned() }, None));
         }
     }
 }

@@ -176,6 +176,7 @@ impl<'g> Run<'g> {
         }
         if let Some(name) = &action.send {
             self.machine
+                .scratch
                 .queues
                 .events
                 .push_back((Event { name: name.clone(), payload: args.cloned() }, None));

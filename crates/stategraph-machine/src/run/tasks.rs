@@ -41,21 +41,18 @@ impl Run<'_> {
     /// Leaves a task waiting for nothing.
     pub(super) fn stall_task(&mut self, state: StateIx) {
         if let Some(task) = self.take_task(state) {
-            self.put_task(Task { awaited: None, woken_by: None, ..task });
+            self.instance_mut().belongings_mut(state).task =
+                Some(Task { thread: task.thread, ..Task::default() });
         }
-    }
-
-    fn put_task(&mut self, task: Task) {
-        let tasks = &mut self.instance_mut().extras_mut().tasks;
-        tasks.insert(tasks.partition_point(|other| other.state < task.state), task);
     }
 
     /// Takes a task out, with the timer that it waits on.
     fn take_task(&mut self, state: StateIx) -> Option<Task> {
         let instance = self.instance_mut();
-        let tasks = &mut instance.extras.as_mut()?.tasks;
-        let task = tasks.remove(tasks.iter().position(|task| task.state == state)?);
-        instance.timers.retain(|timer| timer.state != state || !matches!(timer.alarm, Alarm::Task));
+        let task = instance.existing_belongings(state)?.task.take()?;
+        if let Some(due) = task.deadline {
+            instance.timers.remove_deadline(state, due);
+        }
         Some(task)
     }
 
@@ -69,16 +66,13 @@ impl Run<'_> {
         });
         let wait = wait.filter(|_| !matches!(input, TaskInput::Cancel));
         let (Some(Wait { event, limit }), Some(visit)) = (wait, self.instance().visit(state)) else { return };
-        let due = limit.map(|limit| Due::after(self.graph, visit.age(self.now), limit));
-        if let Some(due) = due {
-            self.instance_mut().add_timer(Pending {
-                state,
-                status: TimerStatus::Counting,
-                due,
-                alarm: Alarm::Task,
-            });
+        let deadline = limit.map(|limit| Due::after(self.graph, visit.age(self.now), limit));
+        let instance = self.instance_mut();
+        if let Some(due) = deadline {
+            instance.timers.add(Pending::new(state, TimerStatus::Counting, due, Alarm::Task));
         }
-        self.put_task(Task { state, thread: Some(thread), awaited: event, woken_by: None });
+        instance.belongings_mut(state).task =
+            Some(Task { thread: Some(thread), awaited: event, deadline, woken_by: None });
     }
 
     /// Marks the tasks that wait for this event, and says whether there are any. They run once the
@@ -88,9 +82,11 @@ impl Run<'_> {
         let (graph, instance) = (self.graph, self.instance_mut());
         let Some(mut extras) = instance.extras.take() else { return false };
         let mut woke = false;
-        for task in &mut extras.tasks {
-            let in_reach = instance.is_active(task.state)
-                && addressee.is_none_or(|state| graph.contains(task.state, state));
+        for (owner, task) in
+            extras.belongings.iter_mut().filter_map(|own| Some((own.state, own.task.as_mut()?)))
+        {
+            let in_reach =
+                instance.is_active(owner) && addressee.is_none_or(|state| graph.contains(owner, state));
             if in_reach && task.awaited.take_if(|pattern| pattern.matches(&event.name)).is_some() {
                 task.woken_by = Some(event.clone());
                 woke = true;
@@ -103,15 +99,11 @@ impl Run<'_> {
     #[inline]
     pub(super) fn resume_woken_task(&mut self) -> bool {
         let instance = self.instance();
-        let Some(extras) = &instance.extras else { return false };
-        let is_ready = |task: &&Task| {
-            (task.woken_by.is_some() || task.thread.is_none()) && instance.is_active(task.state)
-        };
-        let Some((state, event)) =
-            extras.tasks.iter().find(is_ready).map(|task| (task.state, task.woken_by.clone()))
-        else {
-            return false;
-        };
+        let ready = instance.all_belongings().iter().find_map(|own| {
+            let task = own.task.as_ref().filter(|task| task.is_ready() && instance.is_active(own.state))?;
+            Some((own.state, task.woken_by.clone()))
+        });
+        let Some((state, event)) = ready else { return false };
         self.resume_task(state, event.as_ref().map_or(TaskInput::Start, TaskInput::Event));
         true
     }

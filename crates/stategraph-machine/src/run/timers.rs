@@ -6,7 +6,7 @@ use stategraph_graph::{Delay, StateIx};
 use super::cycle::StepKind;
 use super::rules::Chosen;
 use super::{Delivery, Run};
-use crate::instance::{Alarm, Due, Pending, TimerStatus};
+use crate::instance::{Alarm, Due, Pending, TimerKey, TimerStatus};
 use crate::plan::{Plan, Route};
 use crate::{Cause, FaultKind, Reason, TaskInput};
 
@@ -17,7 +17,7 @@ impl Run<'_> {
     /// Starts one of a state's timers: from the visit's start, or again from when it last fired.
     pub fn start_timer(&mut self, state: StateIx, index: u32, last_fired: Option<Flicks>) {
         let timer = self.make_timer(state, index, last_fired);
-        self.instance_mut().add_timer(timer);
+        self.instance_mut().timers.add(timer);
     }
 
     pub fn make_timer(&mut self, state: StateIx, index: u32, last_fired: Option<Flicks>) -> Pending {
@@ -35,35 +35,37 @@ impl Run<'_> {
                 self.lend(state.into(), false, |scripts, machine| scripts.time(machine, call)).map(after)
             }
         };
-        let status = if due.is_some() { TimerStatus::Counting } else { TimerStatus::Off };
-        Pending {
-            state,
-            status,
-            due: due.unwrap_or(Due::Time(0)),
-            alarm: Alarm::Declared { index, last_fired },
-        }
+        let status = match (due, delay) {
+            (Some(_), _) => TimerStatus::Counting,
+            (None, Delay::Expression(code)) if self.scripts.is_off(self.graph_ix, code) => {
+                TimerStatus::Overran
+            }
+            (None, _) => TimerStatus::Off,
+        };
+        Pending::new(state, status, due.unwrap_or(Due::Time(0)), Alarm::Declared { index, last_fired })
     }
 
     /// Fires every timer that is due, each to rest. Returns false if it gave up for this tick.
     pub fn fire_due_timers(&mut self, tick_ends: bool) -> bool {
-        while let Some(place) = self.instance().first_due(self.now, tick_ends) {
-            let tick = self.machine.ticks as u32;
+        while let Some(key) = self.instance().first_due(self.now, tick_ends) {
+            let tick = self.machine.play.ticks as u32;
             let firings = &mut self.instance_mut().firings;
             *firings = (tick, if firings.0 == tick { firings.1.saturating_add(1) } else { 1 });
             if firings.1 > MAX_FIRINGS {
-                self.report_firings(place);
+                self.report_firings(key);
                 return false;
             }
-            self.fire(place);
+            self.fire(key);
             self.settle();
         }
         true
     }
 
-    fn report_firings(&mut self, place: usize) {
-        let Pending { state, ref alarm, .. } = self.instance().timers[place];
-        let span = match *alarm {
-            Alarm::Declared { index, .. } => &self.graph[state].timers[index as usize].action.span,
+    fn report_firings(&mut self, key: TimerKey) {
+        let state = key.state;
+        let timer = self.instance().timers.of(state).find(|timer| timer.key() == key);
+        let span = match timer.map(|timer| &timer.alarm) {
+            Some(&Alarm::Declared { index, .. }) => &self.graph[state].timers[index as usize].action.span,
             _ => &self.graph[state].span,
         };
         let cause = format!(
@@ -72,8 +74,8 @@ impl Run<'_> {
         self.blame(FaultKind::Firings, state, span, &cause);
     }
 
-    fn fire(&mut self, place: usize) {
-        let timer = self.instance_mut().timers.remove(place);
+    fn fire(&mut self, key: TimerKey) {
+        let Some(timer) = self.instance_mut().timers.remove(key) else { return };
         match &timer.alarm {
             Alarm::Declared { index, .. } => self.fire_declared(*index, timer),
             Alarm::Send(event) => drop(self.deliver(event, Delivery::Plain)),
@@ -81,7 +83,7 @@ impl Run<'_> {
         }
     }
 
-    fn fire_declared(&mut self, index: u32, timer: Pending) {
+    fn fire_declared(&mut self, index: u32, mut timer: Pending) {
         let state = timer.state;
         let declared = &self.graph[state].timers[index as usize];
         let action = &declared.action;
@@ -96,7 +98,8 @@ impl Run<'_> {
                     self.act(&[Chosen { action, context: state.into(), plan, index }], Cause::Timer, None)
                 }
                 Err(refusal) if refusal.reason == Reason::Atomic => {
-                    return self.instance_mut().add_timer(Pending { status: TimerStatus::Blocked, ..timer });
+                    timer.status = TimerStatus::Blocked;
+                    return self.instance_mut().timers.add(timer);
                 }
                 Err(_) => {}
             }
@@ -104,7 +107,7 @@ impl Run<'_> {
         if declared.every.is_some() && self.instance().visit(state).is_some_and(|current| current.id == visit)
         {
             // Scaled time can overshoot a due time by a few flicks. One that is truly late counts from now.
-            let slack = self.instance().pace().map_or(0, |pace| pace.scale.factor() as Flicks);
+            let slack = self.instance().local_time().map_or(0, |local| local.scale.factor() as Flicks);
             let fired = match timer.due {
                 Due::Time(due) if age.time.saturating_sub(due) <= slack => due,
                 _ => age.time,
@@ -117,18 +120,20 @@ impl Run<'_> {
     #[inline]
     pub(super) fn fire_unblocked_timer(&mut self) -> bool {
         let (graph, instance) = (self.graph, self.instance());
-        let is_free = |timer: &Pending| {
-            let (Alarm::Declared { index, .. }, TimerStatus::Blocked) = (&timer.alarm, timer.status) else {
-                return false;
-            };
+        if !instance.timers.any_blocked() {
+            return false;
+        }
+        let is_free = |timer: &&Pending| {
+            let Alarm::Declared { index, .. } = &timer.alarm else { return false };
             let route =
                 Route::of(&graph[timer.state].timers[*index as usize].action, timer.state, timer.state);
             let is_clear =
                 |route| Plan::new(graph, instance, route).atomic_in_the_way(graph, instance, route).is_none();
-            instance.is_active(timer.state) && route.is_none_or(is_clear)
+            route.is_none_or(is_clear)
         };
-        let Some(place) = instance.timers.iter().position(is_free) else { return false };
-        self.fire(place);
+        let free = instance.active().flat_map(|visit| instance.timers.blocked_of(visit.state)).find(is_free);
+        let Some(key) = free.map(Pending::key) else { return false };
+        self.fire(key);
         true
     }
 }

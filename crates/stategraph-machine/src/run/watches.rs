@@ -40,10 +40,10 @@ impl<'g> Run<'g> {
         let Some(first) = choices.first() else { return false };
         self.begin_step(|| StepKind::Watch((first.context.state, first.index)));
         for chosen in &choices {
-            let (watch, tick) = ((chosen.context.state, chosen.index), self.machine.ticks);
+            let (watch, tick) = ((chosen.context.state, chosen.index), self.machine.play.ticks);
             self.note_step(|| StepKind::Watch(watch));
             match &chosen.plan {
-                None => self.instance_mut().extras_mut().latched.push(watch),
+                None => self.instance_mut().belongings_mut(watch.0).latched.push(watch.1),
                 Some(plan) if plan.target == watch.0 => {
                     let restarted = &mut self.instance_mut().extras_mut().restarted;
                     restarted.retain(|&(_, earlier)| earlier == tick);
@@ -57,7 +57,7 @@ impl<'g> Run<'g> {
     }
 
     fn first_firing(&mut self, state: StateIx, known: Option<&[Verdict]>) -> Option<Chosen<'g>> {
-        let (graph, tick) = (self.graph, self.machine.ticks);
+        let (graph, tick) = (self.graph, self.machine.play.ticks);
         let mut shielded: SmallVec<[StateIx; 4]> = SmallVec::new();
         for (index, rule) in (0..).zip(&graph[state].watches) {
             let (action, watch) = (&rule.action, (state, index));
@@ -66,7 +66,7 @@ impl<'g> Run<'g> {
             }
             let chosen = |plan| Some(Chosen { action, context: state.into(), plan, index });
             let Some(route) = Route::of(action, state, state) else {
-                if !self.extras_say(|extras| extras.latched.contains(&watch))
+                if !self.instance().belongings(state).is_some_and(|own| own.latched.contains(&index))
                     && self.holds(action, watch, known)
                 {
                     return chosen(None);
@@ -114,13 +114,21 @@ impl<'g> Run<'g> {
     /// Apart from the choosing, which stops at the first watch that fires and would miss a guard that
     /// is false only for one step.
     fn unlatch_false_watches(&mut self, known: Option<&[Verdict]>) {
-        let count = self.instance().extras.as_ref().map_or(0, |extras| extras.latched.len());
-        for place in (0..count).rev() {
-            let watch @ (state, index) = self.instance_mut().extras_mut().latched[place];
-            let action = &self.graph[state].watches[index as usize].action;
-            if self.instance().is_active(state) && !self.holds(action, watch, known) {
-                self.instance_mut().extras_mut().latched.remove(place);
+        for owner in (0..self.instance().all_belongings().len()).rev() {
+            for place in (0..self.instance().all_belongings()[owner].latched.len()).rev() {
+                let own = &self.instance().all_belongings()[owner];
+                let watch @ (state, index) = (own.state, own.latched[place]);
+                let action = &self.graph[state].watches[index as usize].action;
+                if self.instance().is_active(state) && !self.holds(action, watch, known) {
+                    self.unlatch(watch);
+                }
             }
+        }
+    }
+
+    pub(super) fn unlatch(&mut self, (state, index): Trigger) {
+        if let Some(own) = self.instance_mut().existing_belongings(state) {
+            own.latched.retain(|other| *other != index);
         }
     }
 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use stategraph_graph::time::SECOND;
 
-use super::{Alarm, Clock, Extras, Instance, Outline, Pace, Whole, World};
-use crate::schedule::MAX_TIME;
+use super::{Alarm, Clock, Extras, Instance, LocalTime, Outline, Whole, World};
+use crate::clock::MAX_TIME;
 use crate::{InstanceId, Scale};
 
 /// Above any limit that graphs have, and low enough to recurse through.
@@ -148,18 +148,19 @@ fn has_sound_timers(instance: &Instance, outline: &Outline) -> bool {
 
 fn are_sound_extras(extras: &Extras, instance: &Instance, outline: &Outline, clock: &Clock) -> bool {
     let state = |state: u16| outline.states.get(usize::from(state));
-    let is_sound_pace = |pace: &Pace| {
-        is_scale(pace.scale)
-            && pace.then.is_none_or(|(end, scale)| (0..=2 * MAX_TIME).contains(&end) && is_scale(scale))
-            && (0..=clock.now.0).contains(&pace.clock_base.0)
-            && (0..SECOND).contains(&pace.remainder)
-            && [pace.clock_base.1, pace.own_base.0, pace.own_base.1].into_iter().all(is_time)
+    let is_sound_local_time = |local: &LocalTime| {
+        is_scale(local.scale)
+            && local.then.is_none_or(|(end, scale)| (0..=2 * MAX_TIME).contains(&end) && is_scale(scale))
+            && (0..=clock.now.0).contains(&local.clock_base.0)
+            && (0..SECOND).contains(&local.remainder)
+            && [local.clock_base.1, local.own_base.0, local.own_base.1].into_iter().all(is_time)
     };
     let visited =
         extras.tag_changes.iter().map(|change| change.0).chain(extras.waiting.iter().map(|it| it.0));
     let mut watches = extras.latched.iter().chain(&extras.restarted).chain(&extras.silenced_watches);
-    extras.pace.as_ref().is_none_or(is_sound_pace)
-        && visited.chain(extras.tasks.iter().copied()).all(|state| place_of(instance, state).is_some())
+    extras.local_time.as_ref().is_none_or(is_sound_local_time)
+        && (visited.chain(extras.tasks.iter().copied()).chain(extras.latched.iter().map(|it| it.0)))
+            .all(|state| place_of(instance, state).is_some())
         && extras.disabled.iter().all(|&disabled| state(disabled).is_some())
         && watches.all(|&(owner, index)| state(owner).is_some_and(|it| (index as usize) < it.watches.len()))
         && (extras.silenced_timers.iter())

@@ -105,6 +105,7 @@ pub enum TimerStatus {
     Counting,
     Blocked,
     Off,
+    Overran,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -113,9 +114,9 @@ pub enum Alarm {
     Send(Event),
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Extras {
-    pub pace: Option<Pace>,
+    pub local_time: Option<LocalTime>,
     pub held: Option<(Event, i64)>,
     pub tag_changes: Vec<(u16, Name, bool)>,
     /// The states whose tasks had not finished.
@@ -130,7 +131,7 @@ pub struct Extras {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Pace {
+pub struct LocalTime {
     pub scale: i64,
     pub then: Option<(i64, i64)>,
     pub clock_base: (i64, i64),

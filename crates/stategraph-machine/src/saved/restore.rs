@@ -4,8 +4,9 @@
 use stategraph_graph::{AsName, BuiltinTags, StateIx};
 
 use super::{Alarm, Clock, Datum, Event, Extras, Instance, Timer, TimerStatus, World};
-use crate::instance::{self as live, Due, Memory, TagChange, Task};
-use crate::schedule::Moment;
+use crate::clock::Moment;
+use crate::instance::{self as live, Due, Memory, Task};
+use crate::play::Play;
 use crate::{ClockIx, GraphIx, InstanceId, Machine, Random, Scale, Slot, Slots, VisitId};
 
 /// Gives a stored value a slot.
@@ -16,62 +17,54 @@ impl Machine {
     /// `skeletons` go with its outlines.
     pub fn restore(&mut self, world: &World, skeletons: &[GraphIx], thaw: Thaw<'_>) {
         let Some(whole) = &world.whole else { return };
-        for index in 0..self.instances.len() as u32 {
-            self.enrol(index);
-        }
         let places = world.instances.len() + whole.despawned.len();
         let gone = |id| live::Instance::despawned(InstanceId::from_number(id));
-        self.instances.clear();
-        self.instances.resize_with(places, || gone(0));
+        let mut instances = std::mem::take(&mut self.play.instances);
+        instances.clear();
+        instances.resize_with(places, || gone(0));
         for &id in &whole.despawned {
-            self.instances[InstanceId::from_number(id).index() as usize] = gone(id);
+            instances[InstanceId::from_number(id).index() as usize] = gone(id);
         }
-        (self.seed, self.random) = (whole.seed, Random(whole.random));
-        self.clocks = world.clocks.iter().map(restore_clock).collect();
-        self.vacancies.clone_from(&whole.vacancies);
-        self.population = world.instances.len();
-        self.restless.clear();
-        self.off_pace.clear();
-        self.mail.clear();
         for saved in &world.instances {
             let instance = self.restore_instance(saved, skeletons[saved.graph as usize], thaw);
-            self.place(instance);
+            let index = instance.id.index();
+            instances[index as usize] = instance;
         }
-        for (id, event) in &world.mail {
-            let event = self.restore_event(event, thaw);
-            self.mail.push((InstanceId::from_number(*id), event));
-        }
+        let mail = world
+            .mail
+            .iter()
+            .map(|(id, event)| (InstanceId::from_number(*id), self.restore_event(event, thaw)));
+        self.play = Play {
+            mail: mail.collect(),
+            seed: whole.seed,
+            random: Random(whole.random),
+            clocks: world.clocks.iter().map(restore_clock).collect(),
+            instances,
+            vacancies: whole.vacancies.clone(),
+            // These two are only ever compared with themselves, so they count on.
+            ticks: self.play.ticks,
+            phase: self.play.phase,
+        };
+        self.rebuild_schedule();
     }
 
     /// Puts the one instance of a checked world in the place of another, without running anything.
     pub fn restore_one(&mut self, world: &World, skeleton: GraphIx, index: u32, thaw: Thaw<'_>) {
         let Some(saved) = world.instances.first() else { return };
-        self.enrol(index);
-        let live::Instance { id, clock, restless, .. } = self.instances[index as usize];
-        self.clock_mut(clock).forget(index);
-        self.mail.retain(|(addressee, _)| *addressee != id);
+        let id = self.play.instances[index as usize].id;
+        self.schedule.remove(&self.play.instances[index as usize], &self.graphs);
+        self.play.mail.retain(|(addressee, _)| *addressee != id);
         let then = restore_clock(&world.clocks[saved.clock as usize]);
         let clock = self.ensure_clock(then.name.as_name());
-        let mut instance =
-            live::Instance { id, clock, restless, ..self.restore_instance(saved, skeleton, thaw) };
-        instance.change_clock(&then, &self.clocks[clock.0 as usize]);
-        self.place(instance);
+        let mut instance = live::Instance { id, clock, ..self.restore_instance(saved, skeleton, thaw) };
+        let now = &self.play.clocks[clock.0 as usize];
+        instance.change_clock(&then, now);
+        self.schedule.add(&instance, now, &self.graphs);
+        self.play.instances[index as usize] = instance;
         for (_, event) in &world.mail {
             let event = self.restore_event(event, thaw);
-            self.mail.push((id, event));
+            self.play.mail.push((id, event));
         }
-    }
-
-    fn place(&mut self, mut instance: live::Instance) {
-        let index = instance.id.index();
-        for place in 0..instance.visits.len() {
-            instance.refresh_builtin_tags(self.graph(instance.graph), instance.visits[place].state);
-        }
-        if instance.pace().is_some() {
-            self.mark_off_pace(index);
-        }
-        self.instances[index as usize] = instance;
-        self.schedule(index);
     }
 
     fn restore_instance(&mut self, saved: &Instance, graph: GraphIx, thaw: Thaw<'_>) -> live::Instance {
@@ -83,11 +76,11 @@ impl Machine {
             suspended_by: visit.suspended_by.map(StateIx),
             stopwatch: moment(visit.stopwatch),
             tags: BuiltinTags::NONE,
-            phase: self.phase,
+            phase: self.play.phase,
             args: thaw(&mut self.slots, visit.args),
             mem: thaw(&mut self.slots, visit.mem),
         }));
-        instance.timers.extend(saved.timers.iter().map(|timer| self.restore_timer(timer, thaw)));
+        saved.timers.iter().for_each(|timer| instance.timers.add(self.restore_timer(timer, thaw)));
         instance.memories.extend(saved.memories.iter().map(|&(state, child, previous)| Memory {
             state: StateIx(state),
             child: child.map(StateIx),
@@ -95,59 +88,60 @@ impl Machine {
         }));
         instance.previous = saved.previous.map(StateIx);
         instance.last_visit = saved.last_visit;
-        instance.extras = saved.extras.as_deref().map(|extras| Box::new(self.restore_extras(extras, thaw)));
+        if let Some(extras) = &saved.extras {
+            self.restore_extras(&mut instance, extras, thaw);
+        }
+        for place in 0..instance.visits.len() {
+            instance.refresh_builtin_tags(self.graph(graph), instance.visits[place].state);
+        }
         instance
     }
 
-    fn restore_extras(&mut self, saved: &Extras, thaw: Thaw<'_>) -> live::Extras {
-        let triggers =
-            |list: &[(u16, u32)]| list.iter().map(|&(state, index)| (StateIx(state), index)).collect();
-        let changes = saved.tag_changes.iter().cloned();
-        live::Extras {
-            pace: saved.pace.as_ref().map(|pace| live::Pace {
-                scale: Scale(pace.scale),
-                then: pace.then.map(|(end, scale)| (end, Scale(scale))),
-                clock_base: moment(pace.clock_base),
-                own_base: moment(pace.own_base),
-                remainder: pace.remainder,
-                own_tick_start: pace.own_tick_start,
+    fn restore_extras(&mut self, instance: &mut live::Instance, saved: &Extras, thaw: Thaw<'_>) {
+        let trigger = |&(state, index): &(u16, u32)| (StateIx(state), index);
+        *instance.extras_mut() = live::Extras {
+            local_time: saved.local_time.as_ref().map(|local| live::LocalTime {
+                scale: Scale(local.scale),
+                then: local.then.map(|(end, scale)| (end, Scale(scale))),
+                clock_base: moment(local.clock_base),
+                own_base: moment(local.own_base),
+                remainder: local.remainder,
+                own_tick_start: local.own_tick_start,
             }),
             held: saved.held.as_ref().map(|(event, since)| (self.restore_event(event, thaw), *since)),
-            tag_changes: changes
-                .map(|(state, tag, present)| TagChange { state: StateIx(state), tag, present })
-                .collect(),
-            tasks: saved.tasks.iter().map(|&state| Task::unstarted(StateIx(state))).collect(),
-            waiting: saved
-                .waiting
-                .iter()
-                .map(|(state, event)| (StateIx(*state), self.restore_event(event, thaw)))
-                .collect(),
-            latched: triggers(&saved.latched),
-            restarted: saved
-                .restarted
-                .iter()
-                .map(|&(state, index)| ((StateIx(state), index), self.ticks))
-                .collect(),
-            silenced_watches: triggers(&saved.silenced_watches),
-            silenced_timers: triggers(&saved.silenced_timers),
+            belongings: Vec::new(),
+            restarted: saved.restarted.iter().map(|watch| (trigger(watch), self.play.ticks)).collect(),
+            silenced_watches: saved.silenced_watches.iter().map(trigger).collect(),
+            silenced_timers: saved.silenced_timers.iter().map(trigger).collect(),
             disabled: saved.disabled.iter().copied().map(StateIx).collect(),
+        };
+        for (state, tag, present) in &saved.tag_changes {
+            instance.belongings_mut(StateIx(*state)).tag_changes.set(tag, Some(*present));
+        }
+        for &state in &saved.tasks {
+            instance.belongings_mut(StateIx(state)).task = Some(Task::default());
+        }
+        for (state, event) in &saved.waiting {
+            instance.belongings_mut(StateIx(*state)).waiting.push(self.restore_event(event, thaw));
+        }
+        for &(state, index) in &saved.latched {
+            instance.belongings_mut(StateIx(state)).latched.push(index);
         }
     }
 
     fn restore_timer(&mut self, saved: &Timer, thaw: Thaw<'_>) -> live::Pending {
-        live::Pending {
-            state: StateIx(saved.state),
-            status: match saved.status {
-                TimerStatus::Counting => live::TimerStatus::Counting,
-                TimerStatus::Blocked => live::TimerStatus::Blocked,
-                TimerStatus::Off => live::TimerStatus::Off,
-            },
-            due: if saved.counts_ticks { Due::Ticks(saved.due) } else { Due::Time(saved.due) },
-            alarm: match &saved.alarm {
-                &Alarm::Declared { index, last_fired } => live::Alarm::Declared { index, last_fired },
-                Alarm::Send(event) => live::Alarm::Send(self.restore_event(event, thaw)),
-            },
-        }
+        let status = match saved.status {
+            TimerStatus::Counting => live::TimerStatus::Counting,
+            TimerStatus::Blocked => live::TimerStatus::Blocked,
+            TimerStatus::Off => live::TimerStatus::Off,
+            TimerStatus::Overran => live::TimerStatus::Overran,
+        };
+        let due = if saved.counts_ticks { Due::Ticks(saved.due) } else { Due::Time(saved.due) };
+        let alarm = match &saved.alarm {
+            &Alarm::Declared { index, last_fired } => live::Alarm::Declared { index, last_fired },
+            Alarm::Send(event) => live::Alarm::Send(self.restore_event(event, thaw)),
+        };
+        live::Pending::new(StateIx(saved.state), status, due, alarm)
     }
 
     fn restore_event(&mut self, saved: &Event, thaw: Thaw<'_>) -> live::Event {
@@ -168,6 +162,6 @@ fn restore_clock(saved: &Clock) -> crate::Clock {
         tick_start: saved.tick_start,
         running: saved.running,
         fixed_debt: saved.fixed_debt,
-        ..crate::Clock::new(saved.name.clone())
+        name: saved.name.clone(),
     }
 }

@@ -2,14 +2,15 @@
 
 use std::fmt::Arguments;
 
+use rustc_hash::FxHashMap;
 use stategraph_graph::StateIx;
 
 use super::{
-    Alarm, Clock, Datum, Event, Extras, Instance, Outline, Pace, Timer, TimerStatus, Visit, Whole, World,
+    Alarm, Clock, Datum, Event, Extras, Instance, LocalTime, Outline, Timer, TimerStatus, Visit, Whole, World,
 };
+use crate::clock::Moment;
 use crate::instance::{self as live, Due, Trigger};
-use crate::schedule::Moment;
-use crate::{GraphIx, Machine, Slot};
+use crate::{Machine, Slot};
 
 /// Stores script values.
 pub trait Keeper {
@@ -20,11 +21,12 @@ pub trait Keeper {
 impl Machine {
     /// Saves every instance, or only the one at this index.
     pub fn save(&self, only: Option<u32>, keeper: &mut dyn Keeper) -> Result<World, String> {
-        let chosen = only.map_or(&self.instances[..], |index| &self.instances[index as usize..][..1]);
-        let mut graphs: Vec<GraphIx> = Vec::new();
+        let chosen =
+            only.map_or(&self.play.instances[..], |index| &self.play.instances[index as usize..][..1]);
+        let (mut graphs, mut places) = (Vec::new(), FxHashMap::default());
         let mut instances = Vec::with_capacity(chosen.len());
         for instance in chosen.iter().filter(|instance| instance.alive) {
-            let graph = graphs.iter().position(|&graph| graph == instance.graph).unwrap_or_else(|| {
+            let graph = *places.entry(instance.graph).or_insert_with(|| {
                 graphs.push(instance.graph);
                 graphs.len() - 1
             });
@@ -32,19 +34,20 @@ impl Machine {
             instances.push(saved.map_err(|cause| format!("instance {}: {cause}", instance.id))?);
         }
         let mail = self
+            .play
             .mail
             .iter()
-            .filter(|(id, _)| only.is_none_or(|index| self.instances[index as usize].id == *id));
-        let despawned = self.instances.iter().filter(|instance| !instance.alive);
+            .filter(|(id, _)| only.is_none_or(|index| self.play.instances[index as usize].id == *id));
+        let despawned = self.play.instances.iter().filter(|instance| !instance.alive);
         Ok(World {
             whole: only.is_none().then(|| Whole {
-                seed: self.seed,
-                random: self.random.0,
+                seed: self.play.seed,
+                random: self.play.random.0,
                 despawned: despawned.map(|instance| instance.id.number()).collect(),
-                vacancies: self.vacancies.clone(),
+                vacancies: self.play.vacancies.clone(),
             }),
             graphs: graphs.iter().map(|&graph| Outline::of(self.graph(graph))).collect(),
-            clocks: self.clocks.iter().map(save_clock).collect(),
+            clocks: self.play.clocks.iter().map(save_clock).collect(),
             instances,
             mail: mail
                 .map(|(id, event)| Ok((id.number(), save_event(event, keeper)?)))
@@ -96,35 +99,46 @@ impl Machine {
     }
 
     fn save_extras(&self, extras: &live::Extras, keeper: &mut dyn Keeper) -> Result<Box<Extras>, String> {
+        let live::Extras {
+            local_time,
+            held,
+            belongings,
+            restarted,
+            silenced_watches,
+            silenced_timers,
+            disabled,
+        } = extras;
         let triggers = |list: &[Trigger]| list.iter().map(|&(state, index)| (state.0, index)).collect();
-        let restarted = extras.restarted.iter().filter(|(_, tick)| *tick == self.ticks);
-        let waiting = extras.waiting.iter().map(|(state, event)| Ok((state.0, save_event(event, keeper)?)));
-        Ok(Box::new(Extras {
-            waiting: waiting.collect::<Result<_, String>>()?,
-            pace: extras.pace.as_ref().map(|pace| Pace {
-                scale: pace.scale.0,
-                then: pace.then.map(|(end, scale)| (end, scale.0)),
-                clock_base: pair(pace.clock_base),
-                own_base: pair(pace.own_base),
-                remainder: pace.remainder,
-                own_tick_start: pace.own_tick_start,
+        let restarted = restarted.iter().filter(|(_, tick)| *tick == self.play.ticks);
+        let mut saved = Extras {
+            local_time: local_time.as_ref().map(|local| LocalTime {
+                scale: local.scale.0,
+                then: local.then.map(|(end, scale)| (end, scale.0)),
+                clock_base: pair(local.clock_base),
+                own_base: pair(local.own_base),
+                remainder: local.remainder,
+                own_tick_start: local.own_tick_start,
             }),
-            held: match &extras.held {
+            held: match held {
                 Some((event, since)) => Some((save_event(event, keeper)?, *since)),
                 None => None,
             },
-            tag_changes: extras
-                .tag_changes
-                .iter()
-                .map(|it| (it.state.0, it.tag.clone(), it.present))
-                .collect(),
-            tasks: extras.tasks.iter().map(|task| task.state.0).collect(),
-            latched: triggers(&extras.latched),
             restarted: restarted.map(|&((state, index), _)| (state.0, index)).collect(),
-            silenced_watches: triggers(&extras.silenced_watches),
-            silenced_timers: triggers(&extras.silenced_timers),
-            disabled: extras.disabled.iter().copied().map(number).collect(),
-        }))
+            silenced_watches: triggers(silenced_watches),
+            silenced_timers: triggers(silenced_timers),
+            disabled: disabled.iter().copied().map(number).collect(),
+            ..Extras::default()
+        };
+        for live::Belongings { state: StateIx(state), tag_changes, task, waiting, latched } in belongings {
+            saved.tag_changes.extend(tag_changes.iter().map(|(tag, present)| (*state, tag.clone(), present)));
+            saved.tasks.extend(task.as_ref().map(|_| *state));
+            saved.latched.extend(latched.iter().map(|&index| (*state, index)));
+            for event in waiting {
+                saved.waiting.push((*state, save_event(event, keeper)?));
+            }
+        }
+        saved.tag_changes.sort_unstable();
+        Ok(Box::new(saved))
     }
 }
 
@@ -165,6 +179,7 @@ fn save_timer(timer: &live::Pending, keeper: &mut dyn Keeper) -> Result<Option<T
         live::TimerStatus::Counting => TimerStatus::Counting,
         live::TimerStatus::Blocked => TimerStatus::Blocked,
         live::TimerStatus::Off => TimerStatus::Off,
+        live::TimerStatus::Overran => TimerStatus::Overran,
     };
     let (Due::Time(due) | Due::Ticks(due)) = timer.due;
     Ok(Some(Timer {

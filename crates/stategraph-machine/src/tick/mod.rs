@@ -8,7 +8,7 @@ use stategraph_graph::Phase;
 use stategraph_graph::time::Flicks;
 pub(crate) use watches::Verdict;
 
-use crate::schedule::MAX_TIME;
+use crate::clock::MAX_TIME;
 use crate::{ClockIx, Driver, Machine};
 
 impl Driver<'_> {
@@ -54,23 +54,23 @@ impl Driver<'_> {
     }
 
     fn clocks(&self) -> impl Iterator<Item = ClockIx> + use<> {
-        (0..self.machine.clocks.len() as u32).map(ClockIx)
+        (0..self.machine.play.clocks.len() as u32).map(ClockIx)
     }
 
     fn begin_tick(&mut self) {
-        self.machine.ticks += 1;
-        if self.machine.mail.is_empty() {
+        self.machine.play.ticks += 1;
+        if self.machine.play.mail.is_empty() {
             return;
         }
         // What is posted during delivery waits for the next tick.
-        let count = self.machine.mail.len();
+        let count = self.machine.play.mail.len();
         for place in 0..count {
-            let (id, event) = self.machine.mail[place].clone();
+            let (id, event) = self.machine.play.mail[place].clone();
             if self.machine.view(id).is_some() {
                 self.send(id.index(), &event);
             }
         }
-        self.machine.mail.drain(..count);
+        self.machine.play.mail.drain(..count);
     }
 
     fn advance_clock(&mut self, ix: ClockIx, dt: Option<Flicks>, with_fixed_steps: bool) {
@@ -94,31 +94,33 @@ impl Driver<'_> {
 
     /// Brings the clock to `until`, stopping at each timer on the way.
     fn fire_timers(&mut self, ix: ClockIx, until: Flicks, tick_end: Flicks) {
-        while let Some((due, index)) = self.machine.clock_mut(ix).by_time.pop_due(until) {
+        while let Some((due, index)) = self.machine.schedule.agendas(ix).by_time.pop_due(until) {
             let now = &mut self.machine.clock_mut(ix).now;
             now.time = now.time.max(due);
             self.wake(index, tick_end, false);
         }
         let machine = &mut **self.machine;
-        let clock = &mut machine.clocks[ix.0 as usize];
+        let clock = &mut machine.play.clocks[ix.0 as usize];
         clock.now.time = until;
         if until < tick_end {
             return;
         }
-        let mut due = std::mem::take(&mut machine.woken);
-        due.clear();
-        due.extend(std::iter::from_fn(|| clock.by_ticks.pop_due(clock.now.ticks)).map(|(_, index)| index));
+        let mut due = std::mem::take(&mut machine.scratch.woken);
+        let by_ticks = &mut machine.schedule.agendas(ix).by_ticks;
+        due.extend(std::iter::from_fn(|| by_ticks.pop_due(clock.now.ticks)).map(|(_, index)| index));
         due.sort_unstable();
-        for &index in &due {
+        for index in due.drain(..) {
             self.wake(index, tick_end, true);
         }
-        self.machine.woken = due;
+        self.machine.scratch.woken = due;
     }
 
     fn wake(&mut self, index: u32, tick_end: Flicks, for_ticks: bool) {
-        let instance = &self.machine.instances[index as usize];
-        let (clock, now) = (instance.clock, self.machine.clock_of(instance).now.time);
-        if let Some((_, scale)) = instance.pace().and_then(|pace| pace.then).filter(|&(end, _)| end <= now) {
+        let instance = &self.machine.play.instances[index as usize];
+        let (clock, now) = (instance.clock, self.machine.play.clock_of(instance).now.time);
+        if let Some((_, scale)) =
+            instance.local_time().and_then(|local| local.then).filter(|&(end, _)| end <= now)
+        {
             self.machine.set_time_scale(index, scale, None);
         }
         let finished = self.run_unscheduled(index, |run| {
@@ -127,11 +129,11 @@ impl Driver<'_> {
             !is_due || run.fire_due_timers(now == tick_end)
         });
         if finished {
-            self.machine.schedule(index);
+            self.machine.reschedule(index);
         } else {
-            let clock = self.machine.clock_mut(clock);
-            clock.forget(index);
-            clock.by_time.wake_by(index, tick_end + 1);
+            let agendas = self.machine.schedule.agendas(clock);
+            agendas.remove(index);
+            agendas.by_time.wake_by(index, tick_end + 1);
         }
     }
 }

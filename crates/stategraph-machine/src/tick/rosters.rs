@@ -2,8 +2,9 @@
 
 use stategraph_graph::StateIx;
 
-use crate::machine::Loaded;
+use crate::machine::Version;
 use crate::schedule::{Duty, Membership, RosterKey};
+use crate::scratch::Scratch;
 use crate::{Batch, Driver, GraphIx, Machine};
 
 impl Driver<'_> {
@@ -15,15 +16,14 @@ impl Driver<'_> {
         mut run: impl FnMut(&mut Self, Batch, u32),
         mut after: impl FnMut(&mut Self),
     ) {
-        for rank in 0..self.machine.graph_order.len() {
-            let (graph, mut next) = (self.machine.graph_order[rank], 0);
-            while let Some((&key, _)) = self.machine.loaded(graph).rosters.range((duty, next)..).next()
-                && key.0 == duty
-            {
+        self.discard_dropped_rosters();
+        for rank in 0..self.machine.graphs.in_order().len() {
+            let (graph, mut next) = (self.machine.graphs.in_order()[rank], 0);
+            while let Some(key) = self.machine.schedule.rosters.next_key(graph, (duty, next)) {
                 next = key.1 + 1;
                 let Some(roster) = self.refresh(graph, key) else { continue };
                 self.machine.swap_batch(graph, key);
-                run(self, Batch { graph, roster, seats: 0..self.machine.batch.len() }, key.1);
+                run(self, Batch { graph, roster, seats: 0..self.machine.scratch.batch.len() }, key.1);
                 self.machine.swap_batch(graph, key);
                 after(self);
             }
@@ -32,24 +32,23 @@ impl Driver<'_> {
 
     /// Brings a roster and the scripts' copy up to date, and gives its number unless it is empty.
     fn refresh(&mut self, graph_ix: GraphIx, (duty, lane): RosterKey) -> Option<u32> {
-        let Machine { graphs, instances, edits, phase: now, .. } = &mut **self.machine;
-        let Loaded { graph, lanes, rosters } = graphs[graph_ix.0 as usize].as_mut()?;
+        let Machine { graphs, play, schedule, scratch: Scratch { edits, .. }, .. } = &mut **self.machine;
+        let Version { graph, lanes } = &graphs[graph_ix];
         let membership = |index: u32, state: StateIx| {
-            // After a restore, there may be fewer places than before.
-            let Some(instance) = instances.get(index as usize) else { return Membership::Stranger };
+            let instance = &play.instances[index as usize];
             let visit = instance.visit(state).filter(|visit| visit.is_active() && instance.graph == graph_ix);
             match (visit, duty) {
                 (None, _) => Membership::Stranger,
                 (_, Duty::Watch) => Membership::Member(None),
                 (_, Duty::Update(_, clock)) if clock != instance.clock => Membership::Stranger,
-                (Some(visit), _) if visit.phase == *now => Membership::Newcomer,
+                (Some(visit), _) if visit.phase == play.phase => Membership::Newcomer,
                 (_, Duty::Update(phase, _)) => {
                     let turn = lane - lanes[state.index()][phase as usize];
                     Membership::Member(Some(graph[state].updates[phase as usize][turn as usize]))
                 }
             }
         };
-        let roster = rosters.get_mut(&(duty, lane))?;
+        let roster = schedule.rosters.get_mut(graph_ix, (duty, lane))?;
         roster.refresh(membership, edits);
         if !edits.is_empty() {
             self.scripts.edit_roster(graph_ix, roster.number, edits);
@@ -61,8 +60,8 @@ impl Driver<'_> {
 
 impl Machine {
     fn swap_batch(&mut self, graph: GraphIx, key: RosterKey) {
-        if let Some(roster) = self.graphs[graph.0 as usize].as_mut().and_then(|it| it.rosters.get_mut(&key)) {
-            std::mem::swap(&mut roster.seats, &mut self.batch);
+        if let Some(roster) = self.schedule.rosters.get_mut(graph, key) {
+            std::mem::swap(&mut roster.seats, &mut self.scratch.batch);
         }
     }
 }

@@ -11,23 +11,25 @@ use crate::{Batch, Call, ClockIx, Driver, Machine, Scale};
 
 impl Driver<'_> {
     pub(super) fn run_phase(&mut self, phase: Phase, clock: ClockIx, dt: Flicks) {
-        self.machine.phase = self.machine.phase.wrapping_add(1);
+        self.machine.play.phase = self.machine.play.phase.wrapping_add(1);
         if self.machine.settings.batched {
             let update = |driver: &mut Self, batch, _| driver.update_roster(&batch, phase, dt);
             self.for_each_roster(Duty::Update(phase, clock), update, Self::settle_batch);
         } else {
             self.update_one_by_one(phase, clock, dt);
         }
-        self.machine.phase = self.machine.phase.wrapping_add(1);
+        self.machine.play.phase = self.machine.play.phase.wrapping_add(1);
     }
 
     /// Runs the machine's batch, in stretches between the instances that have a `dt` of their own.
     fn update_roster(&mut self, batch: &Batch, phase: Phase, dt: Flicks) {
-        self.machine.running = Running::Batch { is_handler: true };
+        self.machine.scratch.running = Running::Batch { is_handler: true };
         let mut start = 0;
         for seat in batch.seats.clone() {
-            let Seat { instance: index, is_taken: true, .. } = self.machine.batch[seat] else { continue };
-            match self.machine.off_pace.get(index as usize) {
+            let Seat { instance: index, is_taken: true, .. } = self.machine.scratch.batch[seat] else {
+                continue;
+            };
+            match self.machine.schedule.has_own_dt.get(index as usize) {
                 Some(true) => {}
                 Some(false) => continue,
                 None => break,
@@ -41,8 +43,8 @@ impl Driver<'_> {
                 }
             }
         }
-        self.update_seats(batch, start..self.machine.batch.len(), dt);
-        self.machine.running = Running::Nothing;
+        self.update_seats(batch, start..self.machine.scratch.batch.len(), dt);
+        self.machine.scratch.running = Running::Nothing;
     }
 
     fn update_seats(&mut self, batch: &Batch, mut seats: Range<usize>, dt: Flicks) {
@@ -51,7 +53,7 @@ impl Driver<'_> {
             let Err(failed) = self.scripts.update_all(self.machine, rest, time::to_seconds(dt)) else {
                 return;
             };
-            self.machine.drop_intents(self.machine.batch[failed].instance, 0);
+            self.machine.drop_intents(self.machine.scratch.batch[failed].instance, 0);
             seats.start = failed + 1;
         }
     }
@@ -59,10 +61,15 @@ impl Driver<'_> {
     /// Brings to rest, in order, each instance that asked for something in the batch.
     fn settle_batch(&mut self) {
         // Reversed, so that the list shrinks from its end, where new calls also put their intents.
-        self.machine.intents.reverse();
-        while let Some(&(index, _)) = self.machine.intents.last() {
-            let since =
-                self.machine.intents.iter().rposition(|&(owner, _)| owner != index).map_or(0, |at| at + 1);
+        self.machine.scratch.intents.reverse();
+        while let Some(&(index, _)) = self.machine.scratch.intents.last() {
+            let since = self
+                .machine
+                .scratch
+                .intents
+                .iter()
+                .rposition(|&(owner, _)| owner != index)
+                .map_or(0, |at| at + 1);
             self.run(index, |run| {
                 run.accept_intents(since, true);
                 run.settle();
@@ -72,8 +79,8 @@ impl Driver<'_> {
 
     /// The plain reading of the rules, which tests hold the batches to.
     fn update_one_by_one(&mut self, phase: Phase, clock: ClockIx, dt: Flicks) {
-        for index in 0..self.machine.instances.len() as u32 {
-            let instance = &self.machine.instances[index as usize];
+        for index in 0..self.machine.play.instances.len() as u32 {
+            let instance = &self.machine.play.instances[index as usize];
             if !instance.alive || instance.clock != clock {
                 continue;
             }
@@ -83,9 +90,9 @@ impl Driver<'_> {
                 .iter()
                 .flat_map(|&state| graph[state].updates[phase as usize].iter().map(move |&f| (state, f)));
             for (state, function) in calls {
-                let visit = self.machine.instances[index as usize].visit(state);
+                let visit = self.machine.play.instances[index as usize].visit(state);
                 let takes_part =
-                    visit.is_some_and(|visit| visit.is_active() && visit.phase != self.machine.phase);
+                    visit.is_some_and(|visit| visit.is_active() && visit.phase != self.machine.play.phase);
                 let Some(own) = self.machine.own_dt(index, phase, dt).filter(|_| takes_part) else {
                     continue;
                 };
@@ -105,18 +112,18 @@ impl Driver<'_> {
 impl Machine {
     /// The instance's share of the clock's `dt`; `None` while its time stands still.
     fn own_dt(&mut self, index: u32, phase: Phase, dt: Flicks) -> Option<Flicks> {
-        let instance = &self.instances[index as usize];
-        let clock = self.clock_of(instance);
-        let Some(pace) = instance.pace().filter(|pace| !pace.keeps_step(clock)) else {
-            if let Some(flag) = self.off_pace.get_mut(index as usize) {
+        let instance = &self.play.instances[index as usize];
+        let clock = self.play.clock_of(instance);
+        let Some(local) = instance.local_time().filter(|local| !local.keeps_step(clock)) else {
+            if let Some(flag) = self.schedule.has_own_dt.get_mut(index as usize) {
                 *flag = false;
             }
-            while self.off_pace.last() == Some(&false) {
-                self.off_pace.pop();
+            while self.schedule.has_own_dt.last() == Some(&false) {
+                self.schedule.has_own_dt.pop();
             }
             return Some(dt);
         };
-        let own = if phase == Phase::Fixed { pace.scale.apply(dt, 0).0 } else { pace.dt(clock) };
-        (own > 0 || (dt == 0 && pace.scale != Scale::STILL)).then_some(own)
+        let own = if phase == Phase::Fixed { local.scale.apply(dt, 0).0 } else { local.dt(clock) };
+        (own > 0 || (dt == 0 && local.scale != Scale::STILL)).then_some(own)
     }
 }

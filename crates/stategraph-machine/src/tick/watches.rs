@@ -26,8 +26,8 @@ impl Machine {
     }
 
     fn note_verdict(&mut self, seat: usize, is_certain: bool) {
-        if let Some(&Seat { instance, is_taken: true, .. }) = self.batch.get(seat) {
-            self.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain });
+        if let Some(&Seat { instance, is_taken: true, .. }) = self.scratch.batch.get(seat) {
+            self.scratch.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain });
         }
     }
 }
@@ -37,11 +37,10 @@ impl Driver<'_> {
         let machine = &mut **self.machine;
         let batched = machine.settings.batched;
         if !batched {
-            machine.restless.extend(0..machine.instances.len() as u32);
+            (0..machine.play.instances.len() as u32).for_each(|index| machine.schedule.polled.insert(index));
         }
-        for instance in machine.restless.drain(..) {
-            machine.instances[instance as usize].restless = false;
-            machine.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain: true });
+        for instance in machine.schedule.polled.drain() {
+            machine.scratch.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain: true });
         }
         if batched {
             self.for_each_roster(
@@ -50,10 +49,10 @@ impl Driver<'_> {
                 |_| {},
             );
         }
-        let mut verdicts = std::mem::take(&mut self.machine.verdicts);
+        let mut verdicts = std::mem::take(&mut self.machine.scratch.verdicts);
         verdicts.sort_unstable();
         for known in verdicts.chunk_by(|a, b| a.instance == b.instance) {
-            if self.machine.instances[known[0].instance as usize].alive {
+            if self.machine.play.instances[known[0].instance as usize].alive {
                 self.run(known[0].instance, |run| {
                     (run.watches_due, run.offer_due) = (true, true);
                     run.try_watches(batched.then_some(known));
@@ -62,13 +61,13 @@ impl Driver<'_> {
             }
         }
         verdicts.clear();
-        self.machine.verdicts = verdicts;
+        self.machine.scratch.verdicts = verdicts;
     }
 
     fn read_guards(&mut self, batch: &Batch, state: StateIx) {
-        self.machine.running = Running::Batch { is_handler: false };
+        self.machine.scratch.running = Running::Batch { is_handler: false };
         for index in 0..self.machine.graph(batch.graph)[state].watches.len() {
-            let (first, mut seats) = (self.machine.verdicts.len(), batch.seats.clone());
+            let (first, mut seats) = (self.machine.scratch.verdicts.len(), batch.seats.clone());
             if let Some(guard) = self.machine.graph(batch.graph)[state].watches[index].action.when {
                 while !seats.is_empty() {
                     let rest = Batch { seats: seats.clone(), ..*batch };
@@ -79,10 +78,10 @@ impl Driver<'_> {
             } else {
                 seats.for_each(|seat| self.machine.guard_holds(seat));
             }
-            for verdict in &mut self.machine.verdicts[first..] {
+            for verdict in &mut self.machine.scratch.verdicts[first..] {
                 verdict.watch = (state, index as u32);
             }
         }
-        self.machine.running = Running::Nothing;
+        self.machine.scratch.running = Running::Nothing;
     }
 }

@@ -4,8 +4,7 @@ mod literal;
 mod words;
 pub(crate) mod write;
 
-use stategraph::journal::{Input, Order};
-use stategraph::{InstanceId, Name, Value, VisitId};
+use stategraph::{Input, InstanceId, Name, NewInstance, Order, Value, VisitId};
 pub(crate) use words::{Parsed, Words, brief, quote, unknown};
 
 /// Two days of play at 60 Hz. More is a slip of the finger, and would hold the run for hours.
@@ -137,18 +136,18 @@ fn verb(first: &str, words: &mut Words<'_>, known: &[&str]) -> Parsed<Verb> {
 }
 
 fn spawn(words: &mut Words<'_>) -> Parsed<Input> {
-    let graph = words.name("the graph")?;
-    let mut vars = Vec::new();
+    let mut new = NewInstance::new(words.name("the graph")?);
     if !matches!(words.peek(), "" | "args" | "clock" | "stopped") {
         let complaint = || r#"the vars must be an object, such as {"hp": 5}"#.to_owned();
         let Value::Map(entries) = words.value()? else { return Err(complaint()) };
         for (name, value) in entries {
-            vars.push((Name::new(name.as_str().ok_or_else(complaint)?), value));
+            new.vars.push((Name::new(name.as_str().ok_or_else(complaint)?), value));
         }
     }
-    let args = if words.take("args") { words.value()? } else { Value::Nil };
-    let clock = words.take("clock").then(|| words.name("the clock")).transpose()?;
-    Ok(Input::Spawn { graph, vars, args, clock, start: !words.take("stopped") })
+    new.args = if words.take("args") { words.value()? } else { Value::Nil };
+    new.clock = words.take("clock").then(|| words.name("the clock")).transpose()?;
+    new.stopped = words.take("stopped");
+    Ok(Input::Spawn(new))
 }
 
 fn clock(words: &mut Words<'_>) -> Parsed<Verb> {

@@ -1,7 +1,6 @@
 //! Calls as the lines that make them.
 
-use stategraph::journal::{Input, Order};
-use stategraph::{Name, Value};
+use stategraph::{Input, Name, NewInstance, Order, Value};
 
 use super::quote;
 
@@ -14,14 +13,14 @@ pub(crate) fn line(input: &Input, addressed: bool) -> String {
         Input::Reload { .. } => "reload".to_owned(),
         Input::Load(graph) => format!("preload {}", quote(graph)),
         Input::HostModule(module) => format!("host {}", quote(module)),
-        Input::Spawn { graph, vars, args, clock, start } => {
+        Input::Spawn(NewInstance { graph, vars, args, clock, stopped, .. }) => {
             let vars = vars.iter().map(|(name, value)| (name.as_str().into(), value.clone()));
             let vars = Vec::from_iter(vars);
             let mut words = vec![format!("spawn {}", quote(graph))];
             words.extend((!vars.is_empty()).then(|| Value::Map(vars).to_string()));
             words.extend((!args.is_nil()).then(|| format!("args {args}")));
             words.extend(clock.as_ref().map(|clock| format!("clock {}", quote(clock))));
-            words.extend((!start).then(|| "stopped".to_owned()));
+            words.extend(stopped.then(|| "stopped".to_owned()));
             words.join(" ")
         }
         // Without an address, `load` would mean the whole runtime.
@@ -41,7 +40,7 @@ pub(crate) fn line(input: &Input, addressed: bool) -> String {
         Input::LateUpdate => "late_update".to_owned(),
         Input::Restore(_) => format!("load {SAVE}"),
         Input::SpawnSaved(_) => format!("respawn {SAVE}"),
-        Input::Overrun(_) | Input::Unrecordable => String::new(),
+        other => format!("{other:?}"),
     }
 }
 
@@ -67,5 +66,6 @@ fn order(order: &Order) -> String {
         Order::Enable(state, true) => format!("enable {}", quote(state)),
         Order::Enable(state, false) => format!("disable {}", quote(state)),
         Order::Restore(_) => format!("load {SAVE}"),
+        other => format!("{other:?}"),
     }
 }

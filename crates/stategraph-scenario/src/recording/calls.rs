@@ -1,8 +1,8 @@
-//! Calls in the stored form. They mirror the runtime's journal, which is free to change as these are not.
+//! Calls in the stored form. They mirror [`Input`], but keep the floats and bytes that JSON would lose.
 
 use serde::{Deserialize, Serialize};
-use stategraph::journal::{Input, Order, Overrun};
-use stategraph::{FaultKind, InstanceId, Name, Save, VisitId};
+use stategraph::journal::{Entry, Overrun};
+use stategraph::{FaultKind, Input, InstanceId, Name, NewInstance, Order, Save, VisitId};
 
 use super::values::{Blob, Data, Real};
 
@@ -49,6 +49,18 @@ pub(super) enum Request {
     Restore(Save),
 }
 
+impl From<Entry> for Call {
+    fn from(entry: Entry) -> Self {
+        match entry {
+            Entry::Call(input) => input.into(),
+            Entry::Unrecordable => Self::Unrecordable,
+            Entry::Overrun(Overrun { call, seat, kind }) => {
+                Self::Overrun { call, seat, memory: kind == FaultKind::Memory }
+            }
+        }
+    }
+}
+
 impl From<Input> for Call {
     fn from(input: Input) -> Self {
         match input {
@@ -58,14 +70,16 @@ impl From<Input> for Call {
             },
             Input::Load(graph) => Self::Load(text(graph)),
             Input::HostModule(module) => Self::HostModule(text(module)),
-            Input::Spawn { graph, vars, args, clock, start } => Self::Spawn {
+            Input::Spawn(NewInstance { graph, vars, args, clock, stopped, .. }) => Self::Spawn {
                 graph: text(graph),
                 vars: vars.into_iter().map(|(var, value)| (text(var), Data(value))).collect(),
                 args: Data(args),
                 clock: clock.map(text),
-                start,
+                start: !stopped,
             },
-            Input::To(id, order) => Self::To(id.number(), order.into()),
+            Input::To(id, order) => {
+                Request::of(order).map_or(Self::Unrecordable, |it| Self::To(id.number(), it))
+            }
             Input::AddClock(clock) => Self::AddClock(text(clock)),
             Input::ClockScale(clock, scale) => Self::ClockScale(text(clock), Real(scale)),
             Input::ClockPaused(clock, paused) => Self::ClockPaused(text(clock), paused),
@@ -77,55 +91,50 @@ impl From<Input> for Call {
             Input::LateUpdate => Self::LateUpdate,
             Input::Restore(save) => Self::Restore(save),
             Input::SpawnSaved(save) => Self::SpawnSaved(save),
-            Input::Overrun(Overrun { call, seat, kind }) => {
-                Self::Overrun { call, seat, memory: kind == FaultKind::Memory }
-            }
-            Input::Unrecordable => Self::Unrecordable,
+            _ => Self::Unrecordable,
         }
     }
 }
 
-impl From<Call> for Input {
+impl From<Call> for Entry {
     fn from(call: Call) -> Self {
-        match call {
-            Call::Reload { files, all } => Self::Reload {
+        Self::Call(match call {
+            Call::Reload { files, all } => Input::Reload {
                 files: files.into_iter().map(|(path, it)| (path, it.map(|it| it.0))).collect(),
                 all,
             },
-            Call::Load(graph) => Self::Load(name(graph)),
-            Call::HostModule(module) => Self::HostModule(name(module)),
-            Call::Spawn { graph, vars, args, clock, start } => Self::Spawn {
-                graph: name(graph),
-                vars: vars.into_iter().map(|(var, value)| (name(var), value.0)).collect(),
-                args: args.0,
-                clock: clock.map(name),
-                start,
-            },
-            Call::To(id, request) => Self::To(InstanceId::from_number(id), request.into()),
-            Call::AddClock(clock) => Self::AddClock(name(clock)),
-            Call::ClockScale(clock, scale) => Self::ClockScale(name(clock), scale.0),
-            Call::ClockPaused(clock, paused) => Self::ClockPaused(name(clock), paused),
-            Call::StepClock(clock, dt) => Self::StepClock(name(clock), dt.0),
-            Call::Tick(dt) => Self::Tick(dt.0),
-            Call::Advance(dt) => Self::Advance(dt.0),
-            Call::FixedUpdate(dt) => Self::FixedUpdate(dt.0),
-            Call::Update => Self::Update,
-            Call::LateUpdate => Self::LateUpdate,
-            Call::Restore(save) => Self::Restore(save),
-            Call::SpawnSaved(save) => Self::SpawnSaved(save),
-            Call::Overrun { call, seat, memory } => Self::Overrun(Overrun {
-                call,
-                seat,
-                kind: if memory { FaultKind::Memory } else { FaultKind::Time },
-            }),
-            Call::Unrecordable => Self::Unrecordable,
-        }
+            Call::Load(graph) => Input::Load(name(graph)),
+            Call::HostModule(module) => Input::HostModule(name(module)),
+            Call::Spawn { graph, vars, args, clock, start } => {
+                let mut new = NewInstance::new(graph);
+                new.vars = vars.into_iter().map(|(var, value)| (name(var), value.0)).collect();
+                (new.args, new.clock, new.stopped) = (args.0, clock.map(name), !start);
+                Input::Spawn(new)
+            }
+            Call::To(id, request) => Input::To(InstanceId::from_number(id), request.into()),
+            Call::AddClock(clock) => Input::AddClock(name(clock)),
+            Call::ClockScale(clock, scale) => Input::ClockScale(name(clock), scale.0),
+            Call::ClockPaused(clock, paused) => Input::ClockPaused(name(clock), paused),
+            Call::StepClock(clock, dt) => Input::StepClock(name(clock), dt.0),
+            Call::Tick(dt) => Input::Tick(dt.0),
+            Call::Advance(dt) => Input::Advance(dt.0),
+            Call::FixedUpdate(dt) => Input::FixedUpdate(dt.0),
+            Call::Update => Input::Update,
+            Call::LateUpdate => Input::LateUpdate,
+            Call::Restore(save) => Input::Restore(save),
+            Call::SpawnSaved(save) => Input::SpawnSaved(save),
+            Call::Overrun { call, seat, memory } => {
+                let kind = if memory { FaultKind::Memory } else { FaultKind::Time };
+                return Self::Overrun(Overrun { call, seat, kind });
+            }
+            Call::Unrecordable => return Self::Unrecordable,
+        })
     }
 }
 
-impl From<Order> for Request {
-    fn from(order: Order) -> Self {
-        match order {
+impl Request {
+    fn of(order: Order) -> Option<Self> {
+        Some(match order {
             Order::Despawn => Self::Despawn,
             Order::Start(args) => Self::Start(Data(args)),
             Order::Stop => Self::Stop,
@@ -141,7 +150,8 @@ impl From<Order> for Request {
             Order::Clock(clock) => Self::Clock(text(clock)),
             Order::Enable(state, enabled) => Self::Enable(text(state), enabled),
             Order::Restore(save) => Self::Restore(save),
-        }
+            _ => return None,
+        })
     }
 }
 

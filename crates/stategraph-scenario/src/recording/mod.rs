@@ -15,14 +15,15 @@ use format::{Lines, Record, Start, VERSION};
 use outputs::Told;
 pub use recorder::Recorder;
 pub use replay::{Difference, Replay, Replayed};
-use stategraph::journal::{Input, Overrun};
+use stategraph::Input;
+use stategraph::journal::{Entry, Overrun};
 
 /// What a [`Recorder`] wrote, read and checked. Every later release reads it.
 #[derive(Debug, Clone)]
 pub struct Recording {
     start: Start,
-    /// Each call, with the outputs that it caused.
-    calls: Vec<(Input, Vec<Told>)>,
+    /// Each call, with the outputs that it caused. `None` is one that could not be recorded.
+    calls: Vec<(Option<Input>, Vec<Told>)>,
     overruns: Vec<Overrun>,
     is_complete: bool,
 }
@@ -84,9 +85,10 @@ impl Recording {
             match (record, recording.calls.last_mut()) {
                 _ if recording.is_complete => return Err(lines.damaged("there is more after the end")),
                 (Record::Start(_), _) => return Err(lines.damaged("it starts twice")),
-                (Record::Call(call), _) => match Input::from(call) {
-                    Input::Overrun(overrun) => recording.overruns.push(overrun),
-                    input => recording.calls.push((input, Vec::new())),
+                (Record::Call(call), _) => match Entry::from(call) {
+                    Entry::Overrun(overrun) => recording.overruns.push(overrun),
+                    Entry::Call(input) => recording.calls.push((Some(input), Vec::new())),
+                    Entry::Unrecordable => recording.calls.push((None, Vec::new())),
                 },
                 (Record::Output(told), Some((_, outputs))) => outputs.push(told),
                 // No call caused it, so no replay will: `Runtime::check` ran a module that prints.

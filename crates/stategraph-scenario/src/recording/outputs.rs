@@ -8,7 +8,7 @@ use stategraph::{FaultKind, Name, Output, VisitId};
 use super::values::Data;
 use crate::input::quote;
 use crate::json::fault_kind;
-use crate::scenario::likeness::{TOLERANCE, texts_agree, values_agree};
+use crate::scenario::tolerance::{TOLERANCE, texts_agree, values_agree};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

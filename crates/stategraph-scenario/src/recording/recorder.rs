@@ -3,8 +3,8 @@ use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use stategraph::journal::{self, Input};
-use stategraph::{Interest, Observer, Output, Runtime};
+use stategraph::journal::{self, Entry};
+use stategraph::{Input, Interest, Observer, Output, Runtime};
 
 use super::RecordingError;
 use super::format::{Record, Writer};
@@ -121,16 +121,16 @@ impl Observer for Listener {
         }
     }
 
-    fn input(&mut self, input: &Input) {
+    fn journal(&mut self, entry: &Entry) {
         let mut tape = self.0.lock();
-        let is_tick = matches!(input, Input::Tick(_) | Input::Advance(_) | Input::StepClock(..));
+        let is_tick = matches!(entry, Entry::Call(Input::Tick(_) | Input::Advance(_) | Input::StepClock(..)));
         tape.calls_since_tick = if is_tick { 0 } else { tape.calls_since_tick + 1 };
-        tape.calls += usize::from(!matches!(input, Input::Overrun(_)));
-        tape.attempt(|out| out.write(&Record::Call(input.clone().into())));
+        tape.calls += usize::from(!matches!(entry, Entry::Overrun(_)));
+        tape.attempt(|out| out.write(&Record::Call(entry.clone().into())));
         if tape.calls_since_tick <= EAGER_CALLS {
             tape.attempt(Out::flush);
         }
-        if matches!(input, Input::Unrecordable) {
+        if matches!(entry, Entry::Unrecordable) {
             let error = RecordingError::Unrecordable(tape.calls);
             tape.fail(error);
         }

@@ -1,8 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use stategraph::journal::{self, Input};
-use stategraph::{Builder, Error, Name, Runtime};
+use stategraph::{Builder, Error, Input, Name, Runtime, journal};
 
 use super::outputs::Told;
 use super::{BACKEND, Recording, RecordingError, to_scenario};
@@ -71,19 +70,22 @@ impl<'a> Replay<'a> {
         let Recording { start, calls, overruns, is_complete } = self.recording;
         let mut runtime = build(self.builder())?;
         // The recorder hears of an overrun only after the call, so all are foretold.
-        let overruns = overruns.iter().filter(|_| self.project.is_none()).copied().map(Input::Overrun);
-        overruns.chain(self.opening_calls()).try_for_each(|input| journal::apply(&mut runtime, input))?;
+        for &overrun in overruns.iter().filter(|_| self.project.is_none()) {
+            journal::replay_overrun(&mut runtime, overrun);
+        }
+        self.opening_calls().into_iter().try_for_each(|input| runtime.apply(input).map(drop))?;
         drop(runtime.outputs());
 
         let mut replayed = Replayed { calls: 0, outputs: 0, difference: None };
         let counts = |told: &Told| self.project.is_none() || !told.is_reload();
-        for (number, (input, recorded)) in (1..).zip(calls).filter(|(_, (input, _))| self.plays(input)) {
-            if matches!(input, Input::Unrecordable) {
-                return Err(RecordingError::Unrecordable(number));
+        for (number, (input, recorded)) in (1..).zip(calls) {
+            let input = input.as_ref().ok_or(RecordingError::Unrecordable(number))?;
+            if !self.plays(input) {
+                continue;
             }
             replayed.calls += 1;
             // A call that failed in the game is recorded too, so only outputs can tell a difference.
-            let error = journal::apply(&mut runtime, input.clone()).err();
+            let error = runtime.apply(input.clone()).err();
             let mut recorded = recorded.iter().filter(|told| counts(told));
             let mut outputs = runtime.outputs().filter_map(|output| Told::of(&output)).filter(counts);
             loop {

@@ -5,8 +5,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use stategraph::Value;
-use stategraph::journal::{Input, Order};
+use stategraph::{Input, NewInstance, Order, Value};
 
 use super::{RecordingError, Replay};
 use crate::Project;
@@ -15,10 +14,10 @@ use crate::scenario::Player;
 
 pub(super) fn write(replay: Replay<'_>, name: &str) -> Result<String, RecordingError> {
     let calls = &replay.recording.calls;
-    if let Some(place) = calls.iter().position(|(input, _)| matches!(input, Input::Unrecordable)) {
+    if let Some(place) = calls.iter().position(|(input, _)| input.is_none()) {
         return Err(RecordingError::Unrecordable(place + 1));
     }
-    let recorded = calls.iter().map(|(input, _)| input.clone()).filter(|input| replay.plays(input));
+    let recorded = calls.iter().filter_map(|(input, _)| input.clone()).filter(|input| replay.plays(input));
     let inputs: Vec<_> = replay.opening_calls().into_iter().chain(recorded).filter(can_succeed).collect();
     let body = |project: &Project| Script::write(replay, project, &inputs).map_err(RecordingError::Scenario);
     let title = format!("scenario {}\n", name.replace(char::is_control, " "));
@@ -49,7 +48,7 @@ fn can_succeed(input: &Input) -> bool {
 /// The files that the calls name, those that these name, and so on: a guess at which are needed.
 fn mentioned(project: &Project, inputs: &[Input]) -> Project {
     let named = inputs.iter().filter_map(|input| match input {
-        Input::Load(name) | Input::HostModule(name) | Input::Spawn { graph: name, .. } => {
+        Input::Load(name) | Input::HostModule(name) | Input::Spawn(NewInstance { graph: name, .. }) => {
             Some(format!("\"{name}\""))
         }
         _ => None,
@@ -93,7 +92,7 @@ struct Script<'a> {
 impl Script<'_> {
     fn write(replay: Replay<'_>, project: &Project, inputs: &[Input]) -> Result<String, String> {
         let adds =
-            |input: &&Input| matches!(input, Input::Spawn { .. } | Input::SpawnSaved(_) | Input::Restore(_));
+            |input: &&Input| matches!(input, Input::Spawn(_) | Input::SpawnSaved(_) | Input::Restore(_));
         let first_dt =
             inputs.iter().find_map(|input| if let Input::Tick(dt) = input { Some(*dt) } else { None });
         let whole_rate = |dt: f64| Some((1.0 / dt).round()).filter(|hz| hz.is_finite() && 1.0 / hz == dt);
@@ -101,7 +100,7 @@ impl Script<'_> {
         let mut script = Script {
             player: Player::new(project, None),
             text: String::new(),
-            with_ids: !matches!(inputs.iter().filter(adds).collect::<Vec<_>>()[..], [Input::Spawn { .. }]),
+            with_ids: !matches!(inputs.iter().filter(adds).collect::<Vec<_>>()[..], [Input::Spawn(_)]),
             dt: 1.0 / hz,
             quiet: (0.0, 0),
         };

@@ -2,7 +2,7 @@
 
 use stategraph::{Instance, Name, Value};
 
-use super::likeness::{TOLERANCE, numbers_agree, seconds, values_agree};
+use super::tolerance::{TOLERANCE, numbers_agree, seconds, values_agree};
 use crate::input::{Parsed, Words, quote, unknown};
 
 const SUBJECTS: &[&str] = &[

@@ -3,10 +3,10 @@
 mod coverage;
 mod diff;
 mod expect;
-pub(crate) mod likeness;
 mod parse;
 mod play;
 mod project;
+pub(crate) mod tolerance;
 mod trace;
 
 use std::io;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use stategraph::{FaultKind, Name, Output, Reload, Value};
 
-use super::likeness::{TOLERANCE, numbers_agree, seconds, texts_agree, values_agree};
+use super::tolerance::{TOLERANCE, numbers_agree, seconds, texts_agree, values_agree};
 use crate::input::{Parsed, Words, quote, unknown};
 
 const KINDS: &[&str] =

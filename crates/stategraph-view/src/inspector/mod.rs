@@ -3,9 +3,9 @@
 //! The page asks and the game answers. A server thread queues each request, and the observer takes
 //! a few as a tick begins; it never waits for the server. Drawing and JSON are the server's work.
 
+mod access;
 mod census;
 mod detail;
-mod guard;
 mod hold;
 mod page;
 mod protocol;

@@ -25,21 +25,17 @@ pub(super) struct Request {
 pub(super) enum Ask {
     Frame(Focus),
     Drawing(Name),
-    Order { id: InstanceId, verb: Verb, name: String, value: String },
+    /// `verb` names an [`Order`](stategraph::Order) that takes a name and a value.
+    Order {
+        id: InstanceId,
+        verb: String,
+        name: String,
+        value: String,
+    },
     Pause,
     Resume,
     Step,
     Leave,
-}
-
-#[derive(Deserialize, Clone, Copy)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Verb {
-    Send,
-    Command,
-    Go,
-    Force,
-    Set,
 }
 
 /// What a page is looking at.

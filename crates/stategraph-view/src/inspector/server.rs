@@ -14,7 +14,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use tokio::sync::{mpsc, oneshot};
 
-use super::guard::{Guard, admit};
+use super::access::{Access, admit};
 use super::protocol::{Answer, Ask, Drawing, Request};
 
 /// The page asks for frames back to back and is paced here, since a hidden tab's timers stall.
@@ -66,8 +66,8 @@ impl Server {
             io::Error::new(error.kind(), format!("the inspector cannot listen on port {port}: {cause}"))
         })?;
         listener.set_nonblocking(true)?;
-        let guard = Guard::new(listener.local_addr()?.port())?;
-        let address = guard.address();
+        let access = Access::new(listener.local_addr()?.port())?;
+        let address = access.address();
         let router = Router::new()
             .route(
                 "/{token}",
@@ -76,7 +76,7 @@ impl Server {
             .route("/{token}/", get(async || file("index.html")))
             .route("/{token}/{file}", get(async |Path((_, name)): Path<(String, String)>| file(&name)))
             .route("/{token}/api", post(api))
-            .layer(middleware::from_fn_with_state(Arc::new(guard), admit))
+            .layer(middleware::from_fn_with_state(Arc::new(access), admit))
             .with_state(Game { queue, bell });
 
         // Two layouts at once is all that the game's cores should be asked for.

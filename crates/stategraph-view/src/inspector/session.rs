@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant, SystemTime};
 
-use stategraph::{Diagnostic, InstanceId, Interest, Name, Outcome, Output, Runtime, Value};
+use stategraph::{Diagnostic, Input, InstanceId, Interest, Name, Outcome, Output, Runtime, Value};
 
 use super::detail::Detail;
 use super::hold::Hold;
 use super::page::Page;
-use super::protocol::{Answer, Ask, Focus, Frame, Request, Timing, Verb};
+use super::protocol::{Answer, Ask, Focus, Frame, Request, Timing};
 use super::timeline::{Narrator, Problem};
 
 const MAX_PAGES: usize = 8;
@@ -88,7 +88,7 @@ impl Session {
                     .ok_or(format!("`{graph}` has not loaded"));
             }
             Ask::Order { id, verb, name, value } => {
-                return order(runtime, id, verb, &name, &value).map(Answer::Done);
+                return order(runtime, id, &verb, &name, &value).map(Answer::Done);
             }
             Ask::Pause => self.hold.pause(page, "Paused".to_owned()),
             Ask::Resume => self.hold.release_if(|_| true),
@@ -157,24 +157,20 @@ fn problems(diagnostics: &[Diagnostic]) -> Vec<Problem> {
 fn order(
     runtime: &mut Runtime,
     id: InstanceId,
-    verb: Verb,
+    verb: &str,
     name: &str,
     json: &str,
 ) -> Result<String, String> {
     let value: Value = match json.trim() {
-        "" if !matches!(verb, Verb::Set) => Value::Nil,
+        "" if verb != "set" => Value::Nil,
         json => {
             serde_json::from_str(json).map_err(|error| format!("not JSON (text goes in quotes): {error}"))?
         }
     };
-    let outcome = match verb {
-        Verb::Send => runtime.send(id, name, value),
-        Verb::Command => runtime.command(id, name, value),
-        Verb::Go => runtime.go(id, name, value),
-        Verb::Force => runtime.force(id, name, value),
-        Verb::Set => runtime.set(id, name, value).map(|()| Outcome::Taken),
-    };
-    Ok(match outcome.map_err(|error| error.to_string())? {
+    let order = Value::Map(vec![(verb.into(), Value::List(vec![name.into(), value]))]);
+    let order = order.to().map_err(|error| format!("not an order: {error}"))?;
+    let applied = runtime.apply(Input::To(id, order)).map_err(|error| error.to_string())?;
+    Ok(match applied.outcome.unwrap_or(Outcome::Taken) {
         Outcome::Taken => "taken".to_owned(),
         Outcome::Held => "held".to_owned(),
         Outcome::Refused(refusal) => format!("refused: {refusal}"),

@@ -63,8 +63,10 @@ impl Engine {
         Failure { kind, cause, ..failure }
     }
 
-    fn is_off(&self, graph: GraphIx, function: FunctionIx) -> bool {
-        self.turned_off[graph.0 as usize].contains(&function.0)
+    /// Turns on again every function that overran.
+    pub fn turn_all_on(&mut self) {
+        self.turned_off.iter_mut().for_each(Vec::clear);
+        run_own(&self.core.turn_all_on, ());
     }
 
     /// One call of play. `Err` has the seat that a batch had reached.
@@ -270,6 +272,11 @@ impl Scripts for Engine {
                 last,
             ))
         })
+    }
+
+    #[inline]
+    fn is_off(&self, graph: GraphIx, function: FunctionIx) -> bool {
+        self.turned_off[graph.0 as usize].contains(&function.0)
     }
 
     fn edit_roster(&mut self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {

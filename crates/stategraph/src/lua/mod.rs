@@ -96,6 +96,7 @@ struct Core {
     update_all_timed: Function,
     test_all: Function,
     turn_off: Function,
+    turn_all_on: Function,
     drop_program: Function,
     start_task: Function,
     resume_task: Function,

@@ -46,13 +46,13 @@ pub(super) fn create(
 
     let own = stage.clone();
     let random = move |lua: &Lua, (low, high): (Value, Value)| {
-        Ok(methods::reply(methods::draw(lua, &mut own.lock().machine.random, &low, &high)))
+        Ok(methods::reply(methods::draw(lua, own.lock().machine.random(), &low, &high)))
     };
     native.raw_set("random", lua.create_function(random)?)?;
 
     let own = stage.clone();
     let seed_random = move |_: &Lua, seed: f64| {
-        own.lock().machine.random = Random::new(seed.to_bits(), 0);
+        *own.lock().machine.random() = Random::new(seed.to_bits(), 0);
         Ok(())
     };
     native.raw_set("seed_random", lua.create_function(seed_random)?)?;

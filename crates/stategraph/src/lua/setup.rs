@@ -97,6 +97,7 @@ impl Core {
             update_all_timed: function("update_all_timed")?,
             drop_program: function("drop_program")?,
             turn_off: function("turn_off")?,
+            turn_all_on: function("turn_all_on")?,
             test_all: function("test_all")?,
             start_task: function("start_task")?,
             resume_task: function("resume_task")?,

@@ -109,12 +109,15 @@ impl Project {
         self.folder.as_deref().map(Folder::root)
     }
 
+    /// The path with forward slashes, if it is that of a graph or a script.
+    pub fn check_path(path: &str) -> Result<String, Error> {
+        let path = path.replace('\\', "/");
+        if files::is_project_path(&path) { Ok(path) } else { Err(Error::BadPath(path)) }
+    }
+
     /// Sets or withdraws one of the host's files.
     pub fn set(&mut self, path: &str, contents: Option<Vec<u8>>) -> Result<(), Error> {
-        let path = path.replace('\\', "/");
-        if !files::is_project_path(&path) {
-            return Err(Error::BadPath(path));
-        }
+        let path = Self::check_path(path)?;
         self.touched.insert(path.clone());
         match contents {
             Some(bytes) => drop(self.overlay.insert(path.clone(), Arc::new(File::new(path, Ok(bytes))))),

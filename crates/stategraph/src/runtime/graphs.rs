@@ -10,7 +10,7 @@ use stategraph_machine::saved::Outline;
 use super::Runtime;
 use crate::Error;
 use crate::describe::GraphInfo;
-use crate::journal::Input;
+use crate::input::Input;
 use crate::load::Loader;
 use crate::lua::{Program, Requires};
 use crate::project::{Files, Project, Revision, graph_path, module_path};

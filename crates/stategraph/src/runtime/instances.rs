@@ -4,7 +4,7 @@ use stategraph_graph::{AsName, METHOD_NAMES, Move, Name, NameRef, StateIx, Value
 use stategraph_machine::{ClockIx, Event, InstanceId, MoveOptions, Outcome, Slot, VisitId};
 
 use super::Runtime;
-use crate::journal::{Input, Order};
+use crate::input::{Input, NewInstance, Order};
 use crate::payload::Parcel;
 use crate::{Error, Instance, Payload, Spawn};
 
@@ -25,13 +25,13 @@ impl Runtime {
                 .iter()
                 .map(|(name, value)| Some((name.clone(), value.plain()?)))
                 .collect::<Option<_>>()?;
-            Some(Input::Spawn {
+            Some(Input::Spawn(NewInstance {
                 graph: graph.clone(),
                 vars,
                 args: args.plain()?,
                 clock: clock.clone(),
-                start,
-            })
+                stopped: !start,
+            }))
         });
         let graph = self.version_of(&graph)?.ix;
         let table = self.engine.new_vars(&self.machine.graph(graph).vars)?;

@@ -1,5 +1,6 @@
 //! The [`Runtime`], with its methods in a file for each topic.
 
+mod apply;
 mod graphs;
 mod instances;
 mod observers;
@@ -55,8 +56,12 @@ impl Runtime {
             range: "above 0 and at most a billion",
             value: builder.fixed_rate,
         })?;
-        let settings =
-            Settings { fixed_step, max_fixed_steps: builder.max_fixed_steps, batched: builder.batched };
+        let settings = Settings {
+            fixed_step,
+            max_fixed_steps: builder.max_fixed_steps,
+            batched: builder.batched,
+            short_cuts: builder.short_cuts,
+        };
         let project = Project::open(std::mem::take(&mut builder.source), builder.watch, builder.poll)?;
         Ok(Self {
             machine: Machine::new(settings, builder.seed, Outbox::new(builder.output_limit)),
@@ -100,10 +105,17 @@ impl Runtime {
         Ok(self.engine.tables.host_modules.raw_set(name, module)?)
     }
 
+    /// Works out afresh who is due when. Tests check that this changes nothing.
+    #[doc(hidden)]
+    pub fn rebuild_schedule(&mut self) {
+        self.machine.rebuild_schedule();
+    }
+
     /// Makes things happen, then tells the observers.
     #[inline]
     fn drive<T>(&mut self, body: impl FnOnce(&mut Driver<'_>) -> T) -> T {
         let result = body(&mut Driver { machine: &mut self.machine, scripts: &mut self.engine });
+        debug_assert!(self.machine.is_at_rest());
         self.tell_observers();
         result
     }

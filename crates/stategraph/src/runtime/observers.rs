@@ -1,14 +1,16 @@
 //! Keeping observers informed.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use stategraph_machine::{Explain, Output};
 
 use super::Runtime;
-use crate::journal::Input;
-use crate::{HandlerTime, Interest, Observer, ObserverId};
+use crate::journal::Entry;
+use crate::{HandlerTime, Input, Interest, Observer, ObserverId};
 
 #[derive(Default)]
 pub(super) struct Observers {
-    all: Vec<Seat>,
+    all: Vec<Attached>,
     added: u64,
     wants_inputs: bool,
     wants_pause: bool,
@@ -16,7 +18,7 @@ pub(super) struct Observers {
     in_turn: bool,
 }
 
-struct Seat {
+struct Attached {
     id: ObserverId,
     /// `None` during its turn.
     observer: Option<Box<dyn Observer>>,
@@ -31,7 +33,7 @@ impl Runtime {
         self.observers.added += 1;
         let id = ObserverId(self.observers.added);
         let interest = observer.interest();
-        self.observers.all.push(Seat {
+        self.observers.all.push(Attached {
             id,
             observer: Some(Box::new(observer)),
             interest,
@@ -43,7 +45,7 @@ impl Runtime {
 
     /// Drops an observer, if it is still there.
     pub fn remove_observer(&mut self, id: ObserverId) {
-        self.observers.all.retain(|seat| seat.id != id);
+        self.observers.all.retain(|attached| attached.id != id);
         self.follow_interests();
     }
 
@@ -54,7 +56,7 @@ impl Runtime {
     }
 
     fn follow_interests(&mut self) {
-        let interests = || self.observers.all.iter().map(|seat| &seat.interest);
+        let interests = || self.observers.all.iter().map(|attached| &attached.interest);
         self.machine.outbox.keep_copies(interests().any(|it| it.outputs));
         self.machine.explain = Explain {
             all: interests().any(|it| it.causes),
@@ -75,7 +77,7 @@ impl Runtime {
     #[inline]
     pub(super) fn note(&mut self, input: impl FnOnce() -> Option<Input>) {
         if self.observers.wants_inputs {
-            self.observers.tell_input(&input().unwrap_or(Input::Unrecordable));
+            self.observers.tell_recorders(&input().map_or(Entry::Unrecordable, Entry::Call));
         }
     }
 
@@ -88,13 +90,13 @@ impl Runtime {
 
     fn tell_news(&mut self) {
         for overrun in self.engine.overruns.drain(..) {
-            self.observers.tell_input(&Input::Overrun(overrun));
+            self.observers.tell_recorders(&Entry::Overrun(overrun));
         }
         for output in self.machine.outbox.drain_copies() {
-            for seat in self.observers.all.iter_mut().filter(|seat| seat.interest.outputs) {
-                match &mut seat.observer {
+            for attached in self.observers.all.iter_mut().filter(|attached| attached.interest.outputs) {
+                match &mut attached.observer {
                     Some(observer) => observer.output(&output),
-                    None => seat.missed.push(output.clone()),
+                    None => attached.missed.push(output.clone()),
                 }
             }
         }
@@ -104,28 +106,44 @@ impl Runtime {
         if self.observers.all.is_empty() || std::mem::replace(&mut self.observers.in_turn, true) {
             return;
         }
-        let mut last = 0;
+        let (mut last, mut panic) = (ObserverId(0), None);
         // By id, since an observer may add or remove others.
-        while let Some(seat) = self.observers.all.iter_mut().find(|seat| seat.id.0 > last) {
-            last = seat.id.0;
-            let Some(mut observer) = seat.observer.take() else { continue };
-            observer.before_tick(self);
-            let Some(seat) = self.observers.all.iter_mut().find(|seat| seat.id.0 == last) else { continue };
-            seat.missed.drain(..).for_each(|output| observer.output(&output));
-            let interest = observer.interest();
-            seat.observer = Some(observer);
-            if interest != seat.interest {
-                seat.interest = interest;
-                self.follow_interests();
+        while let Some(attached) = self.observers.all.iter_mut().find(|attached| attached.id.0 > last.0) {
+            last = attached.id;
+            let Some(mut observer) = attached.observer.take() else { continue };
+            let turn = catch_unwind(AssertUnwindSafe(|| self.give_turn(last, &mut *observer)));
+            if let Some(attached) = self.observers.find(last) {
+                attached.observer = Some(observer);
             }
+            panic = panic.or(turn.err());
         }
         self.observers.in_turn = false;
+        if let Some(panic) = panic {
+            resume_unwind(panic);
+        }
+    }
+
+    fn give_turn(&mut self, id: ObserverId, observer: &mut dyn Observer) {
+        observer.before_tick(self);
+        let Some(attached) = self.observers.find(id) else { return };
+        attached.missed.drain(..).for_each(|output| observer.output(&output));
+        let interest = observer.interest();
+        if interest != attached.interest {
+            attached.interest = interest;
+            self.follow_interests();
+        }
     }
 }
 
 impl Observers {
-    fn tell_input(&mut self, input: &Input) {
-        let recorders = self.all.iter_mut().filter(|seat| seat.interest.inputs);
-        recorders.filter_map(|seat| seat.observer.as_mut()).for_each(|observer| observer.input(input));
+    fn find(&mut self, id: ObserverId) -> Option<&mut Attached> {
+        self.all.iter_mut().find(|attached| attached.id == id)
+    }
+
+    fn tell_recorders(&mut self, entry: &Entry) {
+        let recorders = self.all.iter_mut().filter(|attached| attached.interest.inputs);
+        recorders
+            .filter_map(|attached| attached.observer.as_mut())
+            .for_each(|observer| observer.journal(entry));
     }
 }

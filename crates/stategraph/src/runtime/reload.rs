@@ -11,9 +11,9 @@ use stategraph_machine::{Change, Driver, GraphIx, Mapping, Output, Reload};
 use super::Runtime;
 use super::graphs::Version;
 use crate::Error;
-use crate::journal::Input;
+use crate::input::Input;
 use crate::load::Loader;
-use crate::project::module_path;
+use crate::project::{Project, module_path};
 
 pub(crate) struct HostModule {
     pub name: Name,
@@ -75,12 +75,16 @@ impl Runtime {
         }
     }
 
-    /// A reload as a recording holds it.
-    pub(crate) fn reload_with(&mut self, files: Vec<(String, Option<Vec<u8>>)>, all: bool) {
-        for (path, contents) in files {
-            let _ = self.project.set(&path, contents);
-        }
+    /// [`Input::Reload`]
+    pub(super) fn reload_with(
+        &mut self,
+        files: Vec<(String, Option<Vec<u8>>)>,
+        all: bool,
+    ) -> Result<(), Error> {
+        files.iter().try_for_each(|(path, _)| Project::check_path(path).map(drop))?;
+        files.into_iter().try_for_each(|(path, contents)| self.project.set(&path, contents))?;
         self.take_up_changes(all);
+        Ok(())
     }
 
     fn take_up_changes(&mut self, or_else_all: bool) {

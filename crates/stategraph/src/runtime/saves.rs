@@ -7,7 +7,7 @@ use stategraph_machine::saved::World;
 use stategraph_machine::{ClockIx, GraphIx, InstanceId, Mapping, Reload};
 
 use super::Runtime;
-use crate::journal::{Input, Order};
+use crate::input::{Input, Order};
 use crate::lua::convert;
 use crate::save::{Contents, Freezer, Thawed};
 use crate::{Error, Save, SaveError};
@@ -44,6 +44,8 @@ impl Runtime {
         let skeletons = self.add_skeletons(&ready)?;
         self.engine.unseat_all()?;
         self.restores += 1;
+        self.engine.turn_all_on();
+        self.machine.outbox.forget_overruns();
         ready.thawed.replace_shared(&self.engine)?;
         let Ready { world, thawed, .. } = &mut ready;
         self.machine.restore(world, &skeletons, &mut |slots, datum| thawed.hold(&self.engine, slots, datum));

@@ -8,7 +8,7 @@ use stategraph_machine::{ClockIx, InstanceId, Scale};
 
 use super::Runtime;
 use crate::Error;
-use crate::journal::{Input, Order};
+use crate::input::{Input, Order};
 use crate::lua::Collector;
 
 /// How a clock stands.

@@ -2,7 +2,9 @@
 
 mod budgets;
 mod check;
+mod crowded;
 mod hosting;
+mod inputs;
 mod libraries;
 mod observers;
 mod saves;

@@ -116,3 +116,27 @@ fn a_description_has_the_rules_and_the_moves_that_scripts_make() {
     };
     assert_eq!(format!("{first} {every}"), "1s 2..3s");
 }
+
+#[test]
+fn an_observer_that_panics_in_its_turn_keeps_its_place() {
+    struct Clumsy(Arc<Mutex<u32>>);
+    impl Observer for Clumsy {
+        fn interest(&self) -> Interest {
+            Interest::default()
+        }
+
+        fn before_tick(&mut self, _: &mut Runtime) {
+            *self.0.lock().unwrap() += 1;
+            let turns = *self.0.lock().unwrap();
+            assert!(turns > 1, "on purpose");
+        }
+    }
+    let (mut runtime, _) = start(project(r#"(states: {"a": ()})"#, ""));
+    let turns = [0, 10].map(|start| Arc::new(Mutex::new(start)));
+    for count in &turns {
+        runtime.add_observer(Clumsy(count.clone()));
+    }
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| runtime.tick(0.1))).is_err());
+    runtime.tick(0.1).unwrap();
+    assert_eq!(turns.map(|count| *count.lock().unwrap()), [2, 12]);
+}

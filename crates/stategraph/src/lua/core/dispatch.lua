@@ -86,11 +86,23 @@ local function nothing() end
 ---@param func integer
 function core.turn_off(graph, func)
   local runaway = programs[graph][func]
+  programs[graph].off = programs[graph].off or {}
+  programs[graph].off[func] = { code = runaway, loop = programs[graph].loops[func] }
   programs[graph][func], programs[graph].loops[func] = nothing, nil
   for _, roster in next, rosters do
     for seat = 1, roster.graph == graph and #roster[HANDLERS] or 0 do
       if roster[HANDLERS][seat] == runaway then roster[HANDLERS][seat] = nothing end
     end
+  end
+end
+
+-- The rosters must be filled afresh afterwards, as they are by a restore.
+function core.turn_all_on()
+  for _, program in next, programs do
+    for func, kept in next, program.off or {} do
+      program[func], program.loops[func] = kept.code, kept.loop
+    end
+    program.off = nil
   end
 end
 

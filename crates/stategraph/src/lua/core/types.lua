@@ -31,6 +31,7 @@
 ---@field modules table<string, table> those that the graph names
 ---@field loops table<integer, function> by a watch's guard: a loop that tries it on a roster
 ---@field data table<integer, any> by state
+---@field off table<integer, { code: function, loop: function? }>? the functions that overran
 
 ---Tables that Rust makes, to which each file here adds its functions.
 ---@class stategraph.Core

@@ -84,10 +84,10 @@ impl Engine {
         module: &str,
     ) -> Result<Value, Failure> {
         // From a stream of its own, so that loading or reloading a graph changes no later draw.
-        let play = machine.random;
-        machine.random = Random::new(machine.seed(), u64::MAX);
+        let own = Random::new(machine.seed(), u64::MAX);
+        let play = std::mem::replace(machine.random(), own);
         let result = self.guarded(machine, |_| program.table.raw_get::<Function>("start")?.call(module));
-        machine.random = play;
+        *machine.random() = play;
         result
     }
 

@@ -1,14 +1,14 @@
 use stategraph_graph::time::Flicks;
 
 use crate::Scale;
-use crate::schedule::{Clock, MAX_TIME, Moment};
+use crate::clock::{Clock, MAX_TIME, Moment};
 
 /// How an instance's own time follows its clock's. An instance without one is on the clock's time.
 ///
 /// Own time is worked out from the last change of scale when it is needed, so a scaled instance
 /// sleeps as deeply as any other.
 #[derive(Debug, Clone)]
-pub(crate) struct Pace {
+pub(crate) struct LocalTime {
     pub scale: Scale,
     /// The clock's time at which `scale` ends, and the scale that follows.
     pub then: Option<(Flicks, Scale)>,
@@ -20,7 +20,7 @@ pub(crate) struct Pace {
     pub own_tick_start: Flicks,
 }
 
-impl Pace {
+impl LocalTime {
     /// Runs at the clock's speed, with the instance's time now at `own`.
     pub fn new(clock: &Clock, own: Moment) -> Self {
         Self {
@@ -33,7 +33,7 @@ impl Pace {
         }
     }
 
-    fn at(&self, clock: Moment) -> (Moment, i64) {
+    fn with_remainder(&self, clock: Moment) -> (Moment, i64) {
         let passed = clock - self.clock_base;
         let (time, remainder) = self.scale.apply(passed.time, self.remainder);
         let ticks = if self.scale == Scale::STILL { 0 } else { passed.ticks };
@@ -41,24 +41,24 @@ impl Pace {
         (Moment { time: own.time.min(MAX_TIME), ..own }, remainder)
     }
 
-    pub fn local(&self, clock: Moment) -> Moment {
-        self.at(clock).0
+    pub fn at(&self, clock: Moment) -> Moment {
+        self.with_remainder(clock).0
     }
 
     pub fn remainder_at(&self, clock: Moment) -> i64 {
-        self.at(clock).1
+        self.with_remainder(clock).1
     }
 
     fn tick_start(&self, clock: &Clock) -> Flicks {
         if self.clock_base.ticks == clock.now.ticks {
             return self.own_tick_start;
         }
-        self.local(Moment { time: clock.tick_start, ..clock.now }).time
+        self.at(Moment { time: clock.tick_start, ..clock.now }).time
     }
 
     /// The instance's share of the clock's latest tick.
     pub fn dt(&self, clock: &Clock) -> Flicks {
-        self.local(clock.now).time.saturating_sub(self.tick_start(clock))
+        self.at(clock.now).time.saturating_sub(self.tick_start(clock))
     }
 
     /// Whether its `dt` is the clock's, until the scale changes again.
@@ -70,7 +70,7 @@ impl Pace {
     pub fn set(&mut self, clock: &Clock, scale: Scale, duration: Option<Flicks>) {
         let lasting = self.then.map_or(self.scale, |(_, lasting)| lasting);
         self.own_tick_start = self.tick_start(clock);
-        (self.own_base, self.remainder) = self.at(clock.now);
+        (self.own_base, self.remainder) = self.with_remainder(clock.now);
         self.clock_base = clock.now;
         self.scale = scale;
         self.then = duration.map(|duration| (clock.now.time + duration, lasting));

@@ -6,10 +6,10 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use log::warn;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph::{Error, InstanceId, Name, Runtime};
+use stategraph::{Error, InstanceId, Name, Order, Runtime};
 
 use crate::StateGraph;
-use crate::input::{Input, Kind, Order};
+use crate::input::{Request, Told};
 use crate::loading::Library;
 use crate::output::News;
 
@@ -17,19 +17,19 @@ use crate::output::News;
 const MAX_KEPT_INPUTS: usize = 64;
 
 #[derive(Default)]
-pub(crate) struct Roster {
-    seats: EntityHashMap<Seat>,
+pub(crate) struct Links {
+    by_entity: EntityHashMap<Link>,
     entities: FxHashMap<InstanceId, Entity>,
     /// Instances that may be gone, but stay in `entities` until their last outputs are out.
     leaving: Vec<InstanceId>,
     /// Entities whose components may show an instance that they do not have, or none though they have one.
-    pub reseated: Vec<Entity>,
+    pub relinked: Vec<Entity>,
     /// Some entity that waits may be able to start.
     pub can_start: bool,
     arrivals: u64,
 }
 
-struct Seat {
+struct Link {
     graph: StateGraph,
     /// Entities start in this order, so that ids and random streams repeat from run to run.
     arrival: u64,
@@ -38,7 +38,7 @@ struct Seat {
 
 enum Status {
     Waiting {
-        kept: VecDeque<Input>,
+        kept: VecDeque<Told>,
         has_overflowed: bool,
     },
     Running(InstanceId),
@@ -50,44 +50,44 @@ impl Status {
     const WAITING: Self = Self::Waiting { kept: VecDeque::new(), has_overflowed: false };
 }
 
-impl Seat {
+impl Link {
     fn id(&self) -> Option<InstanceId> {
         if let Status::Running(id) = self.status { Some(id) } else { None }
     }
 }
 
-impl Roster {
+impl Links {
     #[inline]
     pub fn entity(&self, id: InstanceId) -> Option<Entity> {
         self.entities.get(&id).copied()
     }
 
     pub fn id_of(&self, entity: Entity) -> Option<InstanceId> {
-        self.seats.get(&entity)?.id()
+        self.by_entity.get(&entity)?.id()
     }
 
     pub fn carry_out(
         &mut self,
-        orders: &mut Vec<(Entity, Order)>,
+        requests: &mut Vec<(Entity, Request)>,
         library: &mut Library,
         runtime: &mut Runtime,
         news: &mut News,
     ) {
         // These outlive their old entity, whichever of the two the game dealt with first.
-        let adoption = |(_, order): &(Entity, Order)| match order {
-            Order::Start(graph) => graph.adopted.filter(|&id| is_of(runtime, id, graph.graph())),
+        let adoption = |(_, request): &(Entity, Request)| match request {
+            Request::Start(graph) => graph.adopted.filter(|&id| is_of(runtime, id, graph.graph())),
             _ => None,
         };
-        let mut promised: FxHashSet<InstanceId> = orders.iter().filter_map(adoption).collect();
-        for (entity, order) in orders.drain(..) {
-            match order {
-                Order::Start(graph) => {
+        let mut promised: FxHashSet<InstanceId> = requests.iter().filter_map(adoption).collect();
+        for (entity, request) in requests.drain(..) {
+            match request {
+                Request::Start(graph) => {
                     let is_loaded = library.want(graph.graph());
                     let adopted = graph.adopted.map(|id| (id, graph.graph().clone()));
                     self.arrivals += 1;
-                    self.seats
-                        .insert(entity, Seat { graph, arrival: self.arrivals, status: Status::WAITING });
-                    self.reseated.push(entity);
+                    self.by_entity
+                        .insert(entity, Link { graph, arrival: self.arrivals, status: Status::WAITING });
+                    self.relinked.push(entity);
                     match adopted {
                         Some((id, graph)) if is_of(runtime, id, &graph) => {
                             promised.remove(&id);
@@ -103,8 +103,8 @@ impl Roster {
                         self.start(entity, runtime, news);
                     }
                 }
-                Order::Tell(input) => self.tell(entity, input, runtime, news),
-                Order::Stop => self.stop(entity, &promised, runtime),
+                Request::Tell(told) => self.tell(entity, told, runtime, news),
+                Request::Stop => self.stop(entity, &promised, runtime),
             }
         }
     }
@@ -114,21 +114,21 @@ impl Roster {
         if !std::mem::take(&mut self.can_start) {
             return;
         }
-        let is_due = |seat: &Seat| {
-            matches!(seat.status, Status::Waiting { .. }) && library.is_loaded(seat.graph.graph())
+        let is_due = |link: &Link| {
+            matches!(link.status, Status::Waiting { .. }) && library.is_loaded(link.graph.graph())
         };
-        let due = self.seats.iter().filter(|(_, seat)| is_due(seat));
-        let mut due: Vec<(u64, Entity)> = due.map(|(entity, seat)| (seat.arrival, *entity)).collect();
+        let due = self.by_entity.iter().filter(|(_, link)| is_due(link));
+        let mut due: Vec<(u64, Entity)> = due.map(|(entity, link)| (link.arrival, *entity)).collect();
         due.sort_unstable();
         due.into_iter().for_each(|(_, entity)| self.start(entity, runtime, news));
     }
 
     /// After a restore, an entity keeps its id only if that is still an instance of its graph.
     pub fn drop_broken_links(&mut self, runtime: &Runtime) {
-        let is_broken = |seat: &&Seat| seat.id().is_some_and(|id| !is_of(runtime, id, seat.graph.graph()));
-        for id in self.seats.values().filter(is_broken).filter_map(Seat::id).collect::<Vec<_>>() {
+        let is_broken = |link: &&Link| link.id().is_some_and(|id| !is_of(runtime, id, link.graph.graph()));
+        for id in self.by_entity.values().filter(is_broken).filter_map(Link::id).collect::<Vec<_>>() {
             // An instance that is gone may have left outputs, which are still its entity's.
-            if let Some(entity) = self.unseat(id).filter(|_| runtime.instance(id).is_err()) {
+            if let Some(entity) = self.unlink(id).filter(|_| runtime.instance(id).is_err()) {
                 self.entities.insert(id, entity);
                 self.leaving.push(id);
             }
@@ -144,53 +144,55 @@ impl Roster {
     pub fn forget_despawned(&mut self, runtime: &Runtime) {
         while let Some(id) = self.leaving.pop() {
             if runtime.instance(id).is_err() {
-                self.unseat(id);
+                self.unlink(id);
             }
         }
     }
 
     fn adopt(&mut self, entity: Entity, id: InstanceId) {
-        self.unseat(id);
+        self.unlink(id);
         self.entities.insert(id, entity);
-        self.seats.entry(entity).and_modify(|seat| seat.status = Status::Running(id));
+        self.by_entity.entry(entity).and_modify(|link| link.status = Status::Running(id));
     }
 
     /// Parts an instance from its entity, which waits for a new one.
-    fn unseat(&mut self, id: InstanceId) -> Option<Entity> {
+    fn unlink(&mut self, id: InstanceId) -> Option<Entity> {
         let entity = self.entities.remove(&id)?;
-        if let Some(seat) = self.seats.get_mut(&entity).filter(|seat| seat.id() == Some(id)) {
-            seat.status = Status::WAITING;
-            self.reseated.push(entity);
+        if let Some(link) = self.by_entity.get_mut(&entity).filter(|link| link.id() == Some(id)) {
+            link.status = Status::WAITING;
+            self.relinked.push(entity);
             self.can_start = true;
         }
         Some(entity)
     }
 
     fn start(&mut self, entity: Entity, runtime: &mut Runtime, news: &mut News) {
-        let Some(seat) = self.seats.get_mut(&entity) else { return };
-        let Status::Waiting { kept, .. } = &mut seat.status else { return };
+        let Some(link) = self.by_entity.get_mut(&entity) else { return };
+        let Status::Waiting { kept, .. } = &mut link.status else { return };
         let kept = std::mem::take(kept);
-        match seat.graph.to_spawn().and_then(|spawn| runtime.spawn_with(spawn)) {
+        match link.graph.to_spawn().and_then(|spawn| runtime.spawn_with(spawn)) {
             Ok(id) => {
-                seat.status = Status::Running(id);
+                link.status = Status::Running(id);
                 self.entities.insert(id, entity);
-                kept.into_iter().for_each(|input| self.tell(entity, input, runtime, news));
+                kept.into_iter().for_each(|told| self.tell(entity, told, runtime, news));
             }
             Err(error) => {
-                seat.status = Status::Refused;
+                link.status = Status::Refused;
                 news.error(entity, error);
             }
         }
     }
 
-    fn tell(&mut self, entity: Entity, input: Input, runtime: &mut Runtime, news: &mut News) {
-        let Some(Seat { graph, status, .. }) = self.seats.get_mut(&entity) else { return };
-        match status {
-            Status::Running(id) => {
-                input.deliver(runtime, *id).unwrap_or_else(|error| news.error(entity, error))
+    fn tell(&mut self, entity: Entity, told: Told, runtime: &mut Runtime, news: &mut News) {
+        let Some(Link { graph, status, .. }) = self.by_entity.get_mut(&entity) else { return };
+        match (status, told) {
+            (Status::Running(id), told) => {
+                told.deliver(runtime, *id).unwrap_or_else(|error| news.error(entity, error))
             }
-            Status::Waiting { .. } if input.kind == Kind::Var => graph.set_var(input.name, input.value),
-            Status::Waiting { kept, has_overflowed } => {
+            (Status::Waiting { .. }, Told { order: Order::Set(var, value), flaw }) => {
+                graph.set_var(var, flaw.map_or(Ok(value), |(_, cause)| Err(cause)));
+            }
+            (Status::Waiting { kept, has_overflowed }, told) => {
                 if kept.len() == MAX_KEPT_INPUTS {
                     kept.pop_front();
                     if !std::mem::replace(has_overflowed, true) {
@@ -200,14 +202,14 @@ impl Roster {
                         );
                     }
                 }
-                kept.push_back(input);
+                kept.push_back(told);
             }
-            Status::Refused => {}
+            (Status::Refused, _) => {}
         }
     }
 
     fn stop(&mut self, entity: Entity, promised: &FxHashSet<InstanceId>, runtime: &mut Runtime) {
-        let id = self.seats.remove(&entity).and_then(|seat| seat.id());
+        let id = self.by_entity.remove(&entity).and_then(|link| link.id());
         if let Some(id) = id.filter(|id| !promised.contains(id)) {
             // An error means that the game has despawned it already.
             let _ = runtime.despawn(id);

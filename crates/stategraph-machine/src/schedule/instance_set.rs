@@ -1,12 +1,12 @@
-/// The instances that have run since a host last asked, each once.
+/// Some instances, each once, in the order in which they were added.
 #[derive(Debug, Default)]
-pub(crate) struct Changes {
+pub(crate) struct InstanceSet {
     listed: Vec<u32>,
     is_listed: Vec<bool>,
 }
 
-impl Changes {
-    pub fn note(&mut self, instance: u32) {
+impl InstanceSet {
+    pub fn insert(&mut self, instance: u32) {
         self.is_listed.resize(self.is_listed.len().max(instance as usize + 1), false);
         if !std::mem::replace(&mut self.is_listed[instance as usize], true) {
             self.listed.push(instance);

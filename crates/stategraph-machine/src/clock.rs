@@ -1,9 +1,9 @@
+//! Clocks, and the units of time.
+
 use std::ops::{Add, Sub};
 
 use stategraph_graph::Name;
 use stategraph_graph::time::{self, Flicks, SECOND};
-
-use super::agenda::Agenda;
 
 /// Where time stops, after 155 years. Twice this and the longest wait still fit in an `i64`.
 pub(crate) const MAX_TIME: Flicks = 3 << 60;
@@ -72,7 +72,7 @@ impl Scale {
 }
 
 /// A source of time for any number of instances.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Clock {
     /// Its name.
     pub name: Name,
@@ -89,8 +89,6 @@ pub struct Clock {
     pub(crate) running: bool,
     /// Time since the last fixed step.
     pub(crate) fixed_debt: Flicks,
-    pub(crate) by_time: Agenda,
-    pub(crate) by_ticks: Agenda,
 }
 
 impl Clock {
@@ -104,8 +102,6 @@ impl Clock {
             tick_start: 0,
             running: false,
             fixed_debt: 0,
-            by_time: Agenda::default(),
-            by_ticks: Agenda::default(),
         }
     }
 
@@ -123,10 +119,5 @@ impl Clock {
         let (share, remainder) = self.scale.apply(dt, self.remainder);
         self.remainder = remainder;
         Some(share)
-    }
-
-    pub(crate) fn forget(&mut self, instance: u32) {
-        self.by_time.remove(instance);
-        self.by_ticks.remove(instance);
     }
 }

@@ -1,0 +1,144 @@
+//! What most instances never need, kept apart so that they stay small.
+
+use smallvec::SmallVec;
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{EventPattern, StateIx};
+
+use super::tags::TagChanges;
+use super::{Due, Event, Instance, LocalTime};
+use crate::Slot;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Extras {
+    pub local_time: Option<LocalTime>,
+    /// An unused command, and the instance's time when it came.
+    pub held: Option<(Event, Flicks)>,
+    /// Sorted by state, for the visits that have any.
+    pub belongings: Vec<Belongings>,
+    /// Watches that restarted their own state, each with the machine's tick in which it did.
+    pub restarted: Vec<(Trigger, u64)>,
+    /// Watches and timers that took part in a cycle.
+    pub silenced_watches: Vec<Trigger>,
+    pub silenced_timers: Vec<Trigger>,
+    pub disabled: Vec<StateIx>,
+}
+
+/// All that dies with a visit, other than its timers.
+#[derive(Debug, Clone)]
+pub(crate) struct Belongings {
+    pub state: StateIx,
+    pub tag_changes: TagChanges,
+    pub task: Option<Task>,
+    /// The replies that came while it was suspended.
+    pub waiting: Vec<Event>,
+    /// Its watches without a move whose guards were last seen true.
+    pub latched: SmallVec<[u32; 4]>,
+}
+
+/// A state, and an index into its watches or timers.
+pub(crate) type Trigger = (StateIx, u32);
+
+/// A task that has not finished. By default, it is to start as soon as its state is active.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Task {
+    /// `None` until it has started.
+    pub thread: Option<Slot>,
+    pub awaited: Option<EventPattern>,
+    /// When the timer that ends its wait is due.
+    pub deadline: Option<Due>,
+    /// The awaited event has come, and the task has yet to see it.
+    pub woken_by: Option<Event>,
+}
+
+impl Task {
+    /// Whether it can go on without waiting.
+    pub fn is_ready(&self) -> bool {
+        self.woken_by.is_some() || self.thread.is_none()
+    }
+
+    /// Whether it waits for nothing, as after a failure. Only a reload or a restore can start it again.
+    pub fn is_stalled(&self) -> bool {
+        !self.is_ready() && self.awaited.is_none() && self.deadline.is_none()
+    }
+}
+
+impl Belongings {
+    fn new(state: StateIx) -> Self {
+        Self {
+            state,
+            tag_changes: TagChanges::default(),
+            task: None,
+            waiting: Vec::new(),
+            latched: SmallVec::new(),
+        }
+    }
+
+    fn needs_polling(&self) -> bool {
+        let Self { latched, state: _, tag_changes: _, task: _, waiting: _ } = self;
+        !latched.is_empty()
+    }
+}
+
+impl Instance {
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn all_belongings(&self) -> &[Belongings] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.belongings)
+    }
+
+    #[inline]
+    pub fn belongings(&self, state: StateIx) -> Option<&Belongings> {
+        let all = self.all_belongings();
+        all.binary_search_by_key(&state, |own| own.state).ok().map(|place| &all[place])
+    }
+
+    /// As [`Self::belongings_mut`], but only if the visit has any.
+    #[inline]
+    pub fn existing_belongings(&mut self, state: StateIx) -> Option<&mut Belongings> {
+        let all = &mut self.extras.as_mut()?.belongings;
+        all.binary_search_by_key(&state, |own| own.state).ok().map(|place| &mut all[place])
+    }
+
+    /// The state must have a visit.
+    pub fn belongings_mut(&mut self, state: StateIx) -> &mut Belongings {
+        debug_assert!(self.visit(state).is_some());
+        let all = &mut self.extras_mut().belongings;
+        let place = all.binary_search_by_key(&state, |own| own.state).unwrap_or_else(|place| {
+            // One is usually enough, and `Vec` would make room for four.
+            all.reserve_exact(usize::from(all.is_empty()));
+            all.insert(place, Belongings::new(state));
+            place
+        });
+        &mut all[place]
+    }
+
+    /// Drops all that dies with a visit.
+    pub(super) fn drop_belongings(&mut self, state: StateIx) {
+        self.timers.retain_of(state, |_| false);
+        if let Some(Extras { belongings, .. }) = self.extras.as_deref_mut()
+            && let Ok(place) = belongings.binary_search_by_key(&state, |own| own.state)
+        {
+            belongings.remove(place);
+        }
+    }
+
+    /// Whether it needs a look every tick, even if no watch's guard holds.
+    #[inline]
+    pub fn needs_polling(&self) -> bool {
+        self.extras.as_deref().is_some_and(|extras| {
+            let Extras {
+                held,
+                belongings,
+                local_time: _,
+                restarted: _,
+                silenced_watches: _,
+                silenced_timers: _,
+                disabled: _,
+            } = extras;
+            held.is_some() || belongings.iter().any(Belongings::needs_polling)
+        })
+    }
+}

@@ -1,0 +1,175 @@
+//! An instance's pending timers.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+use stategraph_graph::StateIx;
+
+use super::{Alarm, Due, Pending, TimerKey, TimerStatus};
+
+/// Sorted by [`TimerKey`]. Adding, finding and removing one takes logarithmic time however many there are.
+#[derive(Debug, Clone)]
+pub(crate) enum Timers {
+    /// The usual case, which allocates nothing once it has grown.
+    Few(SmallVec<[Pending; 1]>),
+    /// Never empty.
+    Many(BTreeMap<TimerKey, Pending>),
+}
+
+impl Default for Timers {
+    fn default() -> Self {
+        Self::Few(SmallVec::new())
+    }
+}
+
+impl Timers {
+    /// Up to here a list is quicker than a tree.
+    const FEW: usize = 32;
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Few(list) if list.is_empty())
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Few(list) => list.len(),
+            Self::Many(tree) => tree.len(),
+        }
+    }
+
+    /// Adds a timer after those that are equal to it in order.
+    #[inline]
+    pub fn add(&mut self, mut timer: Pending) {
+        timer.serial = u32::MAX;
+        let last = timer.key();
+        let serial_after = |before: Option<&Pending>| {
+            let equal = before.filter(|before| TimerKey { serial: u32::MAX, ..before.key() } == last);
+            equal.map_or(0, |equal| equal.serial.saturating_add(1))
+        };
+        match self {
+            Self::Few(list) => {
+                let place = list.iter().rposition(|other| other.key() <= last).map_or(0, |at| at + 1);
+                timer.serial = serial_after(list[..place].last());
+                list.insert(place, timer);
+                if list.len() > Self::FEW {
+                    *self = Self::Many(list.drain(..).map(|timer| (timer.key(), timer)).collect());
+                }
+            }
+            Self::Many(tree) => {
+                timer.serial = serial_after(tree.range(..=last).next_back().map(|(_, before)| before));
+                tree.insert(timer.key(), timer);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn remove(&mut self, key: TimerKey) -> Option<Pending> {
+        match self {
+            Self::Few(list) => Some(list.remove(list.iter().position(|timer| timer.key() == key)?)),
+            Self::Many(tree) => {
+                let timer = tree.remove(&key);
+                self.shrink();
+                timer
+            }
+        }
+    }
+
+    /// Drops the timer that ends the wait of a state's task.
+    pub fn remove_deadline(&mut self, state: StateIx, due: Due) {
+        let alike = self.from(TimerKey::first(state, TimerStatus::Counting, due));
+        let mut alike = alike.take_while(|timer| timer.state == state && timer.due == due);
+        let key = alike.find(|timer| matches!(timer.alarm, Alarm::Task)).map(Pending::key);
+        drop(alike);
+        key.and_then(|key| self.remove(key));
+    }
+
+    /// Drops those of a state's timers that `keep` is false for.
+    #[inline]
+    pub fn retain_of(&mut self, state: StateIx, keep: impl Fn(&Pending) -> bool) {
+        match self {
+            Self::Few(list) => list.retain(|timer| timer.state != state || keep(timer)),
+            Self::Many(tree) => {
+                let own = Self::start_of(state)..Self::start_of(state.next());
+                tree.extract_if(own, |_, timer| !keep(timer)).for_each(drop);
+                self.shrink();
+            }
+        }
+    }
+
+    /// Changes timers in any way, and drops those that `change` gives false for.
+    pub fn rewrite(&mut self, mut change: impl FnMut(&mut Pending) -> bool) {
+        let (few, many) = match std::mem::take(self) {
+            Self::Few(list) => (list, BTreeMap::new()),
+            Self::Many(tree) => (SmallVec::new(), tree),
+        };
+        for mut timer in few.into_iter().chain(many.into_values()) {
+            if change(&mut timer) {
+                self.add(timer);
+            }
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Pending> {
+        self.from(Self::start_of(StateIx::ROOT))
+    }
+
+    pub fn of(&self, state: StateIx) -> impl Iterator<Item = &Pending> {
+        self.from(Self::start_of(state)).take_while(move |timer| timer.state == state)
+    }
+
+    /// A state's timers that `atomic` holds back, oldest first.
+    pub fn blocked_of(&self, state: StateIx) -> impl Iterator<Item = &Pending> {
+        self.from(TimerKey::first(state, TimerStatus::Blocked, Due::EARLIEST))
+            .take_while(move |timer| timer.state == state && timer.status == TimerStatus::Blocked)
+    }
+
+    #[inline]
+    pub fn any_blocked(&self) -> bool {
+        let mut found = false;
+        self.for_each_foremost(|timer| found |= timer.status == TimerStatus::Blocked);
+        found
+    }
+
+    /// Goes through, at least, each state's first timer in seconds, its first in ticks and its first blocked one.
+    #[inline]
+    pub fn for_each_foremost(&self, mut visit: impl FnMut(&Pending)) {
+        match self {
+            Self::Few(list) => list.iter().for_each(visit),
+            Self::Many(tree) => Self::for_each_foremost_in(tree, &mut visit),
+        }
+    }
+
+    #[cold]
+    fn for_each_foremost_in(tree: &BTreeMap<TimerKey, Pending>, visit: &mut dyn FnMut(&Pending)) {
+        let mut from = Self::start_of(StateIx::ROOT);
+        while let Some((key, timer)) = tree.range(from..).next() {
+            visit(timer);
+            from = match (key.status, key.due) {
+                (TimerStatus::Counting, Due::Time(_)) => {
+                    TimerKey::first(key.state, TimerStatus::Counting, Due::Ticks(i64::MIN))
+                }
+                (TimerStatus::Counting, _) => TimerKey::first(key.state, TimerStatus::Blocked, Due::EARLIEST),
+                _ => Self::start_of(key.state.next()),
+            };
+        }
+    }
+
+    fn from(&self, start: TimerKey) -> impl Iterator<Item = &Pending> {
+        let (few, many) = match self {
+            Self::Few(list) => (&list[list.partition_point(|timer| timer.key() < start)..], None),
+            Self::Many(tree) => (&[][..], Some(tree.range(start..))),
+        };
+        few.iter().chain(many.into_iter().flatten().map(|(_, timer)| timer))
+    }
+
+    fn start_of(state: StateIx) -> TimerKey {
+        TimerKey::first(state, TimerStatus::Counting, Due::EARLIEST)
+    }
+
+    fn shrink(&mut self) {
+        if matches!(self, Self::Many(tree) if tree.is_empty()) {
+            *self = Self::default();
+        }
+    }
+}

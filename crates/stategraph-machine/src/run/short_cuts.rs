@@ -1,0 +1,188 @@
+//! Quicker ways through the usual step: one with no regions, no pushes and little to run.
+//!
+//! Each is right only while some things are absent. The tests for that name every field of what they
+//! look at, with no `..`, so a new field does not compile until someone has decided whether it counts.
+//! [`Settings::short_cuts`](crate::Settings::short_cuts) turns them all off, for tests to compare with.
+
+use stategraph_graph::{Action, BuiltinTags, Shape, StateIx};
+
+use super::cycle::MAX_STEPS;
+use super::{Queues, Run};
+use crate::instance::{Extras, Instance, States, Visit};
+use crate::plan::{Plan, PlanKind};
+use crate::{Machine, Output, Slot};
+
+impl Instance {
+    /// Whether it has nothing that could need a turn later, or has to be dropped with a visit.
+    #[inline(always)]
+    pub(crate) fn is_bare(&self) -> bool {
+        let Self {
+            timers,
+            extras,
+            id: _,
+            alive: _,
+            graph: _,
+            clock: _,
+            visits: _,
+            memories: _,
+            previous: _,
+            last_visit: _,
+            random: _,
+            firings: _,
+        } = self;
+        timers.is_empty() && extras.is_none()
+    }
+}
+
+impl Extras {
+    #[inline]
+    fn can_refuse_a_move(&self) -> bool {
+        let Self {
+            disabled,
+            local_time: _,
+            held: _,
+            belongings: _,
+            restarted: _,
+            silenced_watches: _,
+            silenced_timers: _,
+        } = self;
+        !disabled.is_empty()
+    }
+}
+
+impl Queues {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        let Self { requests, events, trail: _ } = self;
+        requests.is_empty() && events.is_empty()
+    }
+}
+
+impl Run<'_> {
+    #[inline(always)]
+    fn takes_short_cuts(&self) -> bool {
+        self.machine.settings.short_cuts
+    }
+
+    /// Whether there is plainly no step left to take.
+    #[inline(always)]
+    pub(super) fn is_plainly_at_rest(&self) -> bool {
+        let Instance {
+            visits,
+            timers,
+            extras,
+            id: _,
+            alive: _,
+            graph: _,
+            clock: _,
+            memories: _,
+            previous: _,
+            last_visit: _,
+            random: _,
+            firings: _,
+        } = self.instance();
+        self.machine.scratch.queues.is_empty()
+            && extras.is_none()
+            && self.steps <= MAX_STEPS
+            && !timers.any_blocked()
+            && visits.iter().all(|visit| self.graph[visit.state].watches.is_empty())
+            && self.takes_short_cuts()
+    }
+
+    /// Whether the rule plainly has nothing to read or draw before it is chosen.
+    #[inline(always)]
+    pub(super) fn is_plain_rule(&self, action: &Action) -> bool {
+        action.is_unconditional() && self.takes_short_cuts()
+    }
+
+    /// Whether nothing that could refuse the move is even about. If false, it may still be allowed.
+    #[inline(always)]
+    pub(super) fn is_plainly_allowed(&self, plan: &Plan) -> bool {
+        let Plan { kind, target, domain: _, scope: _, history: _ } = plan;
+        let instance = self.instance();
+        *kind == PlanKind::Go
+            && self.graph[*target].admits_any_move()
+            && !instance.extras.as_deref().is_some_and(Extras::can_refuse_a_move)
+            && !instance.visits.iter().any(|visit| visit.tags.has(BuiltinTags::ATOMIC))
+    }
+
+    /// The place of the first visit that a move exits, if those that it exits are one inside another and
+    /// the last of all. So it is for every move in a graph without regions or pushes.
+    #[inline(always)]
+    pub(super) fn exit_chain(&self, plan: &Plan) -> Option<usize> {
+        let Plan { kind, scope, domain: _, target: _, history: _ } = plan;
+        if *kind != PlanKind::Go || !self.takes_short_cuts() {
+            return None;
+        }
+        let visits = self.instance().visits.as_slice();
+        let mut place = visits.len().checked_sub(1).filter(|&last| scope.contains(&visits[last].state))?;
+        loop {
+            let Visit { state, suspended_by, id: _, stopwatch: _, tags: _, phase: _, args: _, mem: _ } =
+                &visits[place];
+            let outer = visits.get(place.wrapping_sub(1))?.state;
+            if suspended_by.is_some() || self.graph[*state].parent != Some(outer) {
+                return None;
+            }
+            if outer < scope.start {
+                return Some(place);
+            }
+            place -= 1;
+        }
+    }
+
+    /// The same as [`Plan::entries`] but innermost first, for a move to a leaf past no regions.
+    #[inline(always)]
+    pub(super) fn entry_chain(&self, plan: &Plan) -> Option<States> {
+        // A leaf has no history to restore.
+        let (&Plan { kind, domain, target, scope: _, history: _ }, graph) = (plan, self.graph);
+        if kind != PlanKind::Go || graph[target].shape != Shape::Leaf || !self.takes_short_cuts() {
+            return None;
+        }
+        let (mut chain, mut state) = (States::new(), target);
+        while state != domain {
+            chain.push(state);
+            state = graph[state].parent.filter(|&parent| graph[parent].shape == Shape::Compound)?;
+        }
+        Some(chain)
+    }
+
+    /// Exits the last visits, down to the place `first`, for as long as they have nothing to run. No
+    /// script is called, so one borrow of the instance serves for them all.
+    #[inline(always)]
+    pub(super) fn exit_quiet_states(&mut self, first: usize) {
+        let (graph, id, time) = (self.graph, self.id, self.seconds);
+        let Machine { play, outbox, scratch, .. } = &mut **self.machine;
+        let instance = &mut play.instances[self.index as usize];
+        // A rule's handler may have left something that has to die with the visit.
+        if !instance.is_bare() || !scratch.queues.is_empty() {
+            return;
+        }
+        let mut kept = instance.visits.len();
+        for visit in instance.visits[first..].iter().rev() {
+            let (state, visit) = (&graph[visit.state], visit.id);
+            if !state.is_quiet {
+                break;
+            }
+            outbox.push_with(move || Output::Exit { id, time, state: state.name.clone(), visit });
+            kept -= 1;
+        }
+        instance.visits.truncate(kept);
+    }
+
+    /// Enters the states of `chain` from its end for as long as they have nothing to run, and gives the rest.
+    #[inline(always)]
+    pub(super) fn enter_quiet_states<'c>(&mut self, chain: &'c States, args: Option<&Slot>) -> &'c [StateIx] {
+        let (graph, id, time, now) = (self.graph, self.id, self.seconds, self.now);
+        let Machine { play, outbox, .. } = &mut **self.machine;
+        let (instance, mut chain) = (&mut play.instances[self.index as usize], chain.as_slice());
+        while let [rest @ .., next] = chain
+            && let state = &graph[*next]
+            && state.is_quiet
+        {
+            let visit = instance.add_visit(*next, state.builtin_tags, now, play.phase, args);
+            outbox.push_with(move || Output::Enter { id, time, state: state.name.clone(), visit });
+            chain = rest;
+        }
+        chain
+    }
+}

@@ -1,0 +1,48 @@
+//! Scratch: the part of the machine that holds work in progress.
+
+use crate::RosterEdit;
+use crate::caller::{Intent, Running};
+use crate::instance::{Instance, Visit};
+use crate::run::Queues;
+use crate::schedule::Seat;
+use crate::tick::Verdict;
+
+/// Empty between the host's calls. The lists keep their capacity, so a steady tick allocates nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub running: Running,
+    /// The seats of the roster that is being run.
+    pub batch: Vec<Seat>,
+    /// What the running handlers have asked for, by instance.
+    pub intents: Vec<(u32, Intent)>,
+    pub verdicts: Vec<Verdict>,
+    pub queues: Queues,
+    /// The instances whose timers count ticks and are due.
+    pub woken: Vec<u32>,
+    pub edits: Vec<RosterEdit>,
+    /// Empty lists for new instances.
+    spare_visits: Vec<Vec<Visit>>,
+}
+
+impl Scratch {
+    pub fn is_empty(&self) -> bool {
+        let Self { running, batch, intents, verdicts, queues, woken, edits, spare_visits: _ } = self;
+        matches!(running, Running::Nothing)
+            && batch.is_empty()
+            && intents.is_empty()
+            && verdicts.is_empty()
+            && queues.is_empty()
+            && woken.is_empty()
+            && edits.is_empty()
+    }
+
+    /// Allocated many at a time, so that they do not come between the instances' Lua tables, which
+    /// updates walk a few percent faster when they lie side by side.
+    pub fn room_for_visits(&mut self) -> Vec<Visit> {
+        if self.spare_visits.is_empty() {
+            self.spare_visits.resize_with(128, || Vec::with_capacity(Instance::USUAL_VISITS));
+            self.spare_visits.reverse();
+        }
+        self.spare_visits.pop().unwrap_or_default()
+    }
+}
