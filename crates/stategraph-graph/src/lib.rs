@@ -28,4 +28,4 @@ pub use name::{AsName, Name, NameRef};
 pub use passes::{Compiled, Library, compile, unreachable_states};
 pub use source::{Location, SourceText, Span};
 pub use text::{decode, lookalike_punctuation};
-pub use value::{Value, ValueError};
+pub use value::{TaggedValue, Value, ValueError};

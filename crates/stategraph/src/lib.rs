@@ -59,7 +59,9 @@ pub use project::Source;
 pub use runtime::{Clock, Runtime};
 pub use save::{Save, SaveError};
 pub use spawn::Spawn;
-pub use stategraph_graph::{AsName, Diagnostic, Location, Name, Note, Severity, Value, ValueError};
+pub use stategraph_graph::{
+    AsName, Diagnostic, Location, Name, Note, Severity, TaggedValue, Value, ValueError,
+};
 pub use stategraph_machine::{
     Cause, Change, Fault, FaultCount, FaultKind, InstanceId, Moved, Obstacle, Outcome, Output, Reason,
     Refusal, Reload, Remaining, Skipped, Step, TimerInfo, Unhandled, VisitId,

@@ -5,15 +5,20 @@ mod display;
 mod likeness;
 mod serde_impls;
 mod serializer;
+mod tagged;
 
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
+pub use tagged::TaggedValue;
 
 /// Plain data: what vars, payloads and `data` look like outside Lua.
 ///
 /// Lua cannot tell an empty list from an empty map. An empty table arrives as an empty
 /// [`Value::List`], and [`Value::to`] reads that as either.
+///
+/// It is serialized as the plain data that it holds, so only formats that describe themselves can read it
+/// back, such as JSON, RON, CBOR and MessagePack. For postcard or bincode, wrap it in a [`TaggedValue`].
 #[derive(Debug, Clone, PartialEq, Default)]
 #[non_exhaustive]
 pub enum Value {

@@ -1,4 +1,4 @@
-//! A [`Value`] in any serde format.
+//! A [`Value`] as plain data, in serde formats that describe themselves.
 
 use std::fmt;
 

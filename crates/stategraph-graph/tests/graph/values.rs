@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use stategraph_graph::Value;
+use stategraph_graph::{TaggedValue, Value};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 enum Effect {
@@ -89,9 +89,12 @@ fn what_does_not_fit_is_an_error() {
     );
 }
 
+fn nested(depth: usize) -> Value {
+    (0..depth).fold(Value::Nil, |inner, _| Value::List(vec![inner]))
+}
+
 #[test]
 fn depth_is_limited() {
-    let nested = |depth| (0..depth).fold(Value::Nil, |inner, _| Value::List(vec![inner]));
     let (deepest, too_deep) = (nested(Value::MAX_DEPTH), nested(Value::MAX_DEPTH + 1));
     assert_eq!(Value::of(&deepest).as_ref(), Ok(&deepest));
     reads_as(deepest.clone(), Ok(deepest));
@@ -113,5 +116,45 @@ fn likeness_is_sameness_in_lua() {
         (json("false"), json("null"), false),
     ] {
         assert_eq!((a.is_like(&b), b.is_like(&a)), (is_like, is_like), "{a} and {b}");
+    }
+}
+
+fn every_kind() -> Value {
+    let list = json(r#"[null, true, -2, 2.0, "é", [], {}]"#);
+    Value::Map(vec![(list, Value::Bytes(vec![255]))])
+}
+
+#[test]
+fn a_tagged_value_comes_back_from_any_format() {
+    let tagged = TaggedValue::from(every_kind());
+    // Games keep these bytes, so they must never change.
+    let stored =
+        b"\x07\x02\x06\x07\0\x01\x01\x02\x03\x03\0\0\0\0\0\0\0\x40\x04\x02\xc3\xa9\x06\0\x07\0\x05\x01\xff";
+    assert_eq!(postcard::to_stdvec(&tagged).unwrap(), stored);
+    assert_eq!(postcard::from_bytes(stored).as_ref(), Ok(&tagged));
+    assert_eq!(
+        serde_json::from_str::<TaggedValue>(&serde_json::to_string(&tagged).unwrap()).unwrap(),
+        tagged
+    );
+    assert_eq!(ron::from_str(&ron::to_string(&tagged).unwrap()), Ok(tagged));
+}
+
+#[test]
+fn a_bare_value_has_no_tags_in_a_binary_format() {
+    assert_eq!(postcard::to_stdvec(&json(r#"[1, "a"]"#)), postcard::to_stdvec(&(2_u8, 1_i64, "a")));
+}
+
+#[test]
+fn a_tagged_value_is_checked_both_ways() {
+    let stored = |depth| [[6, 1].repeat(depth), vec![0]].concat();
+    let write = |depth| postcard::to_stdvec(&TaggedValue::from(nested(depth)));
+    let read = |bytes: &[u8]| postcard::from_bytes::<TaggedValue>(bytes).map(|tagged| tagged.value);
+    assert_eq!(write(Value::MAX_DEPTH), Ok(stored(Value::MAX_DEPTH)));
+    assert_eq!(read(&stored(Value::MAX_DEPTH)), Ok(nested(Value::MAX_DEPTH)));
+    assert_eq!(write(Value::MAX_DEPTH + 1), Err(postcard::Error::SerdeSerCustom));
+
+    let (key_alone, unknown_kind) = (vec![7, 1, 0], vec![8]);
+    for bytes in [stored(Value::MAX_DEPTH + 1), stored(1_000_000), key_alone, unknown_kind] {
+        assert_eq!(read(&bytes), Err(postcard::Error::SerdeDeCustom));
     }
 }
