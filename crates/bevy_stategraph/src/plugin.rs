@@ -57,7 +57,6 @@ impl Plugin for StateGraphPlugin {
         app.insert_resource(graphs)
             .init_resource::<phases::RestoresSeen>()
             .init_asset::<ProjectFile>()
-            .register_asset_loader(ProjectFileLoader)
             .add_message::<GraphOutput>()
             .add_message::<RuntimeOutput>()
             .add_message::<GraphLoad>()
@@ -67,5 +66,6 @@ impl Plugin for StateGraphPlugin {
             .add_systems(FixedUpdate, phases::fixed_update.in_set(StateGraphSystems::FixedUpdate))
             .add_systems(Update, phases::update.in_set(StateGraphSystems::Update))
             .add_systems(PostUpdate, phases::late_update.in_set(StateGraphSystems::LateUpdate));
+        ProjectFileLoader::register(app);
     }
 }

@@ -121,8 +121,7 @@ impl Files {
                 _ if answered.contains(&id) => (deliveries.answer(id), Wait::No),
                 Wait::ForLoad { guard } if guard.strong_count() == 0 => (None, Wait::OneMoreFrame),
                 Wait::OneMoreFrame => {
-                    let refused = || Answer::Unreadable("the asset server refused to load it".to_owned());
-                    (Some(deliveries.answer(id).unwrap_or_else(refused)), Wait::Never)
+                    (Some(deliveries.answer(id).unwrap_or_else(|| deliveries.refusal())), Wait::Never)
                 }
                 _ => continue,
             };

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use bevy_app::prelude::*;
 use bevy_asset::io::file::FileAssetReader;
 use bevy_asset::io::{AssetReader, AssetReaderError, AssetSourceBuilder, PathStream, Reader};
-use bevy_asset::{AssetApp, AssetPlugin, AssetServer};
+use bevy_asset::processor::{AssetProcessor, FileTransactionLogFactory};
+use bevy_asset::{AssetApp, AssetMode, AssetPlugin, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_stategraph::stategraph::Value;
 use bevy_stategraph::*;
@@ -37,6 +38,10 @@ pub enum Assets {
     Watched,
     /// A subfolder of a named source that cannot list its files.
     Unlisted,
+    /// A folder that Bevy's processor watches, and copies to the one that the app reads.
+    Processed,
+    /// Only what the processor made. See [`Game::ship`].
+    Shipped,
 }
 
 pub struct Game {
@@ -55,21 +60,54 @@ impl Game {
 
     /// `prepare` runs before the plugin is added.
     pub fn with(assets: Assets, files: &[(&str, &str)], prepare: impl FnOnce(&mut App)) -> Self {
-        let _ = log::set_logger(&Logger).map(|()| log::set_max_level(log::LevelFilter::Info));
+        Self::in_folder(tempfile::tempdir().unwrap(), assets, files, prepare)
+    }
+
+    /// A new app with the processed files of this one, and without their sources or a processor.
+    pub fn ship(self) -> Self {
+        drop(self.app);
+        // Renamed, since the old processor's tasks live on and would follow a deletion.
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().canonicalize().unwrap().join("assets").to_str().unwrap().to_owned();
-        fs::create_dir(&path).unwrap();
+        fs::rename(self.folder.path().join("processed"), folder.path().join("processed")).unwrap();
+        Self::in_folder(folder, Assets::Shipped, &[], |_| {})
+    }
+
+    fn in_folder(
+        folder: TempDir,
+        assets: Assets,
+        files: &[(&str, &str)],
+        prepare: impl FnOnce(&mut App),
+    ) -> Self {
+        let _ = log::set_logger(&Logger).map(|()| log::set_max_level(log::LevelFilter::Info));
+        let home = folder.path().canonicalize().unwrap();
+        let [path, processed_file_path] = ["assets", "processed"].map(|name| {
+            fs::create_dir_all(home.join(name)).unwrap();
+            home.join(name).to_str().unwrap().to_owned()
+        });
         let mut game = Self { app: App::new(), assets, folder, labels: HashMap::new(), trace: Vec::new() };
         files.iter().for_each(|(path, text)| game.write(path, text));
 
         let root = path.clone();
         let unlisted = AssetSourceBuilder::new(move || Box::new(Unlisted(FileAssetReader::new(&root))));
-        let watch_for_changes_override = Some(assets == Assets::Watched);
-        let server = AssetPlugin { file_path: path, watch_for_changes_override, ..AssetPlugin::default() };
+        let server = AssetPlugin {
+            file_path: path,
+            processed_file_path,
+            mode: match assets {
+                Assets::Processed | Assets::Shipped => AssetMode::Processed,
+                _ => AssetMode::Unprocessed,
+            },
+            use_asset_processor_override: Some(assets == Assets::Processed),
+            watch_for_changes_override: Some(matches!(assets, Assets::Watched | Assets::Processed)),
+            ..AssetPlugin::default()
+        };
         game.app
             .register_asset_source("remote", unlisted)
             .add_plugins((TaskPoolPlugin::default(), TimePlugin, server))
             .insert_resource(Time::<Fixed>::from_duration(FRAME / 2));
+        if let Some(processor) = game.app.world().get_resource::<AssetProcessor>() {
+            let log = FileTransactionLogFactory { file_path: home.join("log") };
+            processor.data().set_log_factory(Box::new(log)).unwrap();
+        }
         prepare(&mut game.app);
         game.app.add_plugins(match assets {
             Assets::Unlisted => StateGraphPlugin::in_folder("remote://ai"),
@@ -136,9 +174,9 @@ impl Game {
         self.write(path, text);
         let server = self.app.world().resource::<AssetServer>();
         match self.assets {
-            Assets::Folder => server.reload(path.to_owned()),
+            Assets::Folder | Assets::Shipped => server.reload(path.to_owned()),
             Assets::Unlisted => server.reload(format!("remote://ai/{path}")),
-            Assets::Watched => {}
+            Assets::Watched | Assets::Processed => {}
         }
     }
 
@@ -152,12 +190,17 @@ impl Game {
     /// Plays frames in which no time passes until the trace is that long, and checks it.
     #[track_caller]
     pub fn expect_soon(&mut self, lines: &[&str]) {
+        self.play_until(|game| game.trace.len() >= lines.len());
+        assert_eq!(std::mem::take(&mut self.trace), lines);
+    }
+
+    /// Plays frames in which no time passes, for 30 seconds at most.
+    pub fn play_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(30);
-        while self.trace.len() < lines.len() && Instant::now() < deadline {
+        while !is_done(self) && Instant::now() < deadline {
             self.frame(Duration::ZERO);
             std::thread::yield_now();
         }
-        assert_eq!(std::mem::take(&mut self.trace), lines);
     }
 
     /// Takes what the plugin has logged on this thread.

@@ -3,6 +3,7 @@
 mod entities;
 mod game;
 mod loading;
+mod processed;
 mod saves;
 mod states;
 mod time;
