@@ -42,14 +42,25 @@ fn write_state(out: &mut String, chart: &Chart<'_>, ix: usize, indent: &str) {
     }
 }
 
-/// Labels are read as Markdown and HTML, so nearly all punctuation goes by its number.
 fn quote(texts: impl IntoIterator<Item = String>) -> String {
-    let escape = |letter: char| match letter {
-        ',' | '/' | '(' | ')' | '=' => letter.to_string(),
-        _ if letter.is_ascii_punctuation() => format!("#{};", u32::from(letter)),
-        _ => letter.to_string(),
-    };
-    let lines = texts.into_iter().flat_map(|text| wrap(&text));
-    let lines: Vec<String> = lines.map(|line| line.chars().map(escape).collect()).collect();
+    let lines: Vec<String> =
+        texts.into_iter().flat_map(|text| wrap(&text)).map(|line| escape(&line)).collect();
     format!("\"{}\"", lines.join("<br>"))
+}
+
+/// Writes by its number each character that Mermaid would act on, even between quotes.
+fn escape(line: &str) -> String {
+    let letters = line.char_indices().map(|(at, letter)| {
+        let is_special = match letter {
+            // A line with `direction LR` anywhere in it is taken for that statement.
+            ' ' => line[..at].ends_with("direction"),
+            // Mermaid's own marks for an escaped character start with these.
+            'ﬂ' | '¶' => true,
+            ',' | '/' | '(' | ')' | '=' => false,
+            // Labels are read as Markdown and HTML, and directives and comments start with `%%`.
+            _ => letter.is_ascii_punctuation(),
+        };
+        if is_special { format!("#{};", u32::from(letter)) } else { letter.to_string() }
+    });
+    letters.collect()
 }
