@@ -19,6 +19,7 @@
 //! # Ok::<(), stategraph_scenario::Failure>(())
 //! ```
 
+mod addresses;
 mod input;
 mod json;
 mod recording;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use stategraph::{FaultKind, Name, Output, VisitId};
 
 use super::values::Data;
+use crate::addresses::without_addresses;
 use crate::input::quote;
 use crate::json::fault_kind;
 use crate::scenario::tolerance::{TOLERANCE, texts_agree, values_agree};
@@ -78,12 +79,14 @@ impl Told {
 
     /// Between two Luas, numbers compare by value, and each words its errors in its own way.
     pub fn agrees(&self, other: &Self, same_lua: bool) -> bool {
+        // A recording may hold an address in a form that its release did not know.
+        let text = without_addresses(&self.text);
         let contents_agree = if same_lua {
             // As text, `3` is not `3.0`, and NaN is NaN.
-            self.text == other.text && self.data.0.to_string() == other.data.0.to_string()
+            text == other.text && self.data.0.to_string() == other.data.0.to_string()
         } else {
             values_agree(&self.data.0, &other.data.0, TOLERANCE)
-                && (self.kind == "error" || texts_agree(&self.text, &other.text))
+                && (self.kind == "error" || texts_agree(&text, &other.text))
         };
         contents_agree
             && (&self.kind, self.id, self.time, self.visit, &self.names)
@@ -102,13 +105,4 @@ impl fmt::Display for Told {
         words.extend(self.visit.map(|visit| format!("(visit {visit})")));
         f.write_str(&words.join(" "))
     }
-}
-
-/// Lua prints a table or function by its address, as in `table: 0x5581c0`, which no two runs share.
-fn without_addresses(text: &str) -> String {
-    let mut pieces = text.split(": 0x");
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| {
-        text + ": 0x" + piece.trim_start_matches(|it: char| it.is_ascii_hexdigit())
-    })
 }

@@ -2,6 +2,8 @@
 
 use stategraph::Value;
 
+use crate::addresses::is_address;
+
 pub(crate) const TOLERANCE: f64 = 1e-9;
 
 pub(crate) fn numbers_agree(a: f64, b: f64, within: f64) -> bool {
@@ -31,9 +33,8 @@ fn covers(a: &[(Value, Value)], b: &[(Value, Value)], within: f64) -> bool {
 /// Word by word, since `print` puts tabs between its arguments and each Lua writes `3.0` its own way.
 pub(crate) fn texts_agree(a: &str, b: &str) -> bool {
     let words_agree = |(a, b): (&str, &str)| {
-        let are_addresses = [a, b].iter().all(|word| word.starts_with("0x") && word.len() > 8);
         a == b
-            || are_addresses
+            || (is_address(a) && is_address(b))
             || a.parse().ok().zip(b.parse().ok()).is_some_and(|(a, b)| numbers_agree(a, b, TOLERANCE))
     };
     let (a, b) = (a.split_whitespace(), b.split_whitespace());

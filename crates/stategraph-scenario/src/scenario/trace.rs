@@ -5,6 +5,7 @@ use std::fmt::Write;
 use stategraph::{FaultKind, Name, Output, Reload, Value};
 
 use super::tolerance::{TOLERANCE, numbers_agree, seconds, texts_agree, values_agree};
+use crate::addresses::{BLANK, without_addresses};
 use crate::input::{Parsed, Words, quote, unknown};
 
 const KINDS: &[&str] =
@@ -190,7 +191,8 @@ fn on_one_line(text: &str) -> String {
 
 /// Up to the first line break, or the address of a table.
 fn lasting_part(message: &str) -> String {
-    message.lines().next().and_then(|line| line.split(": 0x").next()).unwrap_or_default().to_owned()
+    let line = without_addresses(message.lines().next().unwrap_or_default());
+    line.split(BLANK).next().unwrap_or_default().to_owned()
 }
 
 fn details(reload: &Reload) -> String {

@@ -53,6 +53,11 @@ fn trace_lines_match_by_value_and_no_more_loosely() {
             "emit echo {2: NaN}",
         ),
         ("send say {\"text\": \"a\\nb\", \"number\": 2.0}", "log a b 2", "log a b"),
+        (
+            "send say {\"text\": \"table: 00000000005581C0\"}",
+            "log table: 0x5581c0aa10 nil",
+            "log table: 1000000000558100 nil",
+        ),
         ("send say", "error scripts/door.lua:1:", "error scripts/door.lua:2:"),
         ("go nowhere", "error no state `nowhere`", "nothing"),
         ("send use\ngo shut", "refused atomic \"wide open\"", "refused busy \"wide open\""),
