@@ -16,7 +16,7 @@ pub const MINION: Color = Color::from_hex(0x7fdc8a);
 pub const MOSS: Color = Color::from_hex(0x36a883);
 pub const GOLD: Color = Color::from_hex(0xffcf6b);
 pub const DANGER: Color = Color::from_hex(0xff5d73);
-/// `.ci/arena-window` looks for this colour.
+/// `.ci/jobs/arena-window` looks for this colour.
 pub const ERROR_PANEL: Color = Color::from_hex(0x3a1020);
 
 pub fn of(role: Role) -> Color {

@@ -1,8 +1,6 @@
-use std::io::{BufRead, BufReader};
-
 use serde_json::json;
 
-use crate::support::{Folder, ended};
+use crate::support::Folder;
 
 #[test]
 fn for_plays_an_exact_number_of_ticks_past_the_end_of_input() {
@@ -43,6 +41,7 @@ fn edits_are_taken_up_while_it_plays() {
 #[test]
 #[cfg(unix)]
 fn a_closed_pipe_ends_it_quietly_even_at_rest() {
+    use std::io::{BufRead, BufReader};
     let folder = Folder::with_door();
     let mut child = folder.command("run door").spawn().unwrap();
     BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -62,6 +61,6 @@ fn ctrl_c_ends_it_quietly_and_completes_the_recording() {
         assert!(interrupt.unwrap().success());
         assert_eq!(run.wait().code(), Some(0));
         let replay = folder.run("replay bug.rec", "");
-        assert_eq!(replay, ended(0, &replay.out, ""));
+        assert_eq!(replay, crate::support::ended(0, &replay.out, ""));
     }
 }

@@ -1,4 +1,4 @@
-//! `draw` and `run --inspect`. `.ci/inspector-page` drives the page itself.
+//! `draw` and `run --inspect`. `.ci/jobs/inspector-page` drives the page itself.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};

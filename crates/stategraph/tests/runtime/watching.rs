@@ -145,7 +145,13 @@ fn a_replaced_folder_is_still_watched() {
         game.play_until_mark(1);
         write(root, "scripts/s.lua", &marking(2));
         game.play_until_mark(2);
+    });
+}
 
+#[test]
+#[cfg_attr(windows, ignore = "Wine 8 cannot delete a folder while it is being watched or read")]
+fn a_deleted_root_is_watched_when_it_is_back() {
+    both_ways(|game, root| {
         fs::remove_dir_all(root).unwrap();
         assert_eq!(play_until(&mut game.runtime, |_, seen| !seen.is_empty()), ["reload g failed"]);
         write(root, "graphs/g.ron", GRAPH);

@@ -1,0 +1,76 @@
+# What the jobs share. Every job sources this file, which also moves to the repository's root.
+# shellcheck shell=bash
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/stategraph
+readonly CROSS_RUST=rust-1.95.0
+mkdir -p "$CACHE"
+
+# debian PACKAGE...: installs them, unless they are all there.
+debian() {
+  local installed
+  installed=$(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>/dev/null | grep -cx installed || true)
+  if ((installed < $#)); then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  fi
+}
+
+# once NAME COMMAND...: runs the command, unless this cache has seen it succeed under that name.
+once() {
+  local stamp=$CACHE/$1.done
+  shift
+  if [[ ! -e $stamp ]]; then
+    "$@"
+    touch "$stamp"
+  fi
+}
+
+# conda NAME ARGUMENT...: installs packages from conda-forge in $CACHE/NAME, and puts them on the PATH.
+conda() {
+  local name=$1
+  shift
+  once "$name" micromamba create -q -y -p "$CACHE/$name" -c conda-forge "$@"
+  PATH=$CACHE/$name/bin:$PATH
+}
+
+# A test needs a locale with a decimal comma.
+comma_locale() {
+  debian locales
+  localedef --inputfile de_DE --charmap UTF-8 de_DE.UTF-8
+}
+
+# test_backend FEATURE: lints and tests the crates whose behaviour depends on the Lua backend.
+test_backend() {
+  local crates=(-p stategraph -p stategraph-scenario -p stategraph-cli -p stategraph-tests)
+  comma_locale
+  cargo clippy "${crates[@]}" --no-default-features --features "$1" --all-targets -- -D warnings
+  cargo test "${crates[@]}" --no-default-features --features "$1"
+}
+
+# Switches to a private Rust, to which `add_target` can add. It has MSVC's standard library already.
+cross_rust() {
+  conda "$CROSS_RUST" --no-deps \
+    {rust,rust-src,rust-std-x86_64-unknown-linux-gnu,rust-std-x86_64-pc-windows-msvc}="${CROSS_RUST#rust-}"
+  export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/cross
+}
+
+# add_target TARGET build|check: compiles the standard library for a target that conda-forge lacks.
+# After `check`, code can be checked for that target but not linked.
+add_target() {
+  once "$CROSS_RUST-$1-$2" compile_std "$@"
+}
+
+compile_std() {
+  local target=$1 command=$2 crate libraries
+  crate=$(mktemp -d)
+  libraries=$(rustc --print target-libdir --target "$target")
+  cargo init --quiet --lib --vcs none --name empty "$crate"
+  RUSTC_BOOTSTRAP=1 cargo "$command" --quiet --release -Zbuild-std=std,test --target "$target" \
+    --manifest-path "$crate/Cargo.toml" --target-dir "$crate/target"
+  mkdir -p "$libraries"
+  cp "$crate/target/$target"/release/deps/lib* "$libraries"
+  rm -r "$crate"
+}
