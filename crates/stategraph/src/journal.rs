@@ -51,7 +51,7 @@ pub struct Opening {
 
 /// Makes a call into Lua overrun when it comes, as it did in the recorded play.
 pub fn replay_overrun(runtime: &mut Runtime, overrun: Overrun) {
-    runtime.engine.foreseen.push(overrun);
+    runtime.engine.overruns_to_replay.push(overrun);
 }
 
 /// What a recording must begin with. `None` once a graph has been loaded or time has passed, since

@@ -43,6 +43,7 @@ mod lua;
 mod names;
 mod observer;
 mod payload;
+mod platform;
 mod project;
 mod runtime;
 mod save;

@@ -15,7 +15,8 @@ pub trait Payload {
 pub struct Native(mlua::Value);
 
 impl Native {
-    /// Wraps a value made with [`Runtime::lua`](crate::Runtime::lua).
+    /// Wraps a value made with [`Runtime::lua`](crate::Runtime::lua). Any other runtime
+    /// refuses it with an [`Error::Value`].
     pub fn new(value: mlua::Value) -> Self {
         Self(value)
     }

@@ -1,72 +1,25 @@
 //! Runs the machine's calls, each under the budgets and with the machine lent to the scripts.
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use mlua::{Function, IntoLuaMulti};
+use mlua::{Function, IntoLuaMulti, Lua};
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{EventPattern, FunctionIx, Name, NameRef, Value};
 use stategraph_machine::{
     Batch, Call, Duration, FaultKind, GraphIx, Machine, RosterEdit, Scripts, Slot, TaskInput, Wait,
 };
 
+use super::budget::{Resource, cursor};
 use super::failure::full_name;
-use super::guard::STUCK_AT;
 use super::methods::duration;
 use super::{Engine, Failure, convert, raw};
 use crate::journal::Overrun;
 
 impl Engine {
-    /// Runs script code. Whatever it does, the machine comes back and the budgets are lifted.
-    #[inline]
-    pub(super) fn guarded<T>(
-        &mut self,
-        machine: &mut Box<Machine>,
-        body: impl FnOnce(&Self) -> mlua::Result<T>,
-    ) -> Result<T, Failure> {
-        std::mem::swap(machine, &mut self.stage.lock().machine);
-        // Only while scripts run: a limit slows the host's own access to tables, and could refuse it.
-        let limit = |bytes| self.memory_budget.map(|_| self.lua.set_memory_limit(bytes));
-        limit(self.memory_budget.unwrap_or(0).saturating_add(self.spare_memory).max(1));
-        let (result, overrun) = self.guard.run(&self.lua, || catch_unwind(AssertUnwindSafe(|| body(self))));
-        limit(0);
-        std::mem::swap(machine, &mut self.stage.lock().machine);
-        match result {
-            Ok(Ok(value)) if overrun.is_none() => Ok(value),
-            Ok(result) => Err(self.explain(result.err(), overrun)),
-            Err(panic) => Err(Failure::from_panic(&*panic)),
-        }
-    }
-
-    #[cold]
-    fn explain(&mut self, error: Option<mlua::Error>, overrun: Option<FaultKind>) -> Failure {
-        let failure = error
-            .map_or(Failure::new(FaultKind::Script, ""), |error| Failure::from_error(&error, &self.files()));
-        let _ = self.tables.cursor.raw_seti(STUCK_AT.into(), false);
-        let kind = overrun.unwrap_or(failure.kind);
-        let cause = match (kind, self.time_budget, self.memory_budget) {
-            (FaultKind::Time, budget, _) => {
-                format!("ran for more than {:?} without finishing", budget.unwrap_or_default())
-            }
-            (FaultKind::Memory, ..) if failure.cause.contains("overflow") => {
-                "overflowed the stack by recursing too deeply".into()
-            }
-            (FaultKind::Memory, _, Some(bytes)) => {
-                format!("ran out of memory or stack (Lua may hold {} KiB)", bytes >> 10)
-            }
-            _ => failure.cause,
-        };
-        if let (FaultKind::Memory, Some(budget)) = (kind, self.memory_budget) {
-            let _ = self.lua.gc_collect();
-            self.spare_memory = (self.lua.used_memory() + budget / 8).saturating_sub(budget).min(budget);
-        }
-        Failure { kind, cause, ..failure }
-    }
-
     /// Turns on again every function that overran.
     pub fn turn_all_on(&mut self) {
         self.turned_off.iter_mut().for_each(Vec::clear);
-        run_own(&self.core.turn_all_on, ());
+        run_own(&self.lua, &self.core.turn_all_on, ());
     }
 
     /// One call of play. `Err` has the seat that a batch had reached.
@@ -83,31 +36,37 @@ impl Engine {
         if let Some(collector) = self.collector.as_mut().filter(|_| self.calls.is_multiple_of(1024)) {
             collector.catch_up(&self.lua);
         }
-        let foreseen = self.foreseen.iter().find(|overrun| overrun.call == self.calls).copied();
+        let replayed = self.overruns_to_replay.iter().find(|overrun| overrun.call == self.calls).copied();
         let end = seats.map_or(0, |seats| {
-            foreseen.map_or(seats.end, |it| (it.seat + 1).clamp(seats.start + 1, seats.end))
+            replayed.map_or(seats.end, |it| (it.seat + 1).clamp(seats.start + 1, seats.end))
         });
         if self.is_timing {
             self.stage.lock().stopwatch.start(graph);
         }
-        let result = self.guarded(machine, |engine| body(engine, end));
+        let result = self.run_budgeted(machine, |engine| body(engine, end));
         if self.is_timing {
             self.stage.lock().stopwatch.lap(machine, seats.map_or(0, |seats| seats.start));
         }
-        let (failure, reached) = match (result, foreseen) {
+        let (failure, reached) = match (result, replayed) {
             (Ok(value), None) => return Ok(value),
             // With more time, a replay can reach an error that the recorded call was stopped before.
-            (Err(failure), Some(overrun)) if failure.kind != overrun.kind => {
-                (self.explain(None, Some(overrun.kind)), end)
-            }
-            (Ok(_), Some(overrun)) => (self.explain(None, Some(overrun.kind)), end),
-            (Err(failure), _) => (failure, self.tables.cursor.raw_get(1).unwrap_or(0)),
+            (Err(failure), Some(overrun)) if failure.kind != overrun.kind => (self.replay(overrun), end),
+            (Ok(_), Some(overrun)) => (self.replay(overrun), end),
+            (Err(failure), _) => (failure, self.tables.cursor.raw_get(cursor::SEAT).unwrap_or(0)),
         };
         let seat = seats.map_or(0, |seats| reached.saturating_sub(1).clamp(seats.start, seats.end - 1));
         if is_overrun(failure.kind) {
             self.overruns.push(Overrun { call: self.calls, seat, kind: failure.kind });
         }
         Err((failure, seat))
+    }
+
+    #[cold]
+    fn replay(&mut self, overrun: Overrun) -> Failure {
+        self.explain(
+            None,
+            Some(if overrun.kind == FaultKind::Time { Resource::Time } else { Resource::Memory }),
+        )
     }
 
     /// A single call, whose failure is reported.
@@ -170,7 +129,7 @@ impl Engine {
         failure.place = failure.place.or_else(|| self.definition(graph, function));
         if is_overrun(failure.kind) {
             self.turned_off[graph.0 as usize].push(function.0);
-            run_own(&self.core.turn_off, (graph.0 + 1, function.0 + 1));
+            run_own(&self.lua, &self.core.turn_off, (graph.0 + 1, function.0 + 1));
             failure.cause = format!("`{}` {}; it is off until a reload", full_name(code), failure.cause);
         }
         machine.report(seat, failure.into_fault(code));
@@ -195,10 +154,11 @@ fn is_overrun(kind: FaultKind) -> bool {
     matches!(kind, FaultKind::Time | FaultKind::Memory)
 }
 
-/// Calls the runtime's own Lua. No script code runs and no budget applies, so it cannot fail.
-pub(super) fn run_own(function: &Function, args: impl IntoLuaMulti) {
-    let result = function.call::<()>(args);
-    debug_assert!(result.is_ok(), "{result:?}");
+/// Calls the runtime's own Lua. No script code runs and no budget applies, so it fails only if the
+/// host's own allocator refuses.
+pub(super) fn run_own(lua: &Lua, function: &Function, args: impl IntoLuaMulti) {
+    let result = raw::unlimited(lua, || function.call::<()>(args));
+    debug_assert!(matches!(result, Ok(()) | Err(mlua::Error::MemoryError(_))), "{result:?}");
 }
 
 fn slot(slot: Option<&Slot>) -> u32 {

@@ -11,7 +11,7 @@ use crate::project::Files;
 pub(super) const OWN_CHUNK: &str = "stategraph";
 pub(crate) const EXPRESSION_CHUNK: &str = "expression";
 
-const TRACEBACK: &str = "stack traceback:";
+pub(super) const TRACEBACK: &str = "stack traceback:";
 /// A script can raise a string of any size.
 const MAX_CAUSE_CHARS: usize = 2_000;
 
@@ -38,8 +38,12 @@ impl Failure {
     }
 
     pub fn from_error(error: &mlua::Error, files: &Files) -> Self {
-        let text = flatten(error);
-        let (mut cause, frames) = text.split_once(TRACEBACK).unwrap_or((&text, ""));
+        Self::from_message(&flatten(error), files)
+    }
+
+    /// An ordinary error, from its text and traceback.
+    pub fn from_message(text: &str, files: &Files) -> Self {
+        let (mut cause, frames) = text.split_once(TRACEBACK).unwrap_or((text, ""));
         let mut place = None;
         // An error that was raised again has several prefixes, and the last is where it began.
         while let Some((chunk, line, rest)) = split_place(cause).filter(|(chunk, ..)| is_known(chunk, files))
@@ -60,7 +64,7 @@ impl Failure {
             frames.iter().filter_map(|it| split_place(it)).find_map(|it| Some((script(it.0, files)?, it.1)))
         };
         Self {
-            kind: if is_exhaustion(cause) { FaultKind::Memory } else { FaultKind::Script },
+            kind: FaultKind::Script,
             cause: cause.trim().chars().take(MAX_CAUSE_CHARS).collect(),
             place: place.or_else(in_frames),
             traceback: frames.join("\n"),
@@ -83,17 +87,6 @@ pub(super) fn full_name(code: &Function) -> String {
         (FunctionKind::Handler, Some(module)) => format!("{module}.{}", code.text),
         _ => code.text.to_string(),
     }
-}
-
-/// Whether a message is Lua's for running out of memory or stack.
-pub(super) fn is_exhaustion(message: &str) -> bool {
-    let first_line = message.lines().next().unwrap_or_default();
-    let says = |ending| {
-        first_line.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with(": "))
-    };
-    ["not enough memory", "stack overflow", "C stack overflow", "error in error handling"]
-        .into_iter()
-        .any(says)
 }
 
 pub(super) fn flatten(error: &mlua::Error) -> String {

@@ -3,14 +3,16 @@
 //! Rust keeps no handle for an instance, a function or a payload, since LuaJIT allows only a few
 //! thousand. They live in Lua arrays (see `core/types.lua`), and calls name them by index.
 
+mod budget;
+mod budgeted;
 mod calls;
 mod collector;
 pub(crate) mod convert;
 mod failure;
-mod guard;
 mod methods;
 mod natives;
 mod program;
+mod raising;
 pub(crate) mod raw;
 mod rosters;
 mod setup;
@@ -20,9 +22,9 @@ mod vars;
 use std::sync::Arc;
 use std::time::Duration;
 
+use budget::{MemoryLimit, TimeLimit};
 pub(crate) use collector::Collector;
 pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
-use guard::Guard;
 use mlua::{Function, Lua, Table};
 use parking_lot::Mutex;
 pub(crate) use program::{ChunkCache, Program, Requires};
@@ -36,8 +38,8 @@ use crate::names::Names;
 use crate::project::Files;
 
 pub(crate) struct Engine {
-    /// First, so that the watchdog is joined before Lua closes.
-    guard: Guard,
+    time_limit: TimeLimit,
+    memory_limit: MemoryLimit,
     pub lua: Lua,
     pub tables: Tables,
     anchors: Anchors,
@@ -55,7 +57,7 @@ pub(crate) struct Engine {
     /// Overruns that observers have yet to be told of.
     pub overruns: Vec<Overrun>,
     /// Overruns that a replay is to have.
-    pub foreseen: Vec<Overrun>,
+    pub overruns_to_replay: Vec<Overrun>,
     /// Whether calls go on the stage's stopwatch.
     pub is_timing: bool,
 }

@@ -6,21 +6,22 @@ use mlua::{Lua, LuaString, Table, Thread, Value};
 use parking_lot::Mutex;
 use stategraph_machine::Random;
 
-use super::failure::{flatten, is_exhaustion};
-use super::guard::Watch;
-use super::{Stage, Tables, methods, program};
+use super::budget::{Monitor, Resource};
+use super::failure::flatten;
+use super::{Stage, Tables, methods, program, raising};
+use crate::platform;
 use crate::project::module_path;
 
 pub(super) fn create(
     lua: &Lua,
     stage: &Arc<Mutex<Stage>>,
     tables: &Tables,
-    watch: &Arc<Watch>,
+    monitor: &Arc<Monitor>,
 ) -> mlua::Result<Table> {
     let native = lua.create_table()?;
     methods::register(lua, &native, stage, tables)?;
     program::register(lua, &native)?;
-    register_guard(lua, &native, tables, watch)?;
+    register_failures(lua, &native, &tables.cursor, monitor)?;
 
     let own = stage.clone();
     let guard_holds = move |_: &Lua, seat: usize| {
@@ -83,33 +84,52 @@ pub(super) fn create(
     Ok(native)
 }
 
-fn register_guard(lua: &Lua, native: &Table, tables: &Tables, watch: &Arc<Watch>) -> mlua::Result<()> {
-    let (cursor, own) = (tables.cursor.clone(), watch.clone());
-    let follow = move |lua: &Lua, thread: Option<Thread>| {
-        let thread = thread.unwrap_or_else(|| lua.current_thread());
-        own.follow(&thread);
-        cursor.raw_seti(2, thread)
+fn register_failures(lua: &Lua, native: &Table, cursor: &Table, monitor: &Arc<Monitor>) -> mlua::Result<()> {
+    raising::register(lua, native)?;
+
+    let (own_cursor, own) = (cursor.clone(), monitor.clone());
+    let follow = move |lua: &Lua, coroutine: Option<Thread>| {
+        own.follow(&own_cursor, &coroutine.unwrap_or_else(|| lua.current_thread()))
     };
-    native.raw_set("guard_thread", lua.create_function(follow.clone())?)?;
+    native.raw_set("follow", lua.create_function(follow.clone())?)?;
 
     // Being handed a host function's panic makes mlua raise it again, so `pcall` cannot keep that either.
-    let watch = watch.clone();
+    let (own_cursor, own) = (cursor.clone(), monitor.clone());
     let check_failure = move |lua: &Lua, problem: Value| {
-        let message = match &problem {
-            Value::String(text) => {
-                String::from_utf8_lossy(text.as_bytes().get(..400).unwrap_or(&text.as_bytes())).into_owned()
-            }
-            Value::Error(error) => flatten(error),
-            _ => String::new(),
-        };
-        // The error may have come out of a coroutine before the guard was told that it had ended.
+        // The error may have come out of a coroutine before the monitor was told that it had ended.
         follow(lua, None)?;
-        if is_exhaustion(&message) {
-            watch.end_for_memory();
+        let lacking = match &problem {
+            Value::String(text) => raising::exhaustion_in(&text.as_bytes(), &own_cursor),
+            Value::Error(error) => raising::exhaustion(error, &own_cursor),
+            _ => None,
+        };
+        lacking.inspect(|&lacking| own.end_call(lacking));
+        match (own.exhausted(), problem) {
+            (None, _) => Ok(()),
+            (_, Value::Error(error)) => Err(*error),
+            (_, problem) => Err(mlua::Error::runtime(
+                problem.as_string().map(LuaString::to_string_lossy).unwrap_or_default(),
+            )),
         }
-        if watch.overrun().is_some() { Err(mlua::Error::RuntimeError(message)) } else { Ok(()) }
     };
     native.raw_set("check_failure", lua.create_function(check_failure)?)?;
+
+    let own = monitor.clone();
+    let check_stack = move |_: &Lua, ()| {
+        if platform::is_stack_nearly_full() {
+            own.end_call(Resource::Stack);
+            return Err(mlua::Error::runtime("C stack overflow"));
+        }
+        Ok(())
+    };
+    native.raw_set("check_stack", lua.create_function(check_stack)?)?;
+
+    let own_cursor = cursor.clone();
+    let spell_out = move |_: &Lua, message: LuaString| {
+        let message = message.to_string_lossy();
+        Ok(raising::spell_out(&message, &own_cursor).unwrap_or(message))
+    };
+    native.raw_set("spell_out", lua.create_function(spell_out)?)?;
 
     let traceback = |lua: &Lua, problem: LuaString| lua.traceback(Some(&problem.to_string_lossy()), 1);
     native.raw_set("traceback", lua.create_function(traceback)?)

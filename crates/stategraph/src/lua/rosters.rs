@@ -13,22 +13,23 @@ const HANDLERS: u32 = 2;
 impl Engine {
     pub(super) fn edit_seats(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
         let is_small = |edit: &RosterEdit| matches!(edit, RosterEdit::Fill { .. } | RosterEdit::Vacate(_));
-        let core = &self.core;
+        let (lua, core) = (&self.lua, &self.core);
         for run in edits.chunk_by(|a, b| is_small(a) && is_small(b)) {
             match run[0] {
                 RosterEdit::Fill { .. } | RosterEdit::Vacate(_) => self.fill_and_vacate(graph, roster, run),
-                RosterEdit::Grow(count) => run_own(&core.add_seats, (roster, count, graph.0 + 1)),
+                RosterEdit::Grow(count) => run_own(lua, &core.add_seats, (roster, count, graph.0 + 1)),
                 RosterEdit::Shift { seat, count, by } => {
-                    run_own(&core.shift_seats, (roster, seat + 1, count, by))
+                    run_own(lua, &core.shift_seats, (roster, seat + 1, count, by))
                 }
-                RosterEdit::Compact => run_own(&core.compact_roster, roster),
-                RosterEdit::Discard => run_own(&core.discard_roster, roster),
+                RosterEdit::Compact => run_own(lua, &core.compact_roster, roster),
+                RosterEdit::Discard => run_own(lua, &core.discard_roster, roster),
             }
         }
     }
 
     fn fill_and_vacate(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
-        let done = with_stack(&self.lua, |stack| {
+        // It fails only if the host's own allocator has refused to let the roster grow.
+        with_stack(&self.lua, |stack| {
             let all_selfs = stack.open(&self.anchors.selfs)?;
             let program = stack.open_item(stack.open(&self.anchors.programs)?, graph.0 + 1)?;
             let roster = stack.open_item(stack.open(&self.anchors.rosters)?, roster)?;
@@ -48,6 +49,5 @@ impl Engine {
             }
             Some(())
         });
-        debug_assert!(done.is_some());
     }
 }

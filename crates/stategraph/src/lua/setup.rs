@@ -6,8 +6,8 @@ use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use parking_lot::Mutex;
 use stategraph_machine::{Machine, Outbox, Settings};
 
+use super::budget::{MemoryLimit, TimeLimit};
 use super::failure::OWN_CHUNK;
-use super::guard::{CURSOR_KEY, Guard};
 use super::{Anchored, Anchors, Core, Engine, Stage, Stopwatch, Tables, natives};
 use crate::names::Names;
 use crate::project::Files;
@@ -26,8 +26,8 @@ impl Engine {
         let lua =
             builder.lua.clone().map_or_else(|| Lua::new_with(harmless_libraries(), LuaOptions::new()), Ok)?;
         set_jit(&lua, builder.jit)?;
-        let guard = Guard::new(builder.time_budget)
-            .map_err(|error| Error::Lua(format!("no watchdog thread: {error}")))?;
+        let memory_limit = MemoryLimit::new(&lua, builder.memory_budget)?;
+        let time_limit = TimeLimit::new(&lua, builder.time_budget)?;
         let machine = Machine::new(settings, 0, Outbox::new(0));
         let stage = Arc::new(Mutex::new(Stage {
             machine,
@@ -42,7 +42,7 @@ impl Engine {
             core.raw_set(name, &table).map(|()| table)
         };
         let tables = Tables {
-            cursor: add("cursor")?,
+            cursor: time_limit.cursor.clone(),
             host_modules: add("host_modules")?,
             index_of: add("index_of")?,
             programs: add("programs")?,
@@ -55,20 +55,21 @@ impl Engine {
             rosters: Anchored::new(&lua, &add("rosters")?)?,
             selfs: Anchored::new(&lua, &tables.selfs)?,
         };
-        // Pushed, so that the fields are in the array part, where the loops write fastest.
-        tables.cursor.raw_push(1)?;
-        tables.cursor.raw_push(false)?;
-        tables.cursor.raw_push(false)?;
-        lua.set_named_registry_value(&CURSOR_KEY.to_string_lossy(), &tables.cursor)?;
+        core.raw_set("cursor", &tables.cursor)?;
         core.raw_set("trusted", builder.lua.is_some())?;
         core.raw_set("host_names", host_names(&lua, builder.lua.is_some())?)?;
 
-        let native = natives::create(&lua, &stage, &tables, &guard.watch)?;
+        let native = natives::create(&lua, &stage, &tables, &time_limit.monitor)?;
         for (name, source) in CORE {
             lua.load(source).set_name(format!("={OWN_CHUNK}/{name}")).call::<()>((&native, &core))?;
         }
+        // Only now, so that the files above keep the originals, which note nothing.
+        for name in ["error", "assert"] {
+            lua.globals().raw_set(name, native.raw_get::<Function>(name)?)?;
+        }
         Ok(Self {
-            guard,
+            time_limit,
+            memory_limit,
             anchors,
             core: Core::read(&core)?,
             lua,
@@ -81,7 +82,7 @@ impl Engine {
             collector: None,
             calls: 0,
             overruns: Vec::new(),
-            foreseen: Vec::new(),
+            overruns_to_replay: Vec::new(),
             is_timing: false,
         })
     }

@@ -4,7 +4,7 @@ use mlua::Table;
 use stategraph_graph::{Name, Value};
 use stategraph_machine::{Slot, Slots};
 
-use super::raw::with_stack;
+use super::raw::{unlimited, with_stack};
 use super::{Engine, convert};
 use crate::Error;
 use crate::payload::Parcel;
@@ -15,6 +15,9 @@ impl Engine {
         match parcel {
             Parcel::Plain(value) => {
                 convert::to_lua(&self.lua, value).map_err(|error| Error::Value(error.to_string()))
+            }
+            Parcel::Native(value) if value.weak_lua().is_some_and(|owner| *owner != self.lua.weak()) => {
+                Err(Error::Value("this `Native` belongs to another runtime's Lua".to_owned()))
             }
             Parcel::Native(value) => Ok(value.clone()),
         }
@@ -46,19 +49,21 @@ impl Engine {
     }
 
     /// Makes a table the `self` of the instance at an index, in place of any other; `None` leaves it none.
-    pub fn seat(&self, index: u32, table: Option<&Table>) -> mlua::Result<()> {
+    pub fn set_self(&self, index: u32, table: Option<&Table>) -> mlua::Result<()> {
         let place = index as usize + 1;
         if let mlua::Value::Table(old) = self.tables.selfs.raw_get(place)? {
             self.tables.index_of.raw_set(old, mlua::Nil)?;
         }
         let Some(table) = table else { return self.tables.selfs.raw_seti(place, false) };
         table.set_metatable(Some(self.core.instance_meta.clone()))?;
-        self.tables.index_of.raw_set(table, place)?;
-        self.tables.selfs.raw_seti(place, table)
+        unlimited(&self.lua, || {
+            self.tables.index_of.raw_set(table, place)?;
+            self.tables.selfs.raw_seti(place, table)
+        })
     }
 
     /// Leaves no instance a `self`.
-    pub fn unseat_all(&self) -> mlua::Result<()> {
+    pub fn clear_selfs(&self) -> mlua::Result<()> {
         self.tables.index_of.clear()?;
         self.tables.selfs.clear()
     }

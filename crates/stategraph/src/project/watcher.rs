@@ -8,14 +8,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
-
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::Files;
 use super::folder::{Folder, SUBFOLDERS, Scan};
 use crate::Error;
+use crate::platform::{Background, Depth, FileEvents};
 
 /// Long enough for an editor to finish a save, and short enough to feel immediate.
 const QUIET: Duration = Duration::from_millis(30);
@@ -25,41 +23,40 @@ const LONGEST_BURST: Duration = Duration::from_secs(1);
 const GRACE: Duration = Duration::from_millis(300);
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-enum Signal {
+enum Notice {
     Dirty,
     Stop,
 }
 
 pub(super) struct Watcher {
-    signals: Sender<Signal>,
-    thread: Option<JoinHandle<Option<()>>>,
+    notices: Sender<Notice>,
+    _thread: Background,
 }
 
 impl Watcher {
     pub fn start(folder: Arc<Folder>, poll: bool) -> Result<Self, Error> {
-        let (signals, inbox) = channel();
+        let (notices, inbox) = channel();
         let root = folder.root().to_owned();
-        let watches = if poll { None } else { watch(&folder, &signals) };
-        let worker = Worker { folder, signals: signals.clone(), inbox, poll, watches };
-        let thread = std::thread::Builder::new().name("stategraph-watcher".into()).spawn(|| worker.work());
-        Ok(Self { signals, thread: Some(thread.map_err(Error::io(root))?) })
+        let watches = if poll { None } else { watch(&folder, &notices) };
+        let worker = Worker { folder, notices: notices.clone(), inbox, poll, watches };
+        let thread = Background::start("stategraph-watcher", || _ = worker.work());
+        Ok(Self { notices, _thread: thread.map_err(Error::io(root))? })
     }
 }
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        let _ = self.signals.send(Signal::Stop);
-        let _ = self.thread.take().map(JoinHandle::join);
+        let _ = self.notices.send(Notice::Stop);
     }
 }
 
 struct Worker {
     folder: Arc<Folder>,
-    signals: Sender<Signal>,
-    inbox: Receiver<Signal>,
+    notices: Sender<Notice>,
+    inbox: Receiver<Notice>,
     poll: bool,
     /// `None` means polling: by choice, or because the system has no watches left to give.
-    watches: Option<RecommendedWatcher>,
+    watches: Option<FileEvents>,
 }
 
 impl Worker {
@@ -70,7 +67,7 @@ impl Worker {
             let burst = Instant::now();
             while was_told && self.wait(QUIET)? && burst.elapsed() < LONGEST_BURST {}
             // Closing the old watches takes a while, so it comes after the scan.
-            let fresh = if self.poll { None } else { watch(&self.folder, &self.signals) };
+            let fresh = if self.poll { None } else { watch(&self.folder, &self.notices) };
             let _outdated = std::mem::replace(&mut self.watches, fresh);
             // A poll can land in the middle of a save, so it believes only what it sees twice.
             let mut seen: Option<Files> = None;
@@ -90,7 +87,7 @@ impl Worker {
             }) {
                 while self.wait(QUIET)? && start.elapsed() < LONGEST_BURST {}
                 // What was missing may have been a folder, which needs a watch now that it is back.
-                self.watches = if self.poll { None } else { watch(&self.folder, &self.signals) };
+                self.watches = if self.poll { None } else { watch(&self.folder, &self.notices) };
             }
         }
     }
@@ -98,9 +95,9 @@ impl Worker {
     /// Whether an event came in time; `None` to stop.
     fn wait(&self, limit: Duration) -> Option<bool> {
         match self.inbox.recv_timeout(limit) {
-            Ok(Signal::Dirty) => Some(true),
+            Ok(Notice::Dirty) => Some(true),
             Err(RecvTimeoutError::Timeout) => Some(false),
-            Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => None,
+            Ok(Notice::Stop) | Err(RecvTimeoutError::Disconnected) => None,
         }
     }
 }
@@ -111,7 +108,7 @@ fn is_half_saved(scan: &Scan<'_>) -> bool {
 
 /// Watches the project's two folders and whatever they link to, and the places from which those or
 /// the root could be replaced.
-fn watch(folder: &Folder, signals: &Sender<Signal>) -> Option<RecommendedWatcher> {
+fn watch(folder: &Folder, notices: &Sender<Notice>) -> Option<FileEvents> {
     let root = folder.root();
     let links =
         folder.entries().filter(|(_, entry)| entry.path_is_symlink()).map(|(_, entry)| entry.into_path());
@@ -121,28 +118,24 @@ fn watch(folder: &Folder, signals: &Sender<Signal>) -> Option<RecommendedWatcher
     let roots: Vec<PathBuf> =
         [resolve_parent(root), root.canonicalize().ok()].into_iter().flatten().collect();
 
-    let (signals, concerns) = (signals.clone(), (trees.clone(), roots.clone()));
-    let on_event = move |event: notify::Result<notify::Event>| {
+    let (notices, concerns) = (notices.clone(), (trees.clone(), roots.clone()));
+    let mut events = FileEvents::new(move |paths| {
         let is_ours = |path: &PathBuf| {
             concerns.1.contains(path) || concerns.0.iter().any(|tree| path.starts_with(tree))
         };
-        // An error or an overflow comes with no path, and may hide anything.
-        if event.map_or(true, |event| event.paths.is_empty() || event.paths.iter().any(is_ours)) {
-            let _ = signals.send(Signal::Dirty);
+        if paths.is_empty() || paths.iter().any(is_ours) {
+            let _ = notices.send(Notice::Dirty);
         }
-    };
-    // Without opens and reads, of which our own scans would otherwise be told.
-    let mut watcher =
-        RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE)).ok()?;
+    })?;
     let parents: BTreeSet<&Path> = trees.iter().chain(&roots).filter_map(|path| path.parent()).collect();
     for parent in parents.into_iter().filter(|parent| !trees.iter().any(|tree| parent.starts_with(tree))) {
         // The root's parent may be closed to us, which only costs noticing that the root was replaced.
-        let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
+        events.follow(parent, Depth::Entries);
     }
     for tree in trees.iter().filter(|tree| tree.is_dir() && !tree.is_symlink()) {
-        watcher.watch(tree, RecursiveMode::Recursive).ok()?;
+        events.follow(tree, Depth::Tree)?;
     }
-    root.is_dir().then_some(watcher)
+    root.is_dir().then_some(events)
 }
 
 /// The path with links resolved in all but its last part, which need not exist.

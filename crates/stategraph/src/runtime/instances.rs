@@ -42,7 +42,7 @@ impl Runtime {
         let args = self.hold(&args)?;
         let clock = clock.map_or(ClockIx::DEFAULT, |clock| self.machine.ensure_clock(clock.as_name()));
         let id = self.machine.add_instance(graph, clock);
-        self.engine.seat(id.index(), Some(&table))?;
+        self.engine.set_self(id.index(), Some(&table))?;
         if start {
             self.drive(|driver| driver.start(id.index(), args));
         }
@@ -54,7 +54,7 @@ impl Runtime {
         let index = self.order(id, || Some(Order::Despawn))?;
         self.drive(|driver| driver.stop(index));
         self.machine.remove_instance(index);
-        Ok(self.engine.seat(index, None)?)
+        Ok(self.engine.set_self(index, None)?)
     }
 
     /// Starts a stopped instance in its initial states. A running one ignores this.

@@ -42,7 +42,7 @@ impl Runtime {
     pub fn restore(&mut self, save: &Save) -> Result<Vec<Reload>, Error> {
         let mut ready = self.prepare(save, true, Input::Restore)?;
         let skeletons = self.add_skeletons(&ready)?;
-        self.engine.unseat_all()?;
+        self.engine.clear_selfs()?;
         self.restores += 1;
         self.engine.turn_all_on();
         self.machine.outbox.forget_overruns();
@@ -141,7 +141,7 @@ impl Runtime {
             for (name, default) in &unsaved[saved.graph as usize] {
                 table.raw_set(name.as_str(), convert::to_lua(&self.engine.lua, default)?)?;
             }
-            self.engine.seat(id.index(), Some(&table))?;
+            self.engine.set_self(id.index(), Some(&table))?;
         }
         let mut reloads = Vec::new();
         for ((outline, &skeleton), (graph, mapping)) in world.graphs.iter().zip(skeletons).zip(destinations) {

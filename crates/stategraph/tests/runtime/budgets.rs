@@ -6,14 +6,14 @@ use crate::support::{NOTHING, project, start, trace, vars};
 
 const GRAPH: &str = r#"(script: "s", vars: {"ticks": 0}, update: "count", states: {"a": (update: "bad")})"#;
 
-fn runaway(code: &str) -> Builder {
+pub fn runaway(code: &str) -> Builder {
     project(
         GRAPH,
         &format!("function M.count(self) self.ticks = self.ticks + 1 end function M.bad(self) {code} end"),
     )
 }
 
-fn fault_kinds(runtime: &mut Runtime) -> Vec<FaultKind> {
+pub fn fault_kinds(runtime: &mut Runtime) -> Vec<FaultKind> {
     runtime
         .outputs()
         .filter_map(|it| if let Output::Error(fault) = it { Some(fault.kind) } else { None })
@@ -22,7 +22,7 @@ fn fault_kinds(runtime: &mut Runtime) -> Vec<FaultKind> {
 
 /// The handler is stopped once and then left off, while the rest plays on.
 #[track_caller]
-fn assert_stopped(builder: Builder, kind: FaultKind, code: &str) {
+pub fn assert_stopped(builder: Builder, kind: FaultKind, code: &str) {
     let (mut runtime, first) = start(builder);
     let second = runtime.spawn("g").unwrap();
     (0..3).for_each(|_| runtime.tick(0.1).unwrap());
@@ -114,6 +114,29 @@ fn a_batch_that_makes_progress_may_outlast_the_budget() {
     (0..220).for_each(|_| drop(runtime.spawn("g")));
     runtime.tick(0.1).unwrap();
     assert_eq!(fault_kinds(&mut runtime), []);
+}
+
+#[test]
+fn waiting_is_not_counted_until_the_backstop() {
+    for (code, faults) in [("nap(100)", &[][..]), ("while true do nap(5) end", &[FaultKind::Time])] {
+        let (mut runtime, _) = start(runaway(code).time_budget(Some(Duration::from_millis(20))));
+        let nap = runtime.lua().create_function(|_, millis| {
+            std::thread::sleep(Duration::from_millis(millis));
+            Ok(())
+        });
+        runtime.lua().globals().set("nap", nap.unwrap()).unwrap();
+        runtime.tick(0.1).unwrap();
+        assert_eq!(fault_kinds(&mut runtime), faults, "{code}");
+    }
+}
+
+#[test]
+fn a_script_whose_stack_grows_and_shrinks_is_stopped_safely() {
+    let code = "local function down(n) if n == 0 then error('x') end return 1 + down(n - 1) end
+        while true do pcall(down, 5000) end";
+    for _ in 0..10 {
+        assert_stopped(runaway(code).time_budget(Some(Duration::from_millis(30))), FaultKind::Time, code);
+    }
 }
 
 #[test]

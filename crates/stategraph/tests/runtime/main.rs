@@ -6,7 +6,10 @@ mod crowded;
 mod hosting;
 mod inputs;
 mod libraries;
+mod limits;
 mod observers;
 mod saves;
+#[cfg(unix)]
+mod signals;
 mod support;
 mod watching;

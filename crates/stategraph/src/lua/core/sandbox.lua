@@ -7,7 +7,8 @@ local error, next, rawget, select, tostring, type = error, next, rawget, select,
 local raw_getmetatable, raw_pairs, raw_pcall, raw_setmetatable = getmetatable, pairs, pcall, setmetatable
 local raw_create, raw_resume, status = coroutine.create, coroutine.resume, coroutine.status
 local concat, raw_move, raw_rep, raw_sort = table.concat, table.move, string.rep, table.sort
-local index_of = core.index_of
+local cursor, index_of = core.cursor, core.index_of
+local is_luajit = rawget(_G, "jit") ~= nil
 
 core.raw_xpcall = xpcall
 
@@ -18,34 +19,41 @@ end
 
 -- Budgets: no protected call may swallow an overrun.
 
+local RAISED = 4 -- see `budget/cursor.rs`
+
+-- For an error that goes no further, and so must not be taken for a later one.
 ---@param ok boolean
-local function unless_overrun(ok, ...)
-  if not ok then native.check_failure((...)) end
+local function caught(ok, ...)
+  if not ok then
+    native.check_failure((...))
+    cursor[RAISED] = false
+  end
   return ok, ...
 end
 
-function _G.pcall(...) return unless_overrun(raw_pcall(...)) end
+function _G.pcall(...) return caught(raw_pcall(...)) end
 
 -- The handler runs after unwinding, since during it the time budget cannot interrupt.
 ---@param handler function
 ---@param ok boolean
 local function handled(handler, ok, ...)
   if ok then return ok, ... end
-  return false, (select(2, unless_overrun(raw_pcall(handler, (...)))))
+  return false, (select(2, caught(raw_pcall(handler, (...)))))
 end
 
-function _G.xpcall(body, handler, ...) return handled(handler, unless_overrun(raw_pcall(body, ...))) end
+function _G.xpcall(body, handler, ...) return handled(handler, caught(raw_pcall(body, ...))) end
 
 ---@param ok boolean
 local function returned(ok, ...)
-  native.guard_thread()
-  return unless_overrun(ok, ...)
+  native.follow()
+  if not ok then native.check_failure((...)) end
+  return ok, ...
 end
 
 ---@param thread thread
 local function resume(thread, ...)
   if type(thread) ~= "thread" then error("bad argument #1 to 'resume' (coroutine expected)", 2) end
-  native.guard_thread(thread)
+  native.follow(thread)
   return returned(raw_resume(thread, ...))
 end
 
@@ -56,6 +64,39 @@ local function or_raise(ok, ...)
 end
 
 core.resume = resume
+
+if is_luajit then
+  -- LuaJIT sets no limit on nested C calls, and these three can call back into a script.
+  local check_stack, plain_resume, raw_format, raw_gsub = native.check_stack, resume, string.format, string.gsub
+
+  function resume(...)
+    check_stack()
+    return plain_resume(...)
+  end
+
+  rawset(string, "gsub", function(text, pattern, replacement, limit)
+    if type(replacement) ~= "string" then check_stack() end
+    return raw_gsub(text, pattern, replacement, limit)
+  end)
+
+  ---@param count integer
+  local function has_table(count, value, ...)
+    return count > 0 and (type(value) == "table" or has_table(count - 1, ...))
+  end
+
+  rawset(string, "format", function(...)
+    if has_table(select("#", ...), ...) then check_stack() end
+    return raw_format(...)
+  end)
+
+  -- It compiles an `assert` that holds only if that is Lua code.
+  local fail = native.assert
+  function native.assert(...)
+    if ... then return ... end
+    return fail(...)
+  end
+end
+
 rawset(coroutine, "resume", resume)
 
 rawset(coroutine, "wrap", function(body)
@@ -69,7 +110,7 @@ if raw_close then
   ---@param thread thread
   function core.close(thread)
     if status(thread) == "dead" then return true end
-    native.guard_thread(thread)
+    native.follow(thread)
     return returned(raw_close(thread))
   end
   rawset(coroutine, "close", core.close)
@@ -183,7 +224,7 @@ rawset(math, "randomseed", function(seed) native.seed_random(tonumber(seed) or 0
 function _G.print(...)
   local parts = { ... }
   for place = 1, select("#", ...) do parts[place] = tostring(parts[place]) end
-  native.log(core.cursor[1], concat(parts, "\t"))
+  native.log(cursor[1], concat(parts, "\t"))
 end
 
 -- The same spelling on every backend.

@@ -13,7 +13,10 @@
 ---@field can_enter_failed stategraph.Method reports it
 ---@field check_wait stategraph.Method
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
----@field guard_thread fun(thread: thread?) the one about to run; by default the caller
+---@field check_stack fun() raises if the C stack is nearly full
+---@field assert function the scripts' own, which notes what it raises
+---@field error function likewise
+---@field follow fun(thread: thread?) tells the time budget which is about to run; by default the caller
 ---@field guard_holds fun(seat: integer)
 ---@field lap fun(seat: integer) times the handler that has just run
 ---@field load fun(text: any, name: any, scope: table): function?, string?
@@ -21,6 +24,7 @@
 ---@field not_a_table fun(module: string, type: string): string
 ---@field random fun(low: any, high: any): number, string?
 ---@field seed_random fun(seed: number)
+---@field spell_out fun(message: string): string with a raised table's contents for its address
 ---@field traceback fun(problem: string): string
 
 ---@class stategraph.Program
@@ -35,7 +39,7 @@
 
 ---Tables that Rust makes, to which each file here adds its functions.
 ---@class stategraph.Core
----@field cursor table the seat that a batch has reached, the guarded thread, and where an overrun was stuck
+---@field cursor table the seat that a batch has reached, and more: see `budget/cursor.rs`
 ---@field host_modules table<string, any>
 ---@field host_names table<string, true> the host's globals, if it brought its own Lua
 ---@field index_of table<any, integer>

@@ -9,6 +9,8 @@ use mlua::{Function, Lua, RegistryKey, Table};
 use parking_lot::Mutex;
 use stategraph_graph::SourceText;
 
+use crate::platform::CLocale;
+
 /// Where a version of a script keeps its chunk. A chunk that is not running has Lua's own globals.
 #[derive(Debug, Default)]
 pub(crate) struct ChunkCache(Mutex<Option<Compiled>>);
@@ -72,6 +74,8 @@ pub(in crate::lua) fn compile(
     scope: &Table,
     mutable: &[String],
 ) -> mlua::Result<Function> {
+    // Luau reads the numbers in a script by the locale.
+    let _locale = CLocale::enter();
     let chunk = lua.load(text).set_name(name).set_mode(ChunkMode::Text).set_environment(scope.clone());
     #[cfg(feature = "luau")]
     let chunk = chunk.set_compiler(mlua::chunk::Compiler::new().set_mutable_globals(mutable));

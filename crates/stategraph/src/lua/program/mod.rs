@@ -12,7 +12,7 @@ pub(super) use self::chunks::{compile, register};
 pub(crate) use self::requires::Requires;
 use super::calls::run_own;
 use super::failure::flatten;
-use super::{Engine, Failure, convert};
+use super::{Engine, Failure, convert, raw};
 use crate::project::module_path;
 
 /// A program while it loads. Once it is installed Lua alone holds it, which saves a handle.
@@ -86,7 +86,8 @@ impl Engine {
         // From a stream of its own, so that loading or reloading a graph changes no later draw.
         let own = Random::new(machine.seed(), u64::MAX);
         let play = std::mem::replace(machine.random(), own);
-        let result = self.guarded(machine, |_| program.table.raw_get::<Function>("start")?.call(module));
+        let result =
+            self.run_for_loader(machine, |_| program.table.raw_get::<Function>("start")?.call(module));
         *machine.random() = play;
         result
     }
@@ -94,9 +95,9 @@ impl Engine {
     /// A module's field, which it may inherit.
     pub fn field(&mut self, machine: &mut Box<Machine>, module: &Table, name: &str) -> Value {
         match module.raw_get(name) {
-            Ok(Value::Nil) if module.has_metatable() => {
-                self.guarded(machine, |engine| engine.core.field.call((module, name))).unwrap_or_default()
-            }
+            Ok(Value::Nil) if module.has_metatable() => self
+                .run_for_loader(machine, |engine| engine.core.field.call((module, name)))
+                .unwrap_or_default(),
             found => found.unwrap_or_default(),
         }
     }
@@ -136,7 +137,7 @@ impl Engine {
         maker: &Function,
         data: Option<Value>,
     ) -> Result<(Function, Option<Function>), Failure> {
-        self.guarded(machine, |_| maker.call(data))
+        self.run_for_loader(machine, |_| maker.call(data))
     }
 
     /// Makes a program the one that a version's calls go to.
@@ -145,11 +146,11 @@ impl Engine {
         self.turned_off.resize_with(self.turned_off.len().max(place + 1), Vec::new);
         self.turned_off[place].clear();
         // With no budget in force, a raw write cannot fail.
-        let _ = self.tables.programs.raw_seti(place + 1, &program.table);
+        let _ = raw::unlimited(&self.lua, || self.tables.programs.raw_seti(place + 1, &program.table));
     }
 
     pub fn uninstall(&self, graph: GraphIx) {
-        run_own(&self.core.drop_program, graph.0 + 1);
+        run_own(&self.lua, &self.core.drop_program, graph.0 + 1);
     }
 
     /// The script and line where a version's handler is defined.

@@ -1,0 +1,54 @@
+//! All that the library asks of the operating system, so that no other module has a system `cfg`.
+//!
+//! Each system's file defines the same three things:
+//!
+//! - `Thread`: a thread as another thread sees it, to read its CPU clock and to interrupt it.
+//! - `INTERRUPT_BREAKS_WAITS`: whether an interrupt can make a blocking call fail.
+//! - `CLocale`: puts this thread in the C locale until it is dropped.
+
+#![allow(unsafe_code, reason = "the standard library has no CPU clocks, signals or locales")]
+#![cfg_attr(feature = "luau", allow(dead_code, reason = "Luau is stopped without interrupting its thread"))]
+
+mod background;
+mod file_events;
+
+cfg_select! {
+    any(target_os = "linux", target_os = "android") => {
+        mod linux;
+        mod unix;
+        use linux::CpuClock;
+        use unix as system;
+    }
+    target_vendor = "apple" => {
+        mod macos;
+        mod unix;
+        use macos::CpuClock;
+        use unix as system;
+    }
+    windows => {
+        mod windows;
+        use windows as system;
+    }
+    _ => {
+        mod fallback;
+        use fallback as system;
+    }
+}
+
+pub(crate) use background::Background;
+pub(crate) use file_events::{Depth, FileEvents};
+pub(crate) use system::{CLocale, INTERRUPT_BREAKS_WAITS, Thread};
+
+/// Runs `body` on a stack that has room for Lua's 200 levels of C calls.
+///
+/// Optimized, they take under 512 KiB. In a debug build they take more than the 1 MiB that Windows
+/// gives the main thread, so there a thread with too little left borrows a larger stack.
+#[inline]
+pub(crate) fn with_room_for_lua<T>(body: impl FnOnce() -> T) -> T {
+    if cfg!(debug_assertions) { stacker::maybe_grow(1_792 << 10, 4 << 20, body) } else { body() }
+}
+
+/// Whether this thread's stack has little more room than raising an error takes.
+pub(crate) fn is_stack_nearly_full() -> bool {
+    stacker::remaining_stack().is_some_and(|bytes| (1..96 << 10).contains(&bytes))
+}
