@@ -75,10 +75,8 @@ impl Runtime {
     }
 
     fn save_some(&self, only: Option<InstanceId>) -> Result<Save, Error> {
-        let mut freezer = Freezer::new(&self.engine, only.is_none())?;
-        let views =
-            only.map_or_else(|| self.machine.views().collect(), |id| Vec::from_iter(self.machine.view(id)));
-        freezer.add_instances(views.iter().map(|view| view.id()))?;
+        let ids = only.map_or_else(|| self.machine.views().map(|view| view.id()).collect(), |id| vec![id]);
+        let mut freezer = Freezer::new(&self.engine, only.is_none(), &ids)?;
         let world =
             self.machine.save(only.map(InstanceId::index), &mut freezer).map_err(SaveError::NotPlainData)?;
         Ok(Save::encode(&Contents { world, heap: freezer.finish()? })?)

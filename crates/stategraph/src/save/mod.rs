@@ -3,11 +3,14 @@
 //! Eight bytes of magic; then, little-endian, the format version (4 bytes), the body's CRC-32 (4) and
 //! its length (8); then the body. In version 1 that is [`Contents`] in postcard's encoding.
 
+mod file;
+mod flaws;
 mod freeze;
+mod snapshot;
+mod table_keys;
 mod thaw;
 
 use std::fmt;
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,7 +27,7 @@ const MAGIC: &[u8; 8] = b"SGSAVE\r\n";
 const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 24;
 
-/// A runtime or one instance, as it was. Every later release opens it.
+/// A runtime or one instance, as it was. The same play gives the same bytes, and every later release opens them.
 ///
 /// It is `Serialize` and `Deserialize`, to go in a game's own save file: as bytes, or as base64 in a
 /// text format. So no format can round its floats or mangle its strings.
@@ -114,9 +117,9 @@ impl Save {
     }
 
     /// Writes a file. It takes the place of an old one only once it is safely on the disk, so a crash
-    /// or a full disk leaves the old one whole.
+    /// or a full disk leaves the old one whole. It also removes what killed saves left in the folder.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        replace_file(path.as_ref(), &self.0).map_err(Error::io(path.as_ref()))
+        file::replace(path.as_ref(), &self.0).map_err(Error::io(path.as_ref()))
     }
 
     pub(crate) fn encode(contents: &Contents) -> Result<Self, SaveError> {
@@ -136,28 +139,6 @@ impl Save {
         contents.world.check().map_err(|part| SaveError::Damaged(format!("{part} cannot be right")))?;
         Ok(contents)
     }
-}
-
-fn replace_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    // Through a link, rather than in its place.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let existing = path.metadata().ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return Err(std::io::Error::other("it is not a plain file"));
-    }
-    let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new()
-        .prefix(".saving-")
-        .make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    // Makes the rename last. Not every system can open a folder, and the old file is whole either way.
-    let _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
 }
 
 impl fmt::Debug for Save {

@@ -322,3 +322,35 @@ fn old_versions_and_payloads_are_let_go() {
         runtime.lua().load("local n = 0 for _ in next, shared._weak do n = n + 1 end return n").eval::<u32>();
     assert_eq!(alive.unwrap(), 3, "the module, the args and the mem that are in use");
 }
+
+#[test]
+fn a_method_says_whether_its_instance_is_gone_or_the_colon_is_missing() {
+    for method in ["go", "state", "can_go", "send_to", "wait", "wait_frames", "wait_for"] {
+        let graph = r#"(script: "s", states: {"a": (enter: "keep", rules: [
+            (on: "gone", call: "gone"), (on: "dot", call: "dot"),
+        ])})"#;
+        let body = format!(
+            "function M.keep(self) shared.last = self end
+            function M.gone() shared.last:{method}() end
+            function M.dot(self) self.{method}({{}}) end"
+        );
+        let (mut runtime, id) = start(project(graph, &body));
+        let other = runtime.spawn("g").unwrap();
+        runtime.despawn(other).unwrap();
+        trace(&mut runtime);
+        runtime.send(id, "gone", ()).unwrap();
+        runtime.send(id, "dot", ()).unwrap();
+        let faults = runtime.outputs().map(|output| match output {
+            Output::Error(fault) => fault.message,
+            other => panic!("{other:?}"),
+        });
+        let needs = format!("`{method}` needs a live instance");
+        assert_eq!(
+            faults.collect::<Vec<_>>(),
+            [
+                format!("scripts/s.lua:2: {needs}: this one was despawned, or replaced by a restore"),
+                format!("scripts/s.lua:3: {needs}: write `self:{method}(...)`, with a colon"),
+            ]
+        );
+    }
+}

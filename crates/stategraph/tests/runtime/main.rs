@@ -8,6 +8,8 @@ mod inputs;
 mod libraries;
 mod limits;
 mod observers;
+mod save_bytes;
+mod save_files;
 mod saves;
 #[cfg(unix)]
 mod signals;

@@ -248,3 +248,16 @@ fn a_save_with_a_true_checksum_and_false_contents_never_panics() {
     }
     assert!(opened > 100 && refused > 100, "{opened} opened, {refused} refused");
 }
+
+#[test]
+fn a_despawned_instance_is_saved_without_its_underscored_vars() {
+    let (mut runtime, id) = game();
+    let player = runtime.spawn("g").unwrap();
+    trace(&mut runtime);
+    run(&mut runtime, player, "shared.player, self._body = self, print");
+    runtime.despawn(player).unwrap();
+    trace(&mut runtime);
+    run(&mut runtime, id, "self:send_to(self:id(), 'ping', { killer = shared.player })");
+    runtime.restore(&runtime.save().unwrap()).unwrap();
+    run(&mut runtime, id, "assert(shared.player.hp == 3 and shared.player._body == nil)");
+}

@@ -13,25 +13,44 @@ local resume, raw_xpcall, with_traceback = core.resume, core.raw_xpcall, core.wi
 
 ---@type table<string, function>
 local methods = {}
+local instance_meta = { __index = methods, __metatable = false }
+
+---Whether a value is, or was, an instance's `self`.
+---@return boolean
+local function is_instance(value)
+  return index_of[value] ~= nil or (getmetatable(value) == false and native.has_metatable(value, instance_meta))
+end
+
+---Raises a method's problem at the line that called the method.
+---@param method string
+---@param problem string
+local function fail(self, method, problem)
+  if not index_of[self] then
+    local advice = is_instance(self) and "this one was despawned, or replaced by a restore"
+      or "write `self:" .. method .. "(...)`, with a colon"
+    problem = "`" .. method .. "` needs a live instance: " .. advice
+  end
+  error(problem, 3)
+end
 
 for name, command in next, native.commands do
   methods[name] = function(self, a, b, c)
     local _, problem = command(index_of[self], cursor[1], a, b, c)
-    if problem then error(problem, 2) end
+    if problem then fail(self, name, problem) end
   end
 end
 
 for name, question in next, native.questions do
   methods[name] = function(self, a, b, c)
     local answer, problem = question(index_of[self], cursor[1], a, b, c)
-    if problem then error(problem, 2) end
+    if problem then fail(self, name, problem) end
     return answer
   end
 end
 
 function methods.can_go(self, state, args, options)
   local answer, problem = native.questions.can_go(index_of[self], cursor[1], state, options)
-  if problem then error(problem, 2) end
+  if problem then fail(self, "can_go", problem) end
   if type(answer) ~= "function" then return answer end
   local ok, result = raw_xpcall(answer, with_traceback, self, args)
   if ok then return result and true or false end
@@ -48,7 +67,7 @@ local MAX_DEPTH = 64
 ---@return any copy
 ---@return string? problem
 local function copy(value, copies, depth)
-  if type(value) ~= "table" or index_of[value] then return value end
+  if type(value) ~= "table" or is_instance(value) then return value end
   if copies[value] then return copies[value] end
   if copies[value] == false then return nil, "the payload is cyclic" end
   if depth > MAX_DEPTH then return nil, "the payload is nested more than " .. MAX_DEPTH .. " deep" end
@@ -65,10 +84,10 @@ end
 
 function methods.send_to(self, id, name, payload)
   local own, problem = copy(payload, {}, 1)
-  if problem then error(problem, 2) end
+  if problem then fail(self, "send_to", problem) end
   local exists
   exists, problem = native.questions.send_to(index_of[self], cursor[1], id, name, own)
-  if problem then error(problem, 2) end
+  if problem then fail(self, "send_to", problem) end
   return exists
 end
 
@@ -88,19 +107,19 @@ end
 
 function methods.wait(self, seconds)
   local problem = check_wait(self, false, seconds or false)
-  if problem then error(problem, 2) end
+  if problem then fail(self, "wait", problem) end
   yield(WAIT, false, seconds)
 end
 
 function methods.wait_frames(self, count)
   local problem = check_wait(self, true, count or false)
-  if problem then error(problem, 2) end
+  if problem then fail(self, "wait_frames", problem) end
   yield(WAIT, true, count)
 end
 
 function methods.wait_for(self, event, timeout)
   local problem = check_wait(self, false, timeout, event or false)
-  if problem then error(problem, 2) end
+  if problem then fail(self, "wait_for", problem) end
   local name, payload = yield(WAIT, false, timeout, event)
   if name and payload == nil then return true, name end
   return payload, name
@@ -145,4 +164,4 @@ function core.cancel_task(thread_slot)
   if not closed then error(problem, 0) end
 end
 
-core.instance_meta = { __index = methods, __metatable = false }
+core.instance_meta = instance_meta

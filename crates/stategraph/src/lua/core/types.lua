@@ -18,6 +18,7 @@
 ---@field error function likewise
 ---@field follow fun(thread: thread?) tells the time budget which is about to run; by default the caller
 ---@field guard_holds fun(seat: integer)
+---@field has_metatable fun(value: any, meta: table): boolean even a protected one
 ---@field lap fun(seat: integer) times the handler that has just run
 ---@field load fun(text: any, name: any, scope: table): function?, string?
 ---@field log fun(seat: integer, message: string)

@@ -39,11 +39,8 @@ pub(super) fn register(
     let create = |method: &'static str, body: Method| {
         let (stage, tables) = (stage.clone(), tables.clone());
         lua.create_function(move |lua, (index, seat, a, b, c): (Option<u32>, usize, Value, Value, Value)| {
-            let Some(index) = index else {
-                let problem =
-                    format!("`{method}` needs a live instance: write `self:{method}(...)`, with a colon");
-                return Ok(reply(Err(problem)));
-            };
+            // `core/methods.lua` says why not.
+            let Some(index) = index else { return Ok(reply(Err("no live instance".to_owned()))) };
             let (stage, index, seat) = (&mut *stage.lock(), index - 1, seat.wrapping_sub(1));
             Ok(reply(body(&mut Invocation {
                 lua,
@@ -63,6 +60,10 @@ pub(super) fn register(
         }
         native.raw_set(group, table)?;
     }
+    let has_metatable = |_: &Lua, (value, meta): (Value, Table)| {
+        Ok(value.as_table().and_then(Table::metatable) == Some(meta))
+    };
+    native.raw_set("has_metatable", lua.create_function(has_metatable)?)?;
     native.raw_set("can_enter_failed", create("can_go", questions::can_enter_failed)?)?;
     native.raw_set("check_wait", create("wait", commands::check_wait)?)
 }

@@ -1,0 +1,78 @@
+//! Replaces a file whole: by filling a draft beside it, and renaming that.
+//!
+//! A writer keeps its draft locked, and the system lifts the lock if the process dies. So a draft that
+//! is not locked was left by a killed save.
+
+use std::fs::{self, DirEntry, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::MAGIC;
+
+const DRAFT_PREFIX: &str = ".saving-";
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = follow_links(path)?;
+    let existing = path.metadata().ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    let folder = path.parent().unwrap_or(&path);
+    // First, since they may be what fills the disk. One that stays does no harm.
+    folder.read_dir().into_iter().flatten().flatten().for_each(|entry| _ = remove_if_abandoned(&entry));
+
+    let mut draft = new_draft(folder)?;
+    draft.write_all(bytes)?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    // Makes the rename last. Not every system can open a folder, and the old file is whole either way.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Where a path leads, even if nothing is there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..=MAX_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        let target = path.read_link()?;
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    loop {
+        let draft =
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
+        // Where there are no locks, no draft is ever taken for abandoned.
+        let _ = draft.as_file().lock();
+        // Another save may have removed it just before it was locked.
+        if draft.path().try_exists()? {
+            return Ok(draft);
+        }
+    }
+}
+
+fn remove_if_abandoned(entry: &DirEntry) -> io::Result<()> {
+    if !entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes())
+        || !entry.file_type()?.is_file()
+    {
+        return Ok(());
+    }
+    let (file, mut start) = (File::open(entry.path())?, Vec::new());
+    file.try_lock_shared()?;
+    (&file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    // Anything but the start of a save is somebody else's file.
+    if MAGIC.starts_with(&start) { fs::remove_file(entry.path()) } else { Ok(()) }
+}
