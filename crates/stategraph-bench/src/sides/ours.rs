@@ -16,9 +16,13 @@ pub struct Ours {
 }
 
 impl Ours {
+    pub fn unloaded(runtime: Runtime) -> Self {
+        Self { runtime, ids: Vec::new(), entries: 0, reloads: Vec::new() }
+    }
+
     /// With its graph loaded, and no instances.
     pub fn new(runtime: Runtime) -> Result<Self> {
-        let mut ours = Self { runtime, ids: Vec::new(), entries: 0, reloads: Vec::new() };
+        let mut ours = Self::unloaded(runtime);
         ours.runtime.load(GRAPH)?;
         Ok(ours)
     }

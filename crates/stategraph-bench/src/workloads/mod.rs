@@ -3,12 +3,15 @@
 mod bevy;
 mod events;
 mod growth;
+mod hoards;
 mod host;
 pub mod instructions;
 mod leaks;
 mod memory;
+mod modules;
 pub mod patrol;
 mod pauses;
+mod projects;
 mod reload;
 mod saves;
 mod sleepers;
@@ -37,6 +40,10 @@ pub const ALL: &[(&str, Workload)] = &[
     ("leaks", leaks::run),
     ("saves", saves::run),
     ("growth", growth::run),
+    ("graphs", projects::many_graphs),
+    ("library", projects::large_library),
+    ("modules", modules::run),
+    ("hoards", hoards::run),
     ("threads", threads::run),
     ("bevy", bevy::run),
     ("instructions", instructions::run),
