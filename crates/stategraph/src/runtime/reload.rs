@@ -155,6 +155,7 @@ impl Runtime {
         reload.changes.append(&mut mapping.changes);
         let old_defaults: FxHashMap<&Name, &Value> =
             old.vars.iter().map(|(name, default)| (name, &default.0)).collect();
+        let instances = self.machine.instances_of(from);
         for (name, default) in &self.machine.graph(to).vars {
             let before = old_defaults.get(name).copied();
             if before.is_some_and(|before| before.is_like(default)) {
@@ -165,13 +166,8 @@ impl Runtime {
             } else {
                 Change::VarAdded(name.clone())
             });
-            for view in self.machine.views().filter(|view| view.graph_ix() == from) {
-                let _ = self.engine.follow_default(
-                    view.id().index(),
-                    name,
-                    before.unwrap_or(&Value::Nil),
-                    default,
-                );
+            for &index in &instances {
+                let _ = self.engine.follow_default(index, name, before.unwrap_or(&Value::Nil), default);
             }
         }
         let mut driver = Driver { machine: &mut self.machine, scripts: &mut self.engine };
