@@ -6,7 +6,7 @@
 use std::ffi::c_void;
 use std::fmt::Arguments;
 
-use mlua::{Table, Value};
+use mlua::{LuaString, Table, Value};
 use rustc_hash::FxHashMap;
 use stategraph_machine::saved::{Datum, Keeper};
 use stategraph_machine::{InstanceId, Slot};
@@ -65,7 +65,9 @@ impl<'a> Freezer<'a> {
             let table = snapshot.table_count() as u32;
             if self.is_whole || table > 0 {
                 self.found.raw_get::<Table>(table + 1)?.for_each(|key: Value, value: Value| {
-                    snapshot.entries.extend(self.freeze_entry(table, &key, &value));
+                    if let Some(entry) = self.freeze_entry(table, &key, &value) {
+                        snapshot.entries.push(entry);
+                    }
                     Ok(())
                 })?;
             }
@@ -79,38 +81,53 @@ impl<'a> Freezer<'a> {
     }
 
     /// `None` if the key is not saved. Flaws are noted, and a flawed value gives nil.
+    #[inline]
     fn freeze_entry(&mut self, table: u32, key: &Value, value: &Value) -> Option<(Datum, Datum)> {
-        let key =
-            self.freeze(key).map_err(|what| self.flaws.push(Flaw { table, key: Datum::Nil, what })).ok()?;
+        let key = self.known(key).or_else(|| self.add_or_note(key, table, Datum::Nil))?;
         if self.has_private_keys[table as usize]
             && matches!(key, Datum::String(text) if self.is_private[text as usize])
         {
             return None;
         }
-        let value = self.freeze(value).map_err(|what| self.flaws.push(Flaw { table, key, what }));
-        Some((key, value.unwrap_or(Datum::Nil)))
+        Some((key, self.known(value).or_else(|| self.add_or_note(value, table, key)).unwrap_or(Datum::Nil)))
     }
 
-    /// `Err` says what the value is.
+    /// A scalar, or a string or table that has been seen.
+    #[inline(always)]
     #[allow(clippy::useless_conversion, reason = "Lua's integers are narrower on some targets")]
-    fn freeze(&mut self, value: &Value) -> Result<Datum, String> {
-        Ok(match value {
-            Value::Nil => Datum::Nil,
-            Value::Boolean(flag) => Datum::Bool(*flag),
-            Value::Integer(number) => Datum::Int((*number).into()),
-            Value::Number(number) => Datum::Float(*number),
-            Value::String(text) => *self.seen.entry(text.to_pointer()).or_insert_with(|| {
-                Datum::String(*self.strings.entry(text.as_bytes().to_vec()).or_insert_with_key(|text| {
-                    self.is_private.push(text.starts_with(b"_"));
-                    self.is_private.len() as u32 - 1
-                }))
-            }),
-            Value::Table(table) => match self.seen.get(&table.to_pointer()) {
-                Some(&known) => known,
-                None => self.add_inner_table(table)?,
-            },
-            other => return Err(format!("a {}", other.type_name())),
-        })
+    fn known(&self, value: &Value) -> Option<Datum> {
+        match value {
+            Value::Nil => Some(Datum::Nil),
+            Value::Boolean(flag) => Some(Datum::Bool(*flag)),
+            Value::Integer(number) => Some(Datum::Int((*number).into())),
+            Value::Number(number) => Some(Datum::Float(*number)),
+            Value::String(text) => self.seen.get(&text.to_pointer()).copied(),
+            Value::Table(table) => self.seen.get(&table.to_pointer()).copied(),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn add_or_note(&mut self, value: &Value, table: u32, key: Datum) -> Option<Datum> {
+        self.add(value).map_err(|what| self.flaws.push(Flaw { table, key, what })).ok()
+    }
+
+    /// Takes in a value that is not known. `Err` says what it is.
+    fn add(&mut self, value: &Value) -> Result<Datum, String> {
+        match value {
+            Value::String(text) => Ok(self.add_string(text)),
+            Value::Table(table) => self.add_inner_table(table),
+            other => Err(format!("a {}", other.type_name())),
+        }
+    }
+
+    fn add_string(&mut self, text: &LuaString) -> Datum {
+        let number = *self.strings.entry(text.as_bytes().to_vec()).or_insert_with_key(|text| {
+            self.is_private.push(text.starts_with(b"_"));
+            self.is_private.len() as u32 - 1
+        });
+        self.seen.insert(text.to_pointer(), Datum::String(number));
+        Datum::String(number)
     }
 
     fn add_inner_table(&mut self, table: &Table) -> Result<Datum, String> {
@@ -137,7 +154,7 @@ impl<'a> Freezer<'a> {
 impl Keeper for Freezer<'_> {
     fn keep(&mut self, slot: &Slot, path: Arguments<'_>) -> Result<Datum, String> {
         let value = self.engine.tables.values.raw_get(slot.index()).unwrap_or_default();
-        let datum = self.freeze(&value);
+        let datum = self.known(&value).map_or_else(|| self.add(&value), Ok);
         self.roots.resize_with(self.has_private_keys.len(), || Root::Named(path.to_string()));
         datum.map_err(|what| format!("{path} is {what}"))
     }

@@ -123,7 +123,7 @@ impl Save {
     }
 
     pub(crate) fn encode(contents: &Contents) -> Result<Self, SaveError> {
-        let bytes = postcard::to_extend(contents, vec![0; HEADER_BYTES]);
+        let bytes = postcard::serialize_with_flavor(contents, Writer(vec![0; HEADER_BYTES]));
         let mut bytes = bytes.map_err(|error| SaveError::NotPlainData(error.to_string()))?;
         let (header, body) = bytes.split_at_mut(HEADER_BYTES);
         let (checksum, length) = (crc32fast::hash(body), body.len() as u64);
@@ -138,6 +138,32 @@ impl Save {
         let contents = contents.map_err(|error| SaveError::Damaged(error.to_string()))?;
         contents.world.check().map_err(|part| SaveError::Damaged(format!("{part} cannot be right")))?;
         Ok(contents)
+    }
+}
+
+/// Most of what postcard writes is one byte long, and its own writers call `memcpy` for each.
+struct Writer(Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Writer {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match *bytes {
+            [byte] => self.0.push(byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Vec<u8>> {
+        Ok(self.0)
     }
 }
 

@@ -32,6 +32,7 @@ impl Snapshot {
     }
 
     /// Makes a table of the entries that were added since the last.
+    #[inline]
     pub fn end_table(&mut self) {
         self.bounds.push(self.entries.len());
     }
@@ -40,8 +41,17 @@ impl Snapshot {
     pub fn finish(&mut self, strings: FxHashMap<Vec<u8>, u32>) {
         self.strings.resize(strings.len(), Vec::new());
         strings.into_iter().for_each(|(text, number)| self.strings[number as usize] = text);
+        let (mut unsorted, mut order) = (Vec::<(Datum, Datum)>::new(), Vec::new());
         for bounds in self.bounds.windows(2) {
-            self.entries[bounds[0]..bounds[1]].sort_unstable_by(|a, b| compare_keys(&self.strings, a.0, b.0));
+            let table = &mut self.entries[bounds[0]..bounds[1]];
+            // Instances mostly have the same keys as the one before, and then its order serves again.
+            if table.len() != unsorted.len() || table.iter().zip(&unsorted).any(|(a, b)| a.0 != b.0) {
+                order.clear();
+                order.extend(0..table.len());
+                order.sort_unstable_by(|&a, &b| compare_keys(&self.strings, table[a].0, table[b].0));
+            }
+            table.clone_into(&mut unsorted);
+            table.iter_mut().zip(&order).for_each(|(entry, &place)| *entry = unsorted[place]);
         }
     }
 
@@ -57,23 +67,23 @@ impl Snapshot {
     pub fn into_heap(mut self) -> Heap {
         let tables = self.number_tables();
         let mut strings = Numbering::new(self.strings.len(), self.root_strings);
-        let renumber_table = |datum| match datum {
-            Datum::Table(table) => tables.get(table).map_or(datum, Datum::Table),
-            other => other,
-        };
         let (mut sizes, mut entries) = (Vec::new(), Vec::with_capacity(self.entries.len()));
         for &table in &tables.order {
-            let (own, start) = (self.table(table), entries.len());
-            sizes.push(own.len() as u32);
-            entries.extend(own.iter().map(|&(key, value)| (renumber_table(key), renumber_table(value))));
+            let own = &mut self.entries[self.bounds[table as usize]..self.bounds[table as usize + 1]];
             if let Some((Datum::Table(_), _)) = own.last() {
-                entries[start..].sort_unstable_by(|a, b| compare_keys(&self.strings, a.0, b.0));
+                own.sort_by_key(|&(key, _)| if let Datum::Table(key) = key { tables.get(key) } else { None });
             }
-            for datum in entries[start..].iter_mut().flat_map(|(key, value)| [key, value]) {
-                if let Datum::String(text) = datum {
-                    *text = strings.assign(*text);
-                }
+            let mut renumber = |datum: &mut Datum| match datum {
+                Datum::String(text) => *text = strings.assign(*text),
+                Datum::Table(table) => *table = tables.get(*table).unwrap_or(*table),
+                _ => {}
+            };
+            for (key, value) in &mut *own {
+                renumber(key);
+                renumber(value);
             }
+            sizes.push(own.len() as u32);
+            entries.extend_from_slice(own);
         }
         let strings = strings.order.iter().map(|&text| std::mem::take(&mut self.strings[text as usize]));
         Heap { strings: strings.collect(), tables: sizes, entries }
@@ -104,11 +114,13 @@ impl Numbering {
         Self { order: (0..roots as u32).collect(), new: new.collect() }
     }
 
+    #[inline]
     pub fn get(&self, old: u32) -> Option<u32> {
         self.new[old as usize]
     }
 
     /// Its new number, which is the next one if it had none.
+    #[inline]
     pub fn assign(&mut self, old: u32) -> u32 {
         *self.new[old as usize].get_or_insert_with(|| {
             self.order.push(old);
