@@ -37,10 +37,9 @@ pub(crate) struct Version {
 }
 
 impl Entry {
-    /// Whether a change to any of these files reloads it.
-    pub fn watches_any(&self, paths: &BTreeSet<String>) -> bool {
-        !self.paths.is_disjoint(paths)
-            || self.version.as_ref().is_some_and(|it| it.requires.contains_any(paths))
+    /// Whether a change to this file reloads it.
+    pub fn reads(&self, path: &str) -> bool {
+        self.paths.contains(path) || self.version.as_ref().is_some_and(|it| it.requires.contains(path))
     }
 }
 
@@ -163,7 +162,10 @@ impl Runtime {
         let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(name);
         let entry = self.graphs.entry(name.clone()).or_default();
         (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
+        entry.paths.iter().for_each(|path| self.readers.add(path, name));
         let (graph, program) = attempt.loaded?;
+        let (readers, own_name) = (self.readers.clone(), name.clone());
+        program.requires.listen(move |path| readers.add(path, &own_name));
         let files = self.project.files().select(&entry.paths);
         let ix = self.add_version(graph.clone(), &program);
         Some(Version {

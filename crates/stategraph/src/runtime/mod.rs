@@ -4,6 +4,7 @@ mod apply;
 mod graphs;
 mod instances;
 mod observers;
+mod readers;
 mod reload;
 mod saves;
 mod time;
@@ -14,6 +15,7 @@ use std::fmt;
 use graphs::Entry;
 use mlua::{IntoLua, Lua};
 use observers::Observers;
+use readers::Readers;
 use reload::HostModule;
 use stategraph_graph::Name;
 use stategraph_machine::{Driver, FaultCount, Machine, Outbox, Output, Settings};
@@ -35,6 +37,7 @@ pub struct Runtime {
     pub(crate) graphs: BTreeMap<Name, Entry>,
     pub(crate) host_module: Option<HostModule>,
     pub(crate) project: Project,
+    readers: Readers,
     names: Names,
     observers: Observers,
     restores: u64,
@@ -69,6 +72,7 @@ impl Runtime {
             host_module: None,
             engine: Engine::new(&builder, settings, project.files().clone())?,
             project,
+            readers: Readers::default(),
             names: Names::default(),
             observers: Observers::default(),
             restores: 0,

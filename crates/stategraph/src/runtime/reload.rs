@@ -107,11 +107,12 @@ impl Runtime {
             let reload = Reload::new(name.clone(), diagnostics.is_none(), diagnostics.unwrap_or_default());
             self.machine.outbox.push(Output::Reload(Box::new(reload)));
         }
-        let changed: BTreeSet<String> = changed.into_iter().collect();
+        let mut names = BTreeSet::new();
+        for path in &changed {
+            names.extend(self.readers.of(path).into_iter().filter(|name| self.graphs[name].reads(path)));
+        }
         // A script may have kept one of the host module's functions in a local.
-        let affected = self.graphs.iter().filter(|(_, entry)| host.is_some() || entry.watches_any(&changed));
-        let mut names: Vec<Name> = affected.map(|(name, _)| name.clone()).collect();
-        if names.is_empty() && or_else_all {
+        if host.is_some() || (names.is_empty() && or_else_all) {
             names.extend(self.graphs.keys().cloned());
         }
         for name in names {

@@ -2,7 +2,7 @@
 
 use stategraph::{Change, Output, Runtime, Source};
 
-use crate::support::{script, trace};
+use crate::support::{NOTHING, script, trace};
 
 const GRAPH: &str = r#"(script: "lib", rules: [(on: "run", call: "run")], states: {"a": ()})"#;
 
@@ -115,4 +115,18 @@ fn there_can_be_more_graphs_and_modules_than_handles() {
     runtime.set_file("graphs/wide.ron", format!("(states: {{{states}}})")).unwrap();
     runtime.load("wide").unwrap();
     assert_eq!(runtime.loaded_graphs().count(), COUNT + 1);
+}
+
+#[test]
+fn an_edit_reloads_only_the_graphs_that_now_require_the_script() {
+    let mut runtime = project(2, &[("lib", "function M.run() require('la' .. 'te') end"), ("late", "")]);
+    runtime.load("g0").unwrap();
+    run(&mut runtime, &["g1"]);
+    let mut edit = |body| {
+        runtime.set_file("scripts/late.lua", script(body)).unwrap();
+        runtime.tick(0.0).unwrap();
+        trace(&mut runtime)
+    };
+    assert_eq!(edit("M.edition = 1"), ["reload g1 ok"]);
+    assert_eq!(edit("M.edition = 2"), NOTHING);
 }

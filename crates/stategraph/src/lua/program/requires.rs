@@ -5,40 +5,43 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-/// By a script's path, the paths of those that require it. `None` is a handler, so it may be any of them.
-type Requirers = BTreeMap<String, BTreeSet<Option<String>>>;
-
 /// Shared with the program's `require`, since a handler can add to it at any time.
 #[derive(Clone, Default)]
-pub(crate) struct Requires(Arc<Mutex<Requirers>>);
+pub(crate) struct Requires(Arc<Mutex<Record>>);
+
+type Listener = Box<dyn Fn(&str) + Send>;
+
+#[derive(Default)]
+struct Record {
+    /// By a script's path, the paths of those that require it. `None` is a handler, so it may be any of them.
+    requirers: BTreeMap<String, BTreeSet<Option<String>>>,
+    listener: Option<Listener>,
+}
 
 impl Requires {
     pub fn add(&self, by: Option<String>, required: String) {
-        self.0.lock().entry(required).or_default().insert(by);
+        let mut record = self.0.lock();
+        record.listener.iter().for_each(|listener| listener(&required));
+        record.requirers.entry(required).or_default().insert(by);
+    }
+
+    /// From now on, tells the listener each path that is required.
+    pub fn listen(&self, listener: impl Fn(&str) + Send + 'static) {
+        self.0.lock().listener = Some(Box::new(listener));
     }
 
     /// The scripts that have been required, or looked for.
     pub fn paths(&self) -> Vec<String> {
-        self.0.lock().keys().cloned().collect()
+        self.0.lock().requirers.keys().cloned().collect()
     }
 
     pub fn contains(&self, path: &str) -> bool {
-        self.0.lock().contains_key(path)
-    }
-
-    /// Walks the smaller of the two sets.
-    pub fn contains_any(&self, paths: &BTreeSet<String>) -> bool {
-        let requirers = self.0.lock();
-        if paths.len() < requirers.len() {
-            paths.iter().any(|path| requirers.contains_key(path))
-        } else {
-            requirers.keys().any(|path| paths.contains(path))
-        }
+        self.0.lock().requirers.contains_key(path)
     }
 
     /// Gives a test of whether a script is one of these, or requires one, however indirectly.
     pub fn depends_on(&self, paths: &[String]) -> impl Fn(&str) -> bool + use<> {
-        let requirers = self.0.lock();
+        let requirers = &self.0.lock().requirers;
         let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(paths));
         let mut reaches_all = false;
         while let Some(path) = pending.pop() {
