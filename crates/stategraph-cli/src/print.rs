@@ -5,7 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
-use stategraph::{Diagnostic, Error, Fault, Instance, InstanceId, Name, Output, Reload, Value};
+use stategraph::{
+    Diagnostic, Error, Fault, Instance, InstanceId, Name, OpenSpan, Outcome, Output, Reload, Value,
+};
 use stategraph_scenario::Report;
 
 use crate::style::{self, BAD, FAINT, GOOD, Ink, NOTABLE, PLAIN, WARNING, counted, harmless};
@@ -46,6 +48,10 @@ impl Printer {
         match report {
             Report::Output(output) => self.output(output),
             Report::Show(instance) => self.show(instance),
+            Report::Answer(id, Outcome::Refused(refusal)) => {
+                self.line(None, Some(id), NOTABLE, "answer", format!("refused: {refusal}"))
+            }
+            Report::Answer(id, outcome) => self.line(None, Some(id), NOTABLE, "answer", outcome.as_str()),
             Report::Diagnostic(diagnostic) => self.diagnostic(diagnostic),
             Report::Saved(file) => self.line(None, None, GOOD, "saved", file),
             Report::Loaded(file, graphs) => {
@@ -81,6 +87,10 @@ impl Printer {
             Output::Pause { time, state, .. } => (time, FAINT, "pause", state.to_string()),
             Output::Resume { time, state, .. } => (time, GOOD, "resume", state.to_string()),
             Output::Stop { time, .. } => (time, WARNING, "stop", String::new()),
+            Output::Spawn { time, graph, parent, .. } => {
+                (time, GOOD, "spawn", format!("{graph}, a child of @{parent}"))
+            }
+            Output::Despawn { time, .. } => (time, FAINT, "despawn", String::new()),
             Output::Emit { time, name, data: Value::Nil, .. } => (time, NOTABLE, "emit", name.to_string()),
             Output::Emit { time, name, data, .. } => (time, NOTABLE, "emit", format!("{name} {data}")),
             Output::Refused { time, refusal, target, event, .. } => {
@@ -133,6 +143,20 @@ impl Printer {
         self.line(Some(it.now()), Some(it.id()), NOTABLE, "show", state)?;
         self.details(it.previous().map(|state| format!("previous: {state}")))?;
         self.details(it.suspended().next().map(|_| format!("suspended: {}", list(it.suspended()))))?;
+        self.details(it.parent().map(|parent| format!("child of: @{parent}")))?;
+        let span =
+            |span: OpenSpan| span.name.map_or_else(|| span.location.to_string(), |name| name.to_string());
+        let if_any: [(_, Vec<String>); 4] = [
+            ("open spans", it.open_spans().into_iter().map(span).collect()),
+            ("held", it.held_commands().map(Name::to_string).collect()),
+            ("deferred", it.deferred_events().map(Name::to_string).collect()),
+            (
+                "cooling down",
+                it.cooldowns().map(|(state, left)| format!("{state} for {left:.3} s")).collect(),
+            ),
+        ];
+        let if_any = if_any.into_iter().filter(|(_, items)| !items.is_empty());
+        self.details(if_any.map(|(label, items)| format!("{label}: {}", items.join(", "))))?;
         self.details([
             format!("tags: {}", list(&it.tags())),
             format!("can_move: {}, can_rotate: {}", it.can_move(), it.can_rotate()),

@@ -21,8 +21,8 @@ pub use diagnostic::{Diagnostic, Note, Severity, did_you_mean, nearest, tidy};
 pub use document::{Document, METHOD_NAMES};
 pub use limits::MAX_FILE_BYTES;
 pub use model::{
-    Action, BuiltinTags, Delay, EventPattern, Function, FunctionIx, FunctionKind, Graph, History, Move,
-    Phase, Rule, Script, Shape, State, StateIx, Timer,
+    Action, Buffer, BuiltinTags, Delay, EventPattern, Function, FunctionIx, FunctionKind, Graph, History,
+    Move, Names, Phase, Role, Rule, Script, Shape, State, StateIx, Timer, VisitSpan, Weight,
 };
 pub use name::{AsName, Name, NameRef};
 pub use passes::{Compiled, Library, compile, unreachable_states};

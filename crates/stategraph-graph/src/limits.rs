@@ -12,7 +12,7 @@ pub(crate) const MAX_NESTING: usize = 32;
 /// Links in a chain of `include` or of `like`, so that following them may recurse.
 pub(crate) const MAX_CHAIN: usize = 32;
 
-/// Definitions, rules and timers in a graph, counting a template's once for each use. With
+/// Definitions, rules, timers and spans in a graph, counting a template's once for each use. With
 /// [`MAX_EXPANDED_BYTES`], it keeps a small file from expanding to fill the memory.
 pub(crate) const MAX_PARTS: usize = 1_000_000;
 
@@ -28,7 +28,7 @@ pub(crate) const MAX_DIAGNOSTICS: usize = 200;
 
 // Reading a file and joining several can both run into these, each a message and its help.
 
-pub(crate) const UNIQUE_NAMES: &str = "a state's name is unique in its whole graph; rename one";
+pub(crate) const UNIQUE_NAMES: &str = "a state's name is unique in its graph, or in its scope; rename one";
 
 pub(crate) fn too_deep() -> (String, &'static str) {
     (

@@ -3,11 +3,13 @@
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{FunctionIx, History, Location, Move, Name, StateIx, Value};
 
+use crate::family::Job;
 use crate::instance::{Alarm, Due, Instance, Pending, TimerStatus};
 use crate::plan::Route;
 use crate::run::Request;
+use crate::scratch::Scratch;
 use crate::view::public_name;
-use crate::{Cause, Duration, Event, Fault, InstanceId, Machine, Output, Random, Scale, Slot, View};
+use crate::{Cause, Child, Duration, Event, Fault, InstanceId, Machine, Output, Random, Scale, Slot, View};
 
 /// The most timers that scripts may have pending in one instance. Their memory is outside the budget for Lua.
 const MAX_TIMERS: usize = 10_000;
@@ -37,6 +39,9 @@ pub(crate) enum Intent {
     Request(Request),
     Send(Event),
     Mail(InstanceId, Event),
+    /// A child that is to start, with its args.
+    Spawn(InstanceId, Option<Slot>),
+    Despawn(InstanceId),
     /// It changed tags, which may free a held command or a blocked timer. This one always counts.
     Retagged,
 }
@@ -70,6 +75,9 @@ impl Machine {
     #[inline]
     pub fn caller(&mut self, seat: usize) -> Option<Caller<'_>> {
         let (index, state, origin, is_handler) = match self.scratch.running {
+            _ if let Some(open) = self.scratch.questions.last() => {
+                (open.instance, open.state, open.state, false)
+            }
             Running::Nothing => return None,
             Running::Single { instance, state, origin, is_handler } => (instance, state, origin, is_handler),
             Running::Batch { is_handler } => {
@@ -120,12 +128,22 @@ impl Machine {
     /// Forgets what the failed handler of this instance asked for; `since` is where its intents may begin.
     pub(crate) fn drop_intents(&mut self, index: u32, since: usize) {
         let own = self.scratch.intents[since..].iter().rev().take_while(|(owner, _)| *owner == index).count();
-        let retagged = self
-            .scratch
-            .intents
-            .drain(self.scratch.intents.len() - own..)
-            .any(|(_, intent)| matches!(intent, Intent::Retagged));
+        let (Scratch { intents, family, .. }, mut retagged) = (&mut self.scratch, false);
+        for (_, intent) in intents.drain(intents.len() - own..) {
+            match intent {
+                Intent::Retagged => retagged = true,
+                Intent::Spawn(id, _) => family.jobs.push_back(Job::Discard(id)),
+                Intent::Request(_) | Intent::Send(_) | Intent::Mail(..) | Intent::Despawn(_) => {}
+            }
+        }
         self.scratch.intents.extend(retagged.then_some((index, Intent::Retagged)));
+    }
+
+    /// Gives a visit its `mem`.
+    pub fn set_mem(&mut self, index: u32, state: StateIx, slot: Slot) {
+        if let Some(visit) = self.play.instances[index as usize].visit_mut(state) {
+            visit.mem = Some(slot);
+        }
     }
 
     #[inline]
@@ -182,11 +200,6 @@ impl Caller<'_> {
         self.machine.scratch.intents.push((self.index, intent));
     }
 
-    /// A slot for a value that the script is handing over.
-    pub fn claim_slot(&mut self) -> Slot {
-        self.machine.slots.claim()
-    }
-
     /// Asks for a move.
     pub fn request(
         &mut self,
@@ -221,15 +234,31 @@ impl Caller<'_> {
         Ok(exists)
     }
 
+    /// Adds a child, which starts once this instance is at rest.
+    pub fn spawn_child(&mut self, child: Child) -> Result<InstanceId, String> {
+        let id = self.machine.add_child(self.index, &child)?;
+        self.intend(Intent::Spawn(id, child.args));
+        Ok(id)
+    }
+
+    /// Asks for one of its children to be dropped, and says whether that is still there.
+    pub fn despawn_child(&mut self, id: InstanceId) -> Result<bool, String> {
+        let Some(child) = self.machine.view(id) else { return Ok(false) };
+        if child.parent() != Some(self.view().id()) {
+            return Err(format!("instance {id} is not a child of this one; use `send_to` to ask it to stop"));
+        }
+        self.intend(Intent::Despawn(id));
+        Ok(true)
+    }
+
     /// Gives the host an output.
     pub fn emit(&mut self, name: Name, data: Value) {
         self.machine.emit(self.index, self.state, name, data);
     }
 
-    /// Puts a tag on the visit, or takes it off.
-    pub fn set_tag(&mut self, tag: &Name, present: bool) {
+    /// Puts a tag on a state's visit, or takes it off.
+    pub fn set_tag(&mut self, state: StateIx, tag: &Name, present: bool) {
         let graph = self.machine.graph(self.view().graph_ix()).clone();
-        let state = self.state;
         self.instance().set_tag(&graph, state, tag, present);
         if !matches!(self.machine.scratch.intents.last(), Some((owner, Intent::Retagged)) if *owner == self.index)
         {
@@ -265,18 +294,5 @@ impl Caller<'_> {
     /// The instance's own random stream.
     pub fn random(&mut self) -> &mut Random {
         &mut self.instance().random
-    }
-
-    /// The index of the slot that holds the visit's `mem`, once it has one.
-    pub fn mem(&self) -> Option<u32> {
-        Some(self.view().instance.visit(self.state)?.mem.as_ref()?.index())
-    }
-
-    /// Gives the visit its `mem`.
-    pub fn set_mem(&mut self, slot: Slot) {
-        let state = self.state;
-        if let Some(visit) = self.instance().visit_mut(state) {
-            visit.mem = Some(slot);
-        }
     }
 }

@@ -1,8 +1,10 @@
-//! What the host can make an instance do. Every call returns with the instance at rest.
+//! What the host can make an instance do. Every call returns with the instance at rest, and
+//! [`Driver::finish`] then sees to its children.
 
 use stategraph_graph::{Move, StateIx};
 
-use crate::run::{Delivery, Run};
+use crate::choose::Delivery;
+use crate::run::Run;
 use crate::{Cause, Event, GraphIx, Machine, MoveOptions, Outcome, RosterEdit, Scripts, Slot, VisitId};
 
 /// A machine with the scripts that its graphs call. Instances go by index, which must be in use.
@@ -39,7 +41,8 @@ impl Driver<'_> {
             steps: 0,
             watches_due: false,
             offer_due: false,
-            took_held: false,
+            waiting_command: None,
+            newly_deferred: 0,
             seconds,
             now,
         })
@@ -78,6 +81,29 @@ impl Driver<'_> {
         })
     }
 
+    /// Stops an instance and drops it.
+    pub fn despawn(&mut self, index: u32) {
+        // A child is dropped because it has stopped.
+        if self.stop(index) == Outcome::Ignored
+            || self.machine.play.instances[index as usize].parent().is_none()
+        {
+            self.drop_instance(index);
+        }
+    }
+
+    pub(crate) fn drop_instance(&mut self, index: u32) {
+        let Machine { schedule, play, graphs, .. } = &mut **self.machine;
+        schedule.remove(&play.instances[index as usize], graphs);
+        play.remove_instance(index);
+        self.scripts.release(index);
+    }
+
+    /// What would come of an event or a command. Nothing changes.
+    pub fn ask(&mut self, index: u32, event: &Event, is_command: bool) -> Outcome {
+        let delivery = if is_command { Delivery::Command } else { Delivery::Plain };
+        self.run_unscheduled(index, |run| run.ask(event, delivery))
+    }
+
     /// Delivers an event.
     pub fn send(&mut self, index: u32, event: &Event) -> Outcome {
         self.step(index, |run| run.deliver(event, Delivery::Plain))
@@ -90,8 +116,7 @@ impl Driver<'_> {
 
     /// Delivers an event to a visit and its ancestors.
     pub fn reply(&mut self, index: u32, visit: VisitId, event: &Event) -> Outcome {
-        let visits = &self.machine.play.instances[index as usize].visits;
-        match visits.iter().find(|candidate| candidate.id == visit).map(|visit| visit.state) {
+        match self.machine.view_at(index).and_then(|view| view.state_of(visit)) {
             Some(state) => self.step(index, |run| run.deliver(event, Delivery::To(state))),
             None => Outcome::Ignored,
         }

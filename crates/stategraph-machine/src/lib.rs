@@ -9,9 +9,12 @@
 
 mod caller;
 mod carry;
+mod choose;
 mod clock;
 mod driver;
+mod family;
 mod id;
+mod inquiry;
 mod instance;
 mod machine;
 mod output;
@@ -31,7 +34,9 @@ pub use caller::{Caller, MoveOptions};
 pub use carry::Mapping;
 pub use clock::{Clock, Scale};
 pub use driver::Driver;
+pub use family::Child;
 pub use id::{ClockIx, GraphIx, InstanceId, VisitId};
+pub use inquiry::{Inquiry, Question};
 pub use instance::Event;
 pub use machine::{Explain, Machine, Settings};
 pub use output::{
@@ -40,6 +45,6 @@ pub use output::{
 };
 pub use random::Random;
 pub use schedule::RosterEdit;
-pub use scripts::{Batch, Call, Duration, Scripts, TaskInput, Wait};
+pub use scripts::{Batch, Call, Duration, Quantity, Scripts, TaskInput, Wait};
 pub use slot::{Slot, Slots};
-pub use view::{Remaining, TimerInfo, View};
+pub use view::{OpenSpan, Remaining, TimerInfo, View};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use stategraph_graph::time::Flicks;
 use stategraph_graph::{Action, BuiltinTags, Graph, History, Move, Shape, StateIx};
 
 use crate::Reason;
@@ -109,7 +110,13 @@ impl Plan {
 
     /// Why the move may not be made, `can_enter` aside, and the state that the reason is about.
     #[inline]
-    pub fn refusal(&self, graph: &Graph, instance: &Instance, route: Route) -> Option<(Reason, StateIx)> {
+    pub fn refusal(
+        &self,
+        graph: &Graph,
+        instance: &Instance,
+        route: Route,
+        now: Flicks,
+    ) -> Option<(Reason, StateIx)> {
         if self.kind == PlanKind::Go && !graph[self.target].restart && instance.is_active(self.target) {
             return Some((Reason::Restart, self.target));
         }
@@ -128,7 +135,17 @@ impl Plan {
                 }
             }
         }
-        self.atomic_in_the_way(graph, instance, route).map(|state| (Reason::Atomic, state))
+        if let Some(state) = self.atomic_in_the_way(graph, instance, route) {
+            return Some((Reason::Atomic, state));
+        }
+        (self.asks_target() && instance.cooldown_left(self.target, now) > 0)
+            .then_some((Reason::Cooldown, self.target))
+    }
+
+    /// Whether the target's `can_enter` and `cooldown` count. A pop only resumes its target.
+    #[inline]
+    pub fn asks_target(&self) -> bool {
+        !matches!(self.kind, PlanKind::Pop(_))
     }
 
     /// The outermost state that the move would interrupt, and may not.

@@ -2,6 +2,8 @@
 
 use crate::RosterEdit;
 use crate::caller::{Intent, Running};
+use crate::family::Family;
+use crate::inquiry::OpenQuestion;
 use crate::instance::{Instance, Visit};
 use crate::run::Queues;
 use crate::schedule::Seat;
@@ -17,6 +19,9 @@ pub(crate) struct Scratch {
     pub intents: Vec<(u32, Intent)>,
     pub verdicts: Vec<Verdict>,
     pub queues: Queues,
+    pub family: Family,
+    /// A script may ask while it reads an expression for an earlier question, so these are a stack.
+    pub questions: Vec<OpenQuestion>,
     /// The instances whose timers count ticks and are due.
     pub woken: Vec<u32>,
     pub edits: Vec<RosterEdit>,
@@ -26,12 +31,25 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn is_empty(&self) -> bool {
-        let Self { running, batch, intents, verdicts, queues, woken, edits, spare_visits: _ } = self;
+        let Self {
+            running,
+            batch,
+            intents,
+            verdicts,
+            queues,
+            family,
+            questions,
+            woken,
+            edits,
+            spare_visits: _,
+        } = self;
         matches!(running, Running::Nothing)
             && batch.is_empty()
             && intents.is_empty()
             && verdicts.is_empty()
             && queues.is_empty()
+            && family.is_empty()
+            && questions.is_empty()
             && woken.is_empty()
             && edits.is_empty()
     }

@@ -23,6 +23,9 @@ pub trait Scripts {
     /// Reads a timer's time.
     fn time(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<Flicks>;
 
+    /// Reads a count of frames, or a weight.
+    fn number(&mut self, machine: &mut Box<Machine>, call: Call<'_>, quantity: Quantity) -> Option<f64>;
+
     /// Runs the task that is kept in `thread` until it waits (`Some`) or ends; `Err` if it failed.
     #[allow(clippy::result_unit_err, reason = "the failure is already reported")]
     fn run_task(
@@ -47,6 +50,9 @@ pub trait Scripts {
     /// Keeps the scripts' copy of a roster in step.
     fn edit_roster(&mut self, graph: GraphIx, roster: u32, edits: &[RosterEdit]);
 
+    /// Lets go of the `self` of an instance that was dropped.
+    fn release(&mut self, instance: u32);
+
     /// Makes a fresh script value.
     fn store(&mut self, machine: &mut Machine, value: &Value) -> Option<Slot>;
 
@@ -67,6 +73,15 @@ pub struct Call<'a> {
     pub payload: Option<&'a Slot>,
     /// `from`, `to` or the event's name.
     pub names: [Option<&'a Name>; 2],
+}
+
+/// What an expression's number stands for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quantity {
+    /// From 0 to `u32::MAX`.
+    Frames,
+    /// Any finite number.
+    Weight,
 }
 
 /// Calls for many instances.

@@ -1,11 +1,10 @@
 //! Questions about an instance.
 
 use stategraph_graph::time;
-use stategraph_graph::{BuiltinTags, FunctionIx, Graph, Location, Move, Name, NameRef, StateIx};
+use stategraph_graph::{BuiltinTags, Graph, Location, Name, NameRef, StateIx};
 
 use crate::instance::{Alarm, Due, Instance, TimerStatus};
-use crate::plan::{Plan, Route};
-use crate::{Clock, GraphIx, InstanceId, Machine, MoveOptions, Slot, VisitId};
+use crate::{Clock, GraphIx, InstanceId, Machine, Slot, VisitId};
 
 /// One instance, to ask about.
 #[derive(Clone, Copy)]
@@ -28,6 +27,20 @@ pub struct TimerInfo {
     pub event: Option<Name>,
     /// How long it has to go.
     pub remaining: Remaining,
+}
+
+/// A span that is open, as tools show it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OpenSpan {
+    /// Its state; `None` for the graph's own.
+    pub state: Option<Name>,
+    /// Its place among that state's `spans`.
+    pub index: usize,
+    /// Its `name`.
+    pub name: Option<Name>,
+    /// Where the graph declares it.
+    pub location: Location,
 }
 
 /// How long a timer has to go, in the instance's own time.
@@ -123,6 +136,16 @@ impl<'a> View<'a> {
         self.instance.visit(state)?.args.as_ref()
     }
 
+    /// The `mem` of the state's visit, once it has one.
+    pub fn mem(self, state: StateIx) -> Option<&'a Slot> {
+        self.instance.visit(state)?.mem.as_ref()
+    }
+
+    /// The state of a visit that is active or suspended.
+    pub fn state_of(self, visit: VisitId) -> Option<StateIx> {
+        self.instance.visits.iter().find(|candidate| candidate.id == visit).map(|visit| visit.state)
+    }
+
     /// Whether any active state has the tag.
     #[inline]
     pub fn has_tag(self, tag: NameRef<'_>) -> bool {
@@ -162,27 +185,54 @@ impl<'a> View<'a> {
         self.instance.local_time().map_or(1.0, |local| local.scale.factor())
     }
 
-    /// The command in its buffer.
-    pub fn held(self) -> Option<&'a Name> {
-        Some(&self.instance.extras.as_ref()?.held.as_ref()?.0.name)
+    /// The commands in its buffer, in the order in which they are offered.
+    pub fn held(self) -> impl Iterator<Item = &'a Name> {
+        self.instance.extras.iter().flat_map(|extras| &extras.held).map(|(event, _)| &event.name)
     }
 
-    /// Whether a `go` from `origin` would be made: `None` if not, else the `can_enter` that has the last word.
-    pub fn may_go(
-        self,
-        origin: StateIx,
-        target: StateIx,
-        options: MoveOptions,
-    ) -> Option<Option<FunctionIx>> {
-        let (graph, route): (_, Route) = (self.graph(), options.route(Move::Go(target), origin, origin));
-        let refused = Plan::new(graph, self.instance, route).refusal(graph, self.instance, route).is_some();
-        (self.is_running() && !refused).then_some(graph[target].can_enter)
+    /// The events that it has deferred, oldest first.
+    pub fn deferred(self) -> impl Iterator<Item = &'a Name> {
+        self.instance.extras.iter().flat_map(|extras| &extras.deferred).map(|(event, _)| &event.name)
+    }
+
+    /// The instance that spawned it, which may be gone.
+    pub fn parent(self) -> Option<InstanceId> {
+        self.instance.parent()
+    }
+
+    /// The seconds for which moves that target the state are still refused.
+    pub fn cooldown(self, state: StateIx) -> f64 {
+        time::to_seconds(self.instance.cooldown_left(state, self.instance.now(self.clock()).time))
+    }
+
+    /// The states that are cooling down, in file order.
+    pub fn cooling(self) -> Vec<StateIx> {
+        let all = self.instance.extras.iter().flat_map(|extras| &extras.cooldowns);
+        let mut states: Vec<_> =
+            all.map(|&(state, _)| state).filter(|&state| self.cooldown(state) > 0.0).collect();
+        states.sort_unstable();
+        states
+    }
+
+    /// Its open spans, those of suspended states too, outer states first.
+    pub fn open_spans(self) -> Vec<OpenSpan> {
+        let graph = self.graph();
+        let of_visit = |state| {
+            self.instance.open_spans(graph, state).map(move |(index, span)| OpenSpan {
+                state: public_name(graph, state),
+                index,
+                name: span.name.clone(),
+                location: span.span.location(),
+            })
+        };
+        self.instance.all_belongings().iter().flat_map(|own| of_visit(own.state)).collect()
     }
 
     /// Its timers, outer states first.
     pub fn timers(self) -> Vec<TimerInfo> {
         let (graph, now) = (self.graph(), self.instance.now(self.clock()));
-        let mut timers: Vec<_> = self.instance.timers.iter().collect();
+        let mut timers: Vec<_> =
+            self.instance.timers.iter().filter(|it| !matches!(it.alarm, Alarm::Span { .. })).collect();
         timers.sort_by_key(|timer| (timer.state, timer.alarm.start_order()));
         let timers = timers.into_iter().filter_map(|timer| {
             let age = self.instance.visit(timer.state)?.age(now);

@@ -2,7 +2,9 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use stategraph::{Diagnostic, FaultKind, Instance, Location, Name, Output, Reload, Value};
+use stategraph::{
+    Diagnostic, FaultKind, Instance, InstanceId, Location, Name, OpenSpan, Output, Reload, Value,
+};
 
 use crate::Report;
 
@@ -14,6 +16,9 @@ impl Report<'_> {
         let object = match *self {
             Self::Output(it) => output(it)?,
             Self::Show(it) => show(it),
+            Self::Answer(id, outcome) => {
+                json!({"type": "answer", "id": id.number(), "outcome": outcome.as_str()})
+            }
             Self::Diagnostic(it) => typed("diagnostic", diagnostic(it)),
             Self::Saved(file) => json!({"type": "save", "file": file}),
             Self::Loaded(file, graphs) => {
@@ -40,6 +45,10 @@ fn output(output: &Output) -> Option<Json> {
         Output::Pause { time, state, visit, .. } => change("pause", *time, state, visit.number()),
         Output::Resume { time, state, visit, .. } => change("resume", *time, state, visit.number()),
         Output::Stop { time, .. } => json!({"type": "stop", "id": id, "time": time}),
+        Output::Spawn { time, graph, parent, .. } => {
+            json!({"type": "spawn", "id": id, "time": time, "graph": graph.as_str(), "parent": parent.number()})
+        }
+        Output::Despawn { time, .. } => json!({"type": "despawn", "id": id, "time": time}),
         Output::Emit { time, name, data, visit, .. } => json!({
             "type": "emit", "id": id, "time": time, "name": name.as_str(), "data": Data(data),
             "visit": visit.number(),
@@ -70,19 +79,37 @@ pub(crate) fn fault_kind(kind: FaultKind) -> &'static str {
         FaultKind::Memory => "memory",
         FaultKind::Cycle => "cycle",
         FaultKind::Firings => "firings",
+        FaultKind::Deferred => "deferred",
         _ => "other",
     }
 }
 
 fn show(instance: Instance<'_>) -> Json {
-    json!({
+    let mut object = json!({
         "type": "show", "id": instance.id().number(), "time": instance.now(),
         "state": instance.state().map(Name::as_str), "previous": instance.previous().map(Name::as_str),
         "active": names(instance.leaves()), "time_in_state": instance.time_in_state(),
         "tags": names(&instance.tags()), "can_move": instance.can_move(), "can_rotate": instance.can_rotate(),
         "vars": Data(&instance.vars()), "graph": instance.graph().as_str(), "running": instance.is_running(),
         "suspended": names(instance.suspended()),
-    })
+    });
+    let span =
+        |it: &OpenSpan| json!({"state": it.state.as_deref(), "index": it.index, "name": it.name.as_deref()});
+    let if_any = [
+        ("held", names(instance.held_commands())),
+        ("deferred", names(instance.deferred_events())),
+        ("spans", instance.open_spans().iter().map(span).collect()),
+        (
+            "cooldowns",
+            Json::Object(
+                instance.cooldowns().map(|(state, left)| (state.to_string(), left.into())).collect(),
+            ),
+        ),
+        ("parent", json!(instance.parent().map(InstanceId::number))),
+    ];
+    let is_empty = |value: &Json| value.is_null() || *value == json!([]) || *value == json!({});
+    if_any.into_iter().filter(|(_, value)| !is_empty(value)).for_each(|(key, value)| object[key] = value);
+    object
 }
 
 fn reload(reload: &Reload) -> Json {

@@ -25,6 +25,7 @@ mod json;
 mod recording;
 mod scenario;
 mod session;
+mod stand_in;
 
 pub use recording::{Difference, Recorder, Recording, RecordingError, Replay, Replayed};
 pub use scenario::{Coverage, Failure, Gap, Project, Scenario};

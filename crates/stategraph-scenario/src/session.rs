@@ -4,10 +4,15 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use stategraph::{
-    Diagnostic, Error, Input, Instance, InstanceId, NewInstance, Output, Reload, Runtime, Save,
+    Diagnostic, Error, Input, Instance, InstanceId, Name, NewInstance, Order, Outcome, Output, Reload,
+    Runtime, Save, Value,
 };
 
 use crate::input::{Line, VERBS, Verb, Words};
+use crate::stand_in::{Memory, StandIn};
+
+/// Replies that lead to emits that are answered at once may go round for ever.
+const MAX_REPLY_ROUNDS: usize = 1_000;
 
 /// A runtime that takes the input lines of `stategraph run`.
 ///
@@ -34,6 +39,9 @@ pub struct Session {
     dt: f64,
     /// Saves by name; `None` while they go to files.
     pub(crate) saves: Option<HashMap<String, Save>>,
+    stand_in: StandIn,
+    /// What the stand-in knew when each save of the whole runtime was made.
+    memories: HashMap<String, Memory>,
 }
 
 /// Something that a [`Session`] has to say.
@@ -44,6 +52,8 @@ pub enum Report<'a> {
     Output(&'a Output),
     /// The answer to `show`, for each instance addressed.
     Show(Instance<'a>),
+    /// The answer to `ask`, for each instance addressed.
+    Answer(InstanceId, &'a Outcome),
     /// A problem in a file, such as a warning about a graph that `spawn` has loaded.
     Diagnostic(&'a Diagnostic),
     /// A tick of so many seconds is over: none, if an observer has paused the game.
@@ -64,7 +74,7 @@ type Listener<'a> = &'a mut dyn FnMut(Report<'_>) -> ControlFlow<()>;
 impl Session {
     /// A session in which a plain `tick` lasts `1 / hz` seconds.
     pub fn new(runtime: Runtime, hz: f64) -> Self {
-        Self { runtime, dt: 1.0 / hz, saves: None }
+        Self { runtime, dt: 1.0 / hz, saves: None, stand_in: StandIn::default(), memories: HashMap::new() }
     }
 
     /// Keeps saves in memory by their names, so that no line can read or write a file of its choosing.
@@ -99,16 +109,38 @@ impl Session {
     }
 
     pub(crate) fn perform(&mut self, line: &Line, listener: Listener<'_>) -> ControlFlow<()> {
+        self.carry_out(line, listener)?;
+        self.send_due_replies(listener)
+    }
+
+    fn carry_out(&mut self, line: &Line, listener: Listener<'_>) -> ControlFlow<()> {
         let result = match &line.verb {
             Verb::Tick { count, dt } => self.tick(*count, dt.unwrap_or(self.dt), listener)?,
             Verb::Order(order) => {
-                return self.for_each(line.to, listener, |runtime, id, _| {
-                    ControlFlow::Continue(runtime.apply(Input::To(id, order.clone())).map(drop))
+                let is_question = matches!(order, Order::WouldSend(..) | Order::WouldCommand(..));
+                return self.for_each(line.to, listener, |session, id, listener| {
+                    let applied = session.runtime.apply(Input::To(id, order.clone()));
+                    if let Ok(Some(outcome)) =
+                        applied.as_ref().map(|it| it.outcome.as_ref().filter(|_| is_question))
+                    {
+                        session.drain(listener)?;
+                        listener(Report::Answer(id, outcome))?;
+                    }
+                    ControlFlow::Continue(applied.map(drop))
                 });
             }
+            Verb::ReplyToLast(event, payload) => {
+                return self.for_each(line.to, listener, |session, id, _| {
+                    ControlFlow::Continue(session.reply_to_last(id, event, payload))
+                });
+            }
+            Verb::Answer(habit) => {
+                self.stand_in.learn(line.to, habit.clone());
+                Ok(())
+            }
             Verb::Show => {
-                return self.for_each(line.to, listener, |runtime, id, listener| {
-                    match runtime.instance(id) {
+                return self.for_each(line.to, listener, |session, id, listener| {
+                    match session.runtime.instance(id) {
                         Ok(instance) => listener(Report::Show(instance)).map_continue(Ok),
                         Err(error) => ControlFlow::Continue(Err(error)),
                     }
@@ -155,6 +187,7 @@ impl Session {
                 return ControlFlow::Continue(Err(error));
             }
             self.drain(listener)?;
+            self.send_due_replies(listener)?;
             listener(Report::Ticked(if self.runtime.is_held() { 0.0 } else { dt }))?;
         }
         ControlFlow::Continue(Ok(()))
@@ -165,7 +198,7 @@ impl Session {
         &mut self,
         to: Option<InstanceId>,
         listener: Listener<'_>,
-        act: impl Fn(&mut Runtime, InstanceId, Listener<'_>) -> ControlFlow<(), Result<(), Error>>,
+        act: impl Fn(&mut Self, InstanceId, Listener<'_>) -> ControlFlow<(), Result<(), Error>>,
     ) -> ControlFlow<()> {
         let ids = self.addressed(to);
         if ids.is_empty() {
@@ -173,7 +206,11 @@ impl Session {
         }
         let mut reported = Vec::new();
         for id in ids {
-            let error = act(&mut self.runtime, id, listener)?.err().map(|error| error.to_string());
+            // A child may have gone with what the line did to its parent.
+            if to.is_none() && self.runtime.instance(id).is_err() {
+                continue;
+            }
+            let error = act(self, id, listener)?.err().map(|error| error.to_string());
             self.drain(listener)?;
             if let Some(message) = error.filter(|message| !reported.contains(message)) {
                 listener(Report::Error(&message))?;
@@ -189,6 +226,9 @@ impl Session {
 
     fn save(&mut self, only: Option<InstanceId>, name: &str) -> Result<(), Error> {
         let save = only.map_or_else(|| self.runtime.save(), |id| self.runtime.save_instance(id))?;
+        if only.is_none() {
+            self.memories.insert(name.to_owned(), self.stand_in.memory.clone());
+        }
         let Some(saves) = &mut self.saves else { return save.write(name) };
         saves.insert(name.to_owned(), save);
         Ok(())
@@ -203,11 +243,44 @@ impl Session {
         match (&line.verb, line.to) {
             (Verb::Respawn(_), _) => Ok(vec![self.runtime.spawn_saved(&save)?.1]),
             (_, Some(id)) => Ok(vec![self.runtime.restore_instance(id, &save)?]),
-            (_, None) => self.runtime.restore(&save),
+            (_, None) => self.runtime.restore(&save).inspect(|_| {
+                self.stand_in.memory = self.memories.get(name).cloned().unwrap_or_default();
+            }),
         }
     }
 
+    fn reply_to_last(&mut self, id: InstanceId, event: &Name, payload: &Value) -> Result<(), Error> {
+        self.runtime.instance(id)?;
+        let nothing = || Error::Value(format!("instance {id} has emitted nothing to reply to"));
+        let visit = self.stand_in.last_emit(id).ok_or_else(nothing)?;
+        self.runtime.reply(id, visit, event, payload).map(drop)
+    }
+
+    fn send_due_replies(&mut self, listener: Listener<'_>) -> ControlFlow<()> {
+        for round in 0.. {
+            let due = self.stand_in.take_due(&self.runtime);
+            if due.is_empty() {
+                break;
+            } else if round == MAX_REPLY_ROUNDS
+                || due.len() > MAX_REPLY_ROUNDS * self.runtime.instance_count()
+            {
+                return listener(Report::Error(
+                    "`answer` replies go round with no time passing: give one a delay",
+                ));
+            }
+            for reply in due {
+                // An error means that an earlier reply has despawned the instance.
+                let _ = self.runtime.reply(reply.id, reply.visit, reply.event, ());
+                self.drain(listener)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
     fn drain(&mut self, listener: Listener<'_>) -> ControlFlow<()> {
-        self.runtime.outputs().try_for_each(|output| listener(Report::Output(&output)))
+        self.runtime.outputs().try_for_each(|output| {
+            self.stand_in.observe(&output);
+            listener(Report::Output(&output))
+        })
     }
 }

@@ -89,6 +89,10 @@ pub enum Order {
     Enable(Name, bool),
     /// [`Runtime::restore_instance`]
     Restore(Save),
+    /// [`Runtime::would_send`]
+    WouldSend(Name, Value),
+    /// [`Runtime::would_command`]
+    WouldCommand(Name, Value),
 }
 
 /// A [`Spawn`](crate::Spawn) that holds only plain data. In a text format, all but `graph` may be left out.

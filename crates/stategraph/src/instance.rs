@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 use stategraph_graph::{AsName, Name, StateIx, Value};
-use stategraph_machine::{InstanceId, TimerInfo, View, VisitId};
+use stategraph_machine::{InstanceId, OpenSpan, TimerInfo, View, VisitId};
 
 use crate::Error;
 use crate::lua::Engine;
@@ -142,9 +142,39 @@ impl<'a> Instance<'a> {
         self.view.can_rotate()
     }
 
-    /// The command that waits in its buffer.
+    /// The first of the commands that wait in its buffer.
     pub fn held_command(self) -> Option<&'a Name> {
+        self.held_commands().next()
+    }
+
+    /// The commands that wait in its buffer, in the order in which they are offered.
+    pub fn held_commands(self) -> impl Iterator<Item = &'a Name> {
         self.view.held()
+    }
+
+    /// The events that its states have deferred, oldest first.
+    pub fn deferred_events(self) -> impl Iterator<Item = &'a Name> {
+        self.view.deferred()
+    }
+
+    /// Its open spans, outer states first. Those of a suspended state count, though their tags do not.
+    pub fn open_spans(self) -> Vec<OpenSpan> {
+        self.view.open_spans()
+    }
+
+    /// The seconds for which moves that target the state are still refused; 0 if it is not cooling down.
+    pub fn cooldown_of(self, state: impl AsName) -> f64 {
+        self.find(state).map_or(0.0, |state| self.view.cooldown(state))
+    }
+
+    /// The states that are cooling down, in file order, each with the seconds left.
+    pub fn cooldowns(self) -> impl Iterator<Item = (&'a Name, f64)> {
+        self.view.cooling().into_iter().map(move |state| (self.name(state), self.view.cooldown(state)))
+    }
+
+    /// The instance whose script spawned it, which may be gone by now. `None` unless it is a child.
+    pub fn parent(self) -> Option<InstanceId> {
+        self.view.parent()
     }
 
     /// Its timers that have yet to fire, outer states first.

@@ -69,9 +69,9 @@ fn a_damaged_or_newer_recording_is_a_clear_error() {
     for (old, new, cause) in [
         ("\"load\"", "\"lode\"", "the recording is damaged at line 3: its checksum does not match"),
         (
-            "recording 1",
             "recording 2",
-            "the recording has format version 2, and this release reads up to version 1",
+            "recording 3",
+            "the recording has format version 3, and this release reads up to version 2",
         ),
         ("stategraph", "other", "this is not a stategraph recording"),
     ] {

@@ -2,7 +2,8 @@
 
 use super::fields::{Field, Fields, Struct};
 use super::reader::{Reader, items};
-use super::{ActionDef, DelayDef, MoveDef, RuleDef, TimerDef, shadows, tags};
+use super::values::Entry;
+use super::{ActionDef, MoveDef, RuleDef, TimerDef, WeightDef, shadows, tags};
 use crate::syntax::{Kind, Node};
 use crate::{EventPattern, Value};
 
@@ -17,7 +18,14 @@ impl Reader<'_> {
             let action = self.action(item, &fields);
             match fields.get("on") {
                 Some(on) => rules.push(RuleDef { on: self.events(on), action, shadowed_by: Vec::new() }),
-                None => watches.push(action),
+                None => {
+                    if let Some(pick) = fields.field("pick").filter(|_| !fields.has_strays) {
+                        let help =
+                            "add `on`, or move it to a timer; a watch is tried too often to draw fairly";
+                        self.error(pick.key, "a watch cannot `pick`", help);
+                    }
+                    watches.push(action);
+                }
             }
         }
         shadows::mark(&mut rules);
@@ -27,15 +35,18 @@ impl Reader<'_> {
     }
 
     fn events(&mut self, node: &Node) -> Vec<EventPattern> {
-        let events = items(Some(node));
-        if events.is_empty() {
+        if items(Some(node)).is_empty() {
             self.error(node, "`on` names no event", "name one, or remove `on` to make this rule a watch");
         }
+        self.patterns(Some(node))
+    }
+
+    pub fn patterns(&mut self, node: Option<&Node>) -> Vec<EventPattern> {
         let pattern = |item| {
             let name = self.name(item, "an event's name")?;
             Some(if name.ends_with('*') { EventPattern::parse(&name) } else { EventPattern::Exact(name) })
         };
-        events.iter().filter_map(pattern).collect()
+        items(node).iter().filter_map(pattern).collect()
     }
 
     pub fn timers(&mut self, node: Option<&Node>) -> Vec<TimerDef> {
@@ -69,45 +80,6 @@ impl Reader<'_> {
         Some(TimerDef { first: after.or(frames), every, action: self.action(node, &fields) })
     }
 
-    fn delay(&mut self, node: &Node) -> Option<DelayDef> {
-        match &node.kind {
-            Kind::Literal(Value::Int(_) | Value::Float(_)) => self.seconds(node).map(DelayDef::Time),
-            Kind::Literal(Value::String(_)) => self.expression(node).map(DelayDef::Expression),
-            Kind::Tuple(ends) | Kind::List(ends) if ends.len() == 2 => {
-                let (low, high) = self.seconds(&ends[0]).zip(self.seconds(&ends[1]))?;
-                if low > high {
-                    self.error(node, "this range ends before it starts", "put the shorter time first");
-                    return None;
-                }
-                Some(DelayDef::Random(low, high))
-            }
-            _ => {
-                let help = "write seconds (`0.5`), a random range (`(2.0, 4.0)`) or an expression (`\"self.delay\"`)";
-                self.expected(node, "a time", help)
-            }
-        }
-    }
-
-    fn period(&mut self, node: &Node) -> Option<DelayDef> {
-        let delay = self.delay(node)?;
-        if matches!(delay, DelayDef::Time(0) | DelayDef::Random(_, 0)) {
-            let help = "it would fire without end; write a longer time, or use `update` to run every tick";
-            self.error(node, "`every` is zero, or rounds to zero", help);
-            return None;
-        }
-        Some(delay)
-    }
-
-    fn frames(&mut self, node: &Node) -> Option<DelayDef> {
-        const HELP: &str = "write a count, such as `12`; for seconds, use `after`";
-        let count = self.number(node, "a number of frames", HELP)?;
-        if count.fract() != 0.0 || !(0.0..=f64::from(u32::MAX)).contains(&count) {
-            self.error(node, format_args!("`frames` must be a whole number from 0 to {}", u32::MAX), HELP);
-            return None;
-        }
-        Some(DelayDef::Frames(self.spanned(node, count as u32)))
-    }
-
     fn action(&mut self, node: &Node, fields: &Fields) -> ActionDef {
         let errors_before = self.errors;
         let (with, without) = (self.tags(fields.get("with")), self.tags(fields.get("without")));
@@ -116,12 +88,13 @@ impl Reader<'_> {
         let action = ActionDef {
             emit: event("emit"),
             send: event("send"),
+            name: fields.get("name").and_then(|node| self.name(node, "a name")),
             when: fields.get("when").and_then(|node| self.expression(node)),
             with: tags::names(with),
             without: tags::names(without),
             untag: tags::names(self.tags(fields.get("untag"))),
             tag: self.compatible_tags(fields.get("tag")),
-            call: self.handlers(fields.get("call")).unwrap_or_default(),
+            call: self.own_handlers(fields.get("call")),
             movement: self.movement(fields),
             args: fields.written("args").map(|field| self.value(field.value)),
             force: self.is_true(fields.get("force")),
@@ -146,8 +119,10 @@ impl Reader<'_> {
 
     fn movement(&mut self, fields: &Fields) -> Option<MoveDef> {
         let pop = fields.field("pop").filter(|field| self.is_true(Some(field.value)));
-        let mut moves: Vec<Field> =
-            [fields.field("go"), fields.field("push"), pop].into_iter().flatten().collect();
+        let mut moves: Vec<Field> = [fields.field("go"), fields.field("push"), fields.field("pick"), pop]
+            .into_iter()
+            .flatten()
+            .collect();
         moves.sort_by_key(|field| field.key.bytes.start);
         let (first, others) = moves.split_first()?;
         for other in others {
@@ -163,7 +138,37 @@ impl Reader<'_> {
         match first.name {
             "go" => self.spanned_name(first.value, "a state's name").map(MoveDef::Go),
             "push" => self.spanned_name(first.value, "a state's name").map(MoveDef::Push),
+            "pick" => self.pick(first.value),
             _ => Some(MoveDef::Pop),
         }
+    }
+
+    fn pick(&mut self, node: &Node) -> Option<MoveDef> {
+        const EXAMPLE: &str = "{\"slam\": 3, \"bite\": 1}";
+        let entries = self.unique_entries(node, "state", EXAMPLE)?;
+        if entries.is_empty() {
+            self.error(
+                node,
+                "`pick` names no state",
+                format_args!("write states and weights, such as `{EXAMPLE}`"),
+            );
+        }
+        let choice = |Entry { name, key, value }| {
+            let target = self.key_name(key, name, "a state's name")?;
+            Some((self.spanned(key, target), self.weight(value)?))
+        };
+        Some(MoveDef::Pick(entries.into_iter().filter_map(choice).collect()))
+    }
+
+    fn weight(&mut self, node: &Node) -> Option<WeightDef> {
+        const HELP: &str = "write a number from 0, or an expression in double quotes";
+        if matches!(node.kind, Kind::Literal(Value::String(_))) {
+            return self.expression(node).map(WeightDef::Expression);
+        }
+        let weight = self.number(node, "a weight", HELP)?;
+        if !(weight.is_finite() && weight >= 0.0) {
+            self.error(node, "a weight must be finite, and not negative", HELP);
+        }
+        Some(WeightDef::Fixed(weight))
     }
 }

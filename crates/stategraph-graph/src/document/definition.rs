@@ -1,7 +1,7 @@
 //! What a file says, before names are resolved. A field that is `None` is left to lower layers.
 
 use crate::time::Flicks;
-use crate::{EventPattern, History, Name, Span, Value};
+use crate::{Buffer, EventPattern, History, Name, Span, Value};
 
 /// Something with the place where it is written.
 #[derive(Debug, Clone)]
@@ -19,20 +19,25 @@ pub(crate) struct FileDef {
     pub include: Vec<Spanned<Name>>,
     pub templates: Vec<StateDef>,
     pub vars: Vec<(Name, Value)>,
-    pub buffer: Option<Flicks>,
+    pub buffer: Option<Buffer>,
     pub fps: Option<f64>,
     pub transition: Handlers,
     pub reload: Handlers,
     /// An error kept states or templates from being read, so a name that is unknown may be one of them.
     pub has_gaps: bool,
+    /// Some state or template says `scope: true`.
+    pub has_scopes: bool,
 }
 
 /// One definition of a state or template, or the graph's own fields.
 #[derive(Debug)]
 pub(crate) struct StateDef {
     pub name: Spanned<Name>,
-    pub like: Option<Spanned<Name>>,
+    /// Lowest first.
+    pub like: Vec<Spanned<Name>>,
     pub replace: bool,
+    pub is_scope: bool,
+    pub drop: Vec<Spanned<Name>>,
     pub tags: Vec<Name>,
     pub data: Option<Value>,
     pub enter: Handlers,
@@ -43,6 +48,7 @@ pub(crate) struct StateDef {
     pub updates: [Handlers; 3],
     pub task: Option<Code>,
     pub can_enter: Option<Code>,
+    pub cooldown: Option<DelayDef>,
     pub restart: Option<bool>,
     pub initial: Option<Spanned<Name>>,
     pub history: Option<Spanned<History>>,
@@ -52,9 +58,22 @@ pub(crate) struct StateDef {
     pub rules: Vec<RuleDef>,
     pub watches: Vec<ActionDef>,
     pub timers: Vec<TimerDef>,
+    pub spans: Vec<SpanDef>,
+    pub defer: Vec<EventPattern>,
     pub children: Vec<StateDef>,
     /// The length of its text without its children's.
     pub bytes: usize,
+    /// The length of its `data` alone.
+    pub data_bytes: usize,
+}
+
+impl StateDef {
+    /// The `name` of each rule, timer and span that has one.
+    pub fn part_names(&self) -> impl Iterator<Item = &Name> {
+        let actions = self.rules.iter().map(|rule| &rule.action).chain(&self.watches);
+        let actions = actions.chain(self.timers.iter().map(|timer| &timer.action));
+        actions.map(|action| &action.name).chain(self.spans.iter().map(|span| &span.name)).flatten()
+    }
 }
 
 pub(crate) type Handlers = Option<Vec<Code>>;
@@ -64,6 +83,30 @@ pub(crate) type Handlers = Option<Vec<Code>>;
 pub(crate) struct Code {
     pub module: Option<Name>,
     pub text: Name,
+    pub form: Form,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    /// The name of a function.
+    Named,
+    /// Lua text.
+    Written,
+    /// `"..."`, which stands for the handlers of the lower layers.
+    Inherited,
+}
+
+#[derive(Debug)]
+pub(crate) struct SpanDef {
+    pub name: Option<Name>,
+    /// `None` after an error.
+    pub ends: Option<[DelayDef; 2]>,
+    pub when: Option<Code>,
+    pub tags: Vec<Name>,
+    pub defer: Vec<EventPattern>,
+    pub enter: Vec<Code>,
+    pub exit: Vec<Code>,
     pub span: Span,
 }
 
@@ -89,10 +132,12 @@ pub(crate) enum DelayDef {
     Random(Flicks, Flicks),
     Expression(Code),
     Frames(Spanned<u32>),
+    FramesExpression(Code),
 }
 
 #[derive(Debug)]
 pub(crate) struct ActionDef {
+    pub name: Option<Name>,
     pub when: Option<Code>,
     pub with: Vec<Name>,
     pub without: Vec<Name>,
@@ -117,4 +162,11 @@ pub(crate) enum MoveDef {
     Go(Spanned<Name>),
     Push(Spanned<Name>),
     Pop,
+    Pick(Vec<(Spanned<Name>, WeightDef)>),
+}
+
+#[derive(Debug)]
+pub(crate) enum WeightDef {
+    Fixed(f64),
+    Expression(Code),
 }

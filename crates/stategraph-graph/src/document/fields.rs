@@ -23,10 +23,23 @@ const COMMON: &[&str] = &[
     "history",
     "parallel",
     "like",
+    "spans",
+    "defer",
+    "drop",
 ];
-const STATE_ONLY: &[&str] = &["can_enter", "final", "replace", "was"];
-const GRAPH_ONLY: &[&str] =
-    &["script", "vars", "buffer", "fps", "transition", "reload", "include", "templates", "partial"];
+const STATE_ONLY: &[&str] = &["can_enter", "final", "replace", "was", "scope", "cooldown"];
+const GRAPH_ONLY: &[&str] = &[
+    "script",
+    "vars",
+    "buffer",
+    "fps",
+    "transition",
+    "reload",
+    "include",
+    "templates",
+    "partial",
+    "variant_key",
+];
 const ACTION: &[&str] = &[
     "when",
     "with",
@@ -44,8 +57,11 @@ const ACTION: &[&str] = &[
     "while_busy",
     "reenter",
     "history",
+    "pick",
+    "name",
 ];
 const TIMER_ONLY: &[&str] = &["after", "every", "frames"];
+const SPAN: &[&str] = &["frames", "seconds", "when", "tags", "defer", "enter", "exit", "name"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Struct {
@@ -53,6 +69,7 @@ pub(super) enum Struct {
     State,
     Rule,
     Timer,
+    Span,
 }
 
 impl Struct {
@@ -63,6 +80,7 @@ impl Struct {
             Self::State => ("State", "a state", "(tags: [\"busy\"])"),
             Self::Rule => ("Rule", "a rule", "(on: \"hit\", go: \"hurt\")"),
             Self::Timer => ("Timer", "a timer", "(after: 0.5, go: \"idle\")"),
+            Self::Span => ("Span", "a span", "(frames: (4, 7), tags: [\"hitbox\"])"),
         }
     }
 
@@ -72,6 +90,7 @@ impl Struct {
             Self::State => (COMMON, STATE_ONLY),
             Self::Rule => (&["on"], ACTION),
             Self::Timer => (TIMER_ONLY, ACTION),
+            Self::Span => (SPAN, &[]),
         };
         first.iter().chain(second).copied()
     }
@@ -94,6 +113,12 @@ impl Struct {
             }
             Self::Graph | Self::State if TIMER_ONLY.contains(&field) => {
                 Some("it belongs to a timer: write `timers: [(...)]`")
+            }
+            Self::Span if matches!(field, "from" | "to" | "after") => {
+                Some("write both ends together: `frames: (4, 7)` or `seconds: (0.1, 0.2)`")
+            }
+            Self::Span if matches!(field, "call" | "emit" | "send" | "go") => {
+                Some("it belongs to a rule or timer; a span acts through `enter` and `exit`")
             }
             _ => None,
         }

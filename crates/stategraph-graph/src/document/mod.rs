@@ -1,13 +1,17 @@
 //! One file, read and checked as far as it can be without the others.
 
 mod action;
+mod code;
 mod definition;
 mod fields;
 mod reader;
 mod shadows;
+mod spans;
 mod state;
 mod tags;
+mod times;
 mod values;
+mod variants;
 
 use std::sync::Arc;
 

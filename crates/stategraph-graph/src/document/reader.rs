@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Code, Spanned};
+use super::Spanned;
+use super::variants::Variants;
 use crate::diagnostic::{Problems, Quoted};
 use crate::syntax::{self, Kind, Node};
 use crate::{History, Name, SourceText, Span, Value};
@@ -20,9 +21,12 @@ pub(super) struct Reader<'a> {
     pub names_a_script: bool,
     /// See [`FileDef::has_gaps`](super::FileDef::has_gaps).
     pub has_gaps: bool,
+    /// See [`FileDef::has_scopes`](super::FileDef::has_scopes).
+    pub has_scopes: bool,
+    pub variants: Variants,
     /// How many errors the methods below have reported.
     pub errors: usize,
-    /// How many definitions, rules and timers have been read.
+    /// How many definitions, rules, timers and spans have been read.
     pub parts: usize,
     /// Equal names share their text, which saves memory and makes them compare by address.
     names: FxHashMap<Box<str>, Name>,
@@ -37,6 +41,8 @@ impl<'a> Reader<'a> {
             script: None,
             names_a_script: false,
             has_gaps: false,
+            has_scopes: false,
+            variants: Variants::default(),
             errors: 0,
             parts: 0,
             names,
@@ -114,11 +120,7 @@ impl<'a> Reader<'a> {
 
     pub fn name(&mut self, node: &Node, what: &str) -> Option<Name> {
         let text = self.string(node, what)?;
-        if text.is_empty() {
-            self.error(node, format_args!("{what} cannot be empty"), "write some text between the quotes");
-            return None;
-        }
-        Some(self.intern(text))
+        self.key_name(node, text, what)
     }
 
     pub fn spanned_name(&mut self, node: &Node, what: &str) -> Option<Spanned<Name>> {
@@ -155,42 +157,6 @@ impl<'a> Reader<'a> {
             self.problems.unknown(&span, "kind of history", word, KINDS.map(|(name, _)| name), HELP);
         }
         found.map(|&(_, value)| Spanned { value, span })
-    }
-
-    pub fn expression(&mut self, node: &Node) -> Option<Code> {
-        let text = self.string(node, "a Lua expression")?;
-        if text.trim().is_empty() {
-            self.error(
-                node,
-                "an expression cannot be empty",
-                "write Lua between the quotes, or remove the field",
-            );
-            return None;
-        }
-        Some(Code { module: self.script.clone(), text: self.intern(text), span: self.span(node) })
-    }
-
-    pub fn handler(&mut self, node: &Node) -> Option<Code> {
-        let written = self.name(node, "a handler's name")?;
-        let (module, text) = match written.rsplit_once('.') {
-            Some(("", _) | (_, "")) => {
-                let message = format!("{} is not a handler's name", Quoted(&written));
-                self.error(node, message, "write \"function\" or \"module.function\"");
-                return None;
-            }
-            Some((module, function)) => (self.intern(module), self.intern(function)),
-            None if self.names_a_script => (self.script.clone()?, written),
-            None => {
-                let help = format!("give this file a `script`, or write \"module.{:.80}\"", written.as_str());
-                self.error(node, format_args!("the handler {} has no module", Quoted(&written)), help);
-                return None;
-            }
-        };
-        Some(Code { module: Some(module), text, span: self.span(node) })
-    }
-
-    pub fn handlers(&mut self, node: Option<&Node>) -> Option<Vec<Code>> {
-        node.map(|node| items(Some(node)).iter().filter_map(|item| self.handler(item)).collect())
     }
 }
 

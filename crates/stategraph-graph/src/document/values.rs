@@ -1,10 +1,11 @@
-//! Reads values, maps and times.
+//! Reads values and maps.
+
+use std::collections::hash_map::Entry as MapEntry;
 
 use rustc_hash::FxHashMap;
 
 use super::reader::Reader;
 use crate::syntax::{Kind, Node};
-use crate::time::{self, Flicks};
 use crate::{Name, Value};
 
 /// The methods of `self`, which no var may be named after.
@@ -99,10 +100,7 @@ impl<'a> Reader<'a> {
     fn value_at(&mut self, node: &Node, depth: usize) -> Option<Value> {
         match &node.kind {
             Kind::Literal(value) => Some(value.clone()),
-            Kind::Word => {
-                let help = "text goes in double quotes; the only bare words are `true`, `false` and `None`";
-                self.expected(node, "a value", help)
-            }
+            Kind::Word => self.bare_word(node),
             Kind::Range => self.expected(node, "a value", "write a pair, such as `(1, 5)`"),
             Kind::HugeInteger => {
                 self.expected(node, "a value", "write it as a float, with `.0`, or as a string")
@@ -112,17 +110,63 @@ impl<'a> Reader<'a> {
                 self.error(node, message, "flatten it, or build it in a script");
                 None
             }
-            Kind::List(items) | Kind::Tuple(items) => Some(Value::List(
-                items.iter().map(|item| self.value_at(item, depth + 1).unwrap_or_default()).collect(),
-            )),
-            Kind::Map(_) | Kind::Struct(_) => {
-                let entries = self.unique_entries(node, "key", "{\"x\": 1}")?;
-                let pair = |entry: Entry| {
-                    (entry.name.into(), self.value_at(entry.value, depth + 1).unwrap_or_default())
-                };
-                Some(Value::Map(entries.into_iter().map(pair).collect()))
+            Kind::List(items) | Kind::Tuple(items) => {
+                self.check_variants_in(items);
+                let items = items.iter().map(|item| self.value_at(item, depth + 1).unwrap_or_default());
+                let list = Value::List(items.collect());
+                Some(self.with_variant(node, list))
+            }
+            Kind::Map(entries) | Kind::Struct(entries) => {
+                let map = self.map(entries, matches!(node.kind, Kind::Struct(_)), depth);
+                Some(self.with_variant(node, map))
             }
         }
+    }
+
+    fn bare_word(&mut self, node: &Node) -> Option<Value> {
+        let meant = match self.word(node) {
+            "True" | "TRUE" => "true",
+            "False" | "FALSE" => "false",
+            "nil" | "null" | "NULL" => "None",
+            word => return Some(word.into()),
+        };
+        self.expected(node, "a value", format_args!("write `{meant}`, or put text in double quotes"))
+    }
+
+    fn map(&mut self, entries: &[(Node, Node)], is_struct: bool, depth: usize) -> Value {
+        let (mut map, mut firsts) = (Vec::new(), FxHashMap::default());
+        for (key_node, value) in entries {
+            let key = match &key_node.kind {
+                _ if is_struct => Some(self.word(key_node).into()),
+                Kind::Word => self.bare_word(key_node),
+                Kind::Literal(key @ (Value::String(_) | Value::Int(_) | Value::Bool(_))) => Some(key.clone()),
+                _ => self.expected(key_node, "a key", "write a string, an integer, `true` or `false`"),
+            };
+            let Some(key) = key else { continue };
+            let text = key.to_string();
+            if let Some(name) = key.as_str() {
+                self.check_variant_under(name, value);
+            }
+            match firsts.entry(text) {
+                MapEntry::Vacant(unseen) => {
+                    unseen.insert(key_node);
+                    map.push((key, self.value_at(value, depth + 1).unwrap_or_default()));
+                }
+                MapEntry::Occupied(first) => {
+                    self.repeated("key", key.as_str().unwrap_or(first.key()), key_node, first.get());
+                }
+            }
+        }
+        Value::Map(map)
+    }
+
+    /// A map's key as a name.
+    pub fn key_name(&mut self, key: &Node, text: &str, what: &str) -> Option<Name> {
+        if text.is_empty() {
+            self.error(key, format_args!("{what} cannot be empty"), "write some text between the quotes");
+            return None;
+        }
+        Some(self.intern(text))
     }
 
     pub fn vars(&mut self, node: &Node) -> Vec<(Name, Value)> {
@@ -134,44 +178,10 @@ impl<'a> Reader<'a> {
             if METHOD_NAMES.contains(&name) {
                 let help = format!("it would hide `self:{name}()`; pick another name, such as `my_{name}`");
                 self.error(key, format_args!("the var `{name}` has the name of a method"), help);
-            } else if name.is_empty() {
-                self.error(key, "a var's name cannot be empty", "write some text between the quotes");
             } else {
-                vars.push((self.intern(name), value));
+                vars.extend(self.key_name(key, name, "a var's name").map(|name| (name, value)));
             }
         }
         vars
-    }
-
-    pub fn number(&mut self, node: &Node, what: &str, help: &str) -> Option<f64> {
-        match &node.kind {
-            Kind::Literal(value) => value.as_f64(),
-            _ => None,
-        }
-        .or_else(|| self.expected(node, what, help))
-    }
-
-    pub fn seconds(&mut self, node: &Node) -> Option<Flicks> {
-        let seconds = self.number(node, "a number of seconds", "write a number, such as `0.5`")?;
-        let flicks = time::from_seconds(seconds);
-        if flicks.is_none() {
-            let message = match seconds {
-                _ if !seconds.is_finite() => "a time must be a finite number",
-                ..0.0 => "a time cannot be negative",
-                _ => "a time cannot be longer than 100 years",
-            };
-            self.error(node, message, format_args!("write seconds, from 0 to {}", time::MAX_SECONDS));
-        }
-        flicks
-    }
-
-    pub fn fps(&mut self, node: &Node) -> Option<f64> {
-        const HELP: &str = "write the animation's frames a second, such as `30`";
-        let fps = self.number(node, "a number", HELP)?;
-        if fps > 0.0 && fps.is_finite() {
-            return Some(fps);
-        }
-        self.error(node, "`fps` must be a finite number above zero", HELP);
-        None
     }
 }

@@ -10,14 +10,17 @@ impl State {
     #[rustfmt::skip]
     pub fn has_nothing_to_run(&self) -> bool {
         let Self {
-            enter, exit, updates, task, watches, timers, is_final,
+            enter, exit, updates, task, watches, timers, spans, cooldown, is_final,
             name: _, parent: _, end: _, shape: _, initial: _, history: _, restart: _, can_enter: _, tags: _,
             builtin_tags: _, data: _, pause: _, resume: _, rules: _, is_quiet: _, was: _, span: _,
+            own_name: _, scope: _, is_scope: _, defer: _, hears_events: _,
         } = self;
         [enter, exit].into_iter().chain(updates).all(Vec::is_empty)
             && task.is_none()
             && watches.is_empty()
             && timers.is_empty()
+            && spans.is_empty()
+            && cooldown.is_none()
             && !is_final
     }
 
@@ -26,12 +29,13 @@ impl State {
     #[rustfmt::skip]
     pub fn admits_any_move(&self) -> bool {
         let Self {
-            restart, can_enter,
+            restart, can_enter, cooldown,
             name: _, parent: _, end: _, shape: _, initial: _, history: _, is_final: _, tags: _, builtin_tags: _,
             data: _, enter: _, exit: _, pause: _, resume: _, updates: _, task: _, rules: _, watches: _,
-            timers: _, is_quiet: _, was: _, span: _,
+            timers: _, is_quiet: _, was: _, span: _, own_name: _, scope: _, is_scope: _, spans: _, defer: _,
+            hears_events: _,
         } = self;
-        *restart && can_enter.is_none()
+        *restart && can_enter.is_none() && cooldown.is_none()
     }
 }
 
@@ -41,11 +45,11 @@ impl Action {
     #[rustfmt::skip]
     pub fn is_unconditional(&self) -> bool {
         let Self {
-            when, with, without,
+            when, with, without, pick,
             untag: _, tag: _, call: _, emit: _, send: _, movement: _, args: _, force: _, while_busy: _,
-            reenter: _, history: _, span: _,
+            reenter: _, history: _, span: _, name: _,
         } = self;
-        when.is_none() && with.is_empty() && without.is_empty()
+        when.is_none() && with.is_empty() && without.is_empty() && pick.is_empty()
     }
 
     /// Whether it does anything but move.
@@ -55,7 +59,7 @@ impl Action {
         let Self {
             untag, tag, call, emit, send,
             when: _, with: _, without: _, movement: _, args: _, force: _, while_busy: _, reenter: _,
-            history: _, span: _,
+            history: _, span: _, name: _, pick: _,
         } = self;
         !untag.is_empty() || !tag.is_empty() || !call.is_empty() || emit.is_some() || send.is_some()
     }

@@ -1,18 +1,21 @@
 //! The compiled graph: a tree of states in one array, with every name resolved.
 
 mod absences;
+mod buffer;
+mod function;
+mod names;
 mod rule;
 mod state;
 
 use std::ops::Index;
 
-use rustc_hash::FxHashMap;
-
-pub use rule::{Action, Delay, EventPattern, Move, Rule, Timer};
+pub use buffer::Buffer;
+pub use function::{Function, FunctionIx, FunctionKind, Role, Script};
+pub use names::Names;
+pub use rule::{Action, Delay, EventPattern, Move, Rule, Timer, VisitSpan, Weight};
 pub use state::{BuiltinTags, History, Phase, Shape, State, StateIx};
 
-use crate::time::Flicks;
-use crate::{Name, Span, Value};
+use crate::{Name, Value};
 
 /// A checked graph, with its includes and templates merged in.
 #[derive(Debug)]
@@ -22,11 +25,11 @@ pub struct Graph {
     /// Parents before children, siblings in file order. The first is the graph itself.
     pub states: Vec<State>,
     /// Every state but the root.
-    pub by_name: FxHashMap<Name, StateIx>,
+    pub names: Names,
     /// The blackboard's defaults, in file order.
     pub vars: Vec<(Name, Value)>,
-    /// How long an unused command is held.
-    pub buffer: Flicks,
+    /// Which unused commands are held, and for how long.
+    pub buffer: Buffer,
     /// Animation frames a second, if frames are not ticks.
     pub fps: Option<f64>,
     /// Called between the exits and entries of every move.
@@ -42,13 +45,16 @@ pub struct Graph {
 impl Graph {
     /// A graph of these states, with nothing else set.
     pub fn new(name: Name, states: Vec<State>) -> Self {
-        let named = states.iter().enumerate().skip(1);
+        let mut names = Names::default();
+        for (ix, state) in (0..).map(StateIx).zip(&states).skip(1) {
+            names.add(ix, &state.name, state.scope, &state.own_name);
+        }
         Self {
             name,
-            by_name: named.map(|(ix, state)| (state.name.clone(), StateIx(ix as u16))).collect(),
+            names,
             states,
             vars: Vec::new(),
-            buffer: 0,
+            buffer: Buffer::default(),
             fps: None,
             transition: Vec::new(),
             reload: Vec::new(),
@@ -57,10 +63,33 @@ impl Graph {
         }
     }
 
-    /// The state of this name.
+    /// The state of this full name.
     #[inline]
     pub fn find(&self, name: &Name) -> Option<StateIx> {
-        self.by_name.get(name).copied()
+        self.names.full(name)
+    }
+
+    /// The state that a name means to the code of `from`: one in its scopes, or else one of that full name.
+    #[inline]
+    pub fn look_up(&self, from: StateIx, name: &Name) -> Option<StateIx> {
+        self.names.look_up(self.scopes_seen_by(from), name)
+    }
+
+    /// The state itself if it is a scope, then each scope around it.
+    #[inline]
+    pub fn scopes_seen_by(&self, state: StateIx) -> impl Iterator<Item = StateIx> + Clone + '_ {
+        let first = if self[state].is_scope { state } else { self[state].scope };
+        std::iter::successors(Some(first), |&scope| Some(self[scope].scope))
+            .take_while(|&scope| scope != StateIx::ROOT)
+    }
+
+    /// The names that the code of `from` can call states by, to suggest one.
+    pub fn names_seen_by(&self, from: StateIx) -> impl Iterator<Item = &str> {
+        let scopes = self.scopes_seen_by(from);
+        self.states[1..].iter().map(move |state| match scopes.clone().any(|scope| scope == state.scope) {
+            true => state.own_name.as_str(),
+            false => state.name.as_str(),
+        })
     }
 
     /// Whether `inner` is `outer` or lies inside it.
@@ -105,42 +134,4 @@ impl Index<FunctionIx> for Graph {
     fn index(&self, function: FunctionIx) -> &Function {
         &self.functions[function.0 as usize]
     }
-}
-
-/// An index into [`Graph::functions`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct FunctionIx(pub u32);
-
-/// Script code that a graph calls.
-#[derive(Debug, Clone)]
-pub struct Function {
-    /// A handler's module; for an expression, the `script` of the file that wrote it, if any.
-    pub module: Option<Name>,
-    /// A handler's name within its module, or an expression's Lua text.
-    pub text: Name,
-    /// Which of the two it is.
-    pub kind: FunctionKind,
-    /// The string literals that name or spell it. Never empty.
-    pub spans: Vec<Span>,
-}
-
-/// What a [`Function`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FunctionKind {
-    /// A module's function; there is one entry for each, however often it is named.
-    Handler,
-    /// An expression; there is one entry for each use.
-    Expression {
-        /// The state whose `data` it sees.
-        state: StateIx,
-    },
-}
-
-/// A module named by a file's `script`.
-#[derive(Debug, Clone)]
-pub struct Script {
-    /// The module's name, such as `lib.anim`.
-    pub module: Name,
-    /// Where it is named.
-    pub span: Span,
 }

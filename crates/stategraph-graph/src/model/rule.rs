@@ -1,4 +1,4 @@
-use super::{FunctionIx, History, StateIx};
+use super::{BuiltinTags, FunctionIx, History, StateIx};
 use crate::time::Flicks;
 use crate::{Name, Span, Value};
 
@@ -22,6 +22,38 @@ pub struct Timer {
     pub action: Action,
 }
 
+/// A stretch of a visit.
+#[derive(Debug, Clone)]
+pub struct VisitSpan {
+    /// What a reload pairs it by first.
+    pub name: Option<Name>,
+    /// The visit's age when it opens, and when it closes. Neither is random.
+    pub ends: [Delay; 2],
+    /// Read as it is to open.
+    pub when: Option<FunctionIx>,
+    /// The state has them while it is open.
+    pub tags: Vec<Name>,
+    /// Those of `tags` that the runtime enforces.
+    pub builtin_tags: BuiltinTags,
+    /// The state defers these events while it is open.
+    pub defer: Vec<EventPattern>,
+    /// Called in order as it opens.
+    pub enter: Vec<FunctionIx>,
+    /// Called in order as it closes.
+    pub exit: Vec<FunctionIx>,
+    /// Where it is written.
+    pub span: Span,
+}
+
+/// How likely a `pick` is to draw a target.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Weight {
+    /// Finite, and not negative.
+    Fixed(f64),
+    /// An expression that gives it.
+    Expression(FunctionIx),
+}
+
 /// How long a timer waits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Delay {
@@ -33,11 +65,15 @@ pub enum Delay {
     Expression(FunctionIx),
     /// A number of ticks, at least one.
     Ticks(u32),
+    /// An expression that gives frames.
+    Frames(FunctionIx),
 }
 
 /// The guard, effects and move that rules and timers share.
 #[derive(Debug, Clone)]
 pub struct Action {
+    /// What a reload pairs it by first.
+    pub name: Option<Name>,
     /// Must give a true value.
     pub when: Option<FunctionIx>,
     /// Tags that must all be present.
@@ -54,8 +90,10 @@ pub struct Action {
     pub emit: Option<Name>,
     /// An event for the instance itself.
     pub send: Option<Name>,
-    /// Where it leads.
+    /// Where it leads. With `pick`, that is the first target.
     pub movement: Option<Move>,
+    /// The targets to draw among; empty for any other move.
+    pub pick: Vec<(StateIx, Weight)>,
     /// Stands in for the event's payload. `args: None` in a file gives `Some(Value::Nil)`.
     pub args: Option<Value>,
     /// Moves through `atomic`.

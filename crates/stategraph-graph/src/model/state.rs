@@ -1,4 +1,4 @@
-use super::{Action, FunctionIx, Rule, Timer};
+use super::{Action, Delay, EventPattern, FunctionIx, Rule, Timer, VisitSpan};
 use crate::{Name, Span, Value};
 
 /// An index into [`Graph::states`](super::Graph::states). Indices compare in file order.
@@ -25,8 +25,14 @@ impl StateIx {
 /// One state, with its templates and includes merged in.
 #[derive(Debug, Clone)]
 pub struct State {
-    /// Unique in the graph. The root has the graph's name.
+    /// Its full name, which is unique in the graph. The root has the graph's name.
     pub name: Name,
+    /// Its name as it is written, without its scope's.
+    pub own_name: Name,
+    /// The nearest scope around it, or else the root.
+    pub scope: StateIx,
+    /// Whether the states inside it have names of their own.
+    pub is_scope: bool,
     /// `None` for the root.
     pub parent: Option<StateIx>,
     /// One past the last descendant, so a subtree is a range of indices.
@@ -43,6 +49,8 @@ pub struct State {
     pub restart: bool,
     /// Guards the moves that target it.
     pub can_enter: Option<FunctionIx>,
+    /// How long after an exit the moves that target it are refused.
+    pub cooldown: Option<Delay>,
     /// Without repeats.
     pub tags: Vec<Name>,
     /// Those of `tags` that the runtime enforces.
@@ -67,6 +75,12 @@ pub struct State {
     pub watches: Vec<Rule>,
     /// In file order.
     pub timers: Vec<Timer>,
+    /// In file order.
+    pub spans: Vec<VisitSpan>,
+    /// The events that it keeps for later.
+    pub defer: Vec<EventPattern>,
+    /// Whether it has rules, or can defer an event.
+    pub hears_events: bool,
     /// [`Self::has_nothing_to_run`], worked out once.
     pub is_quiet: bool,
     /// Earlier names.
@@ -79,7 +93,10 @@ impl State {
     /// A leaf at index `ix`, with every field at its default.
     pub fn new(name: Name, ix: StateIx, parent: Option<StateIx>, span: Span) -> Self {
         Self {
+            own_name: name.clone(),
             name,
+            scope: StateIx::ROOT,
+            is_scope: false,
             parent,
             end: ix.next(),
             shape: Shape::Leaf,
@@ -88,6 +105,7 @@ impl State {
             is_final: false,
             restart: true,
             can_enter: None,
+            cooldown: None,
             tags: Vec::new(),
             builtin_tags: BuiltinTags::NONE,
             data: Value::Nil,
@@ -100,10 +118,19 @@ impl State {
             rules: Vec::new(),
             watches: Vec::new(),
             timers: Vec::new(),
+            spans: Vec::new(),
+            defer: Vec::new(),
+            hears_events: false,
             is_quiet: false,
             was: Vec::new(),
             span,
         }
+    }
+
+    /// Whether it, or one of its spans, has a `defer`.
+    #[inline]
+    pub fn can_defer(&self) -> bool {
+        !self.defer.is_empty() || self.spans.iter().any(|span| !span.defer.is_empty())
     }
 
     /// The actions of its rules, watches and timers.

@@ -1,12 +1,14 @@
-//! The part of [`lower`](super::lower) that resolves the names in rules and timers.
+//! The part of [`lower`](super::lower) that resolves the names in rules, timers and spans.
 
 use super::lower::Lowering;
-use crate::document::{ActionDef, DelayDef, MoveDef, RuleDef, Spanned, TimerDef};
-use crate::{Action, Delay, Move, Rule, StateIx, Timer, time};
+use crate::document::{ActionDef, DelayDef, MoveDef, RuleDef, SpanDef, Spanned, TimerDef, WeightDef};
+use crate::{
+    Action, BuiltinTags, Delay, EventPattern, Move, Name, Role, Rule, StateIx, Timer, VisitSpan, Weight, time,
+};
 
 impl<'a> Lowering<'a, '_, '_, '_> {
     pub fn rule(&mut self, def: &'a RuleDef, state: StateIx) -> Rule {
-        Rule { on: def.on.clone(), action: self.action(&def.action, state) }
+        Rule { on: self.patterns(&def.on, state), action: self.action(&def.action, state) }
     }
 
     pub fn watch(&mut self, def: &'a ActionDef, state: StateIx) -> Rule {
@@ -24,12 +26,38 @@ impl<'a> Lowering<'a, '_, '_, '_> {
         }
     }
 
-    fn delay(&mut self, def: &DelayDef, state: StateIx) -> Delay {
+    pub fn visit_span(&mut self, def: &'a SpanDef, state: StateIx) -> VisitSpan {
+        VisitSpan {
+            name: def.name.clone(),
+            ends: def
+                .ends
+                .as_ref()
+                .map_or([Delay::Time(0); 2], |ends| ends.each_ref().map(|end| self.delay(end, state))),
+            when: def.when.as_ref().map(|code| self.functions.expression(code, state)),
+            tags: def.tags.clone(),
+            builtin_tags: BuiltinTags::among(&def.tags),
+            defer: self.patterns(&def.defer, state),
+            enter: self.functions.handlers(&def.enter, state, Role::Plain),
+            exit: self.functions.handlers(&def.exit, state, Role::Plain),
+            span: def.span.clone(),
+        }
+    }
+
+    /// With the full name in each `done.<name>`, since that is the event that is sent.
+    pub fn patterns(&self, written: &[EventPattern], state: StateIx) -> Vec<EventPattern> {
+        let tree = self.tree;
+        let full_name =
+            |name: &_| tree.look_up(state, name).map(|found| &tree.states[found.index()].full_name);
+        written.iter().map(|pattern| pattern.with_full_name(full_name)).collect()
+    }
+
+    pub fn delay(&mut self, def: &DelayDef, state: StateIx) -> Delay {
         match def {
             DelayDef::Time(flicks) => Delay::Time(*flicks),
             DelayDef::Random(low, high) => Delay::Random(*low, *high),
             DelayDef::Expression(code) => Delay::Expression(self.functions.expression(code, state)),
             DelayDef::Frames(count) => self.frames(count),
+            DelayDef::FramesExpression(code) => Delay::Frames(self.functions.expression(code, state)),
         }
     }
 
@@ -45,21 +73,39 @@ impl<'a> Lowering<'a, '_, '_, '_> {
         }
     }
 
+    fn pick(&mut self, choices: &[(Spanned<Name>, WeightDef)], state: StateIx) -> Vec<(StateIx, Weight)> {
+        let choice = |(target, weight): &(Spanned<Name>, WeightDef)| {
+            let weight = match weight {
+                WeightDef::Fixed(weight) => Weight::Fixed(*weight),
+                WeightDef::Expression(code) => Weight::Expression(self.functions.expression(code, state)),
+            };
+            Some((self.tree.resolve(state, target, self.context)?, weight))
+        };
+        choices.iter().filter_map(choice).collect()
+    }
+
     fn action(&mut self, def: &'a ActionDef, state: StateIx) -> Action {
+        let pick = match &def.movement {
+            Some(MoveDef::Pick(choices)) => self.pick(choices, state),
+            _ => Vec::new(),
+        };
         Action {
+            name: def.name.clone(),
             when: def.when.as_ref().map(|code| self.functions.expression(code, state)),
             with: def.with.clone(),
             without: def.without.clone(),
             untag: def.untag.clone(),
             tag: def.tag.clone(),
-            call: self.functions.handlers(Some(&def.call)),
+            call: self.functions.handlers(&def.call, state, Role::Reaction),
             emit: def.emit.clone(),
             send: def.send.clone(),
             movement: def.movement.as_ref().and_then(|movement| match movement {
-                MoveDef::Go(target) => self.tree.resolve(target, self.context).map(Move::Go),
-                MoveDef::Push(target) => self.tree.resolve(target, self.context).map(Move::Push),
+                MoveDef::Go(target) => self.tree.resolve(state, target, self.context).map(Move::Go),
+                MoveDef::Push(target) => self.tree.resolve(state, target, self.context).map(Move::Push),
                 MoveDef::Pop => Some(Move::Pop),
+                MoveDef::Pick(_) => pick.first().map(|&(target, _)| Move::Go(target)),
             }),
+            pick,
             args: def.args.clone(),
             force: def.force,
             while_busy: def.while_busy,

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::Code;
-use crate::{Function, FunctionIx, FunctionKind, Name, StateIx};
+use crate::document::{Code, Form};
+use crate::{Function, FunctionIx, FunctionKind, Name, Role, StateIx};
 
 #[derive(Default)]
 pub(super) struct Functions<'a> {
@@ -14,7 +14,10 @@ pub(super) struct Functions<'a> {
 }
 
 impl<'a> Functions<'a> {
-    pub fn handler(&mut self, code: &'a Code) -> FunctionIx {
+    pub fn handler(&mut self, code: &'a Code, state: StateIx, role: Role) -> FunctionIx {
+        if code.form == Form::Written {
+            return self.add(code, FunctionKind::Inline { state, role });
+        }
         let is_new_mention = self.recorded.insert(code);
         let key = (code.module.as_ref(), &code.text);
         if let Some(&known) = self.handlers.get(&key) {
@@ -28,8 +31,13 @@ impl<'a> Functions<'a> {
         added
     }
 
-    pub fn handlers(&mut self, list: Option<&'a Vec<Code>>) -> Vec<FunctionIx> {
-        list.map(|list| list.iter().map(|code| self.handler(code)).collect()).unwrap_or_default()
+    pub fn handlers(
+        &mut self,
+        list: impl IntoIterator<Item = &'a Code>,
+        state: StateIx,
+        role: Role,
+    ) -> Vec<FunctionIx> {
+        list.into_iter().map(|code| self.handler(code, state, role)).collect()
     }
 
     pub fn expression(&mut self, code: &Code, state: StateIx) -> FunctionIx {

@@ -1,73 +1,30 @@
 //! Joins the definitions of all files into one tree of states, each a list of layers.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::Context;
+use super::scopes::ScopeDefs;
 use super::templates::{Layer, Templates};
+use super::tree::{Joined, Tree};
 use crate::diagnostic::Quoted;
 use crate::document::{Spanned, StateDef};
 use crate::limits::{self, MAX_NESTING, MAX_STATES};
 use crate::{Name, StateIx};
 
-/// The states in their final order, with nothing merged yet.
-#[derive(Default)]
-pub(super) struct Tree<'a> {
-    pub states: Vec<Joined<'a>>,
-    pub by_name: FxHashMap<Name, StateIx>,
-    layers: Vec<Layer<'a>>,
-}
-
-pub(super) struct Joined<'a> {
-    /// As its highest definition writes it.
-    pub name: &'a Spanned<Name>,
-    pub parent: Option<StateIx>,
-    pub end: StateIx,
-    layers: Range<usize>,
-}
-
-impl<'a> Tree<'a> {
-    /// Highest priority first.
-    pub fn layers(&self, state: StateIx) -> &[Layer<'a>] {
-        &self.layers[self.states[state.index()].layers.clone()]
-    }
-
-    /// A field, from the highest layer that has it.
-    pub fn first<T>(&self, state: StateIx, field: impl Fn(&'a StateDef) -> &'a Option<T>) -> Option<&'a T> {
-        self.layers(state).iter().find_map(|layer| field(layer.def).as_ref())
-    }
-
-    pub fn indices(&self) -> impl Iterator<Item = StateIx> + use<> {
-        (0..self.states.len() as u16).map(StateIx)
-    }
-
-    /// The state of this name, or else an error.
-    pub fn resolve(&self, name: &Spanned<Name>, context: &mut Context) -> Option<StateIx> {
-        let found = self.by_name.get(&name.value).copied();
-        if found.is_none() && !context.has_gaps {
-            let known = self.states[1..].iter().map(|state| state.name.value.as_str());
-            let help = "add it to `states`, or include the file that has it";
-            context.problems.unknown(&name.span, "state", &name.value, known, help);
-        }
-        found
-    }
-}
-
 /// Gives `None` if there is no file to start from, or the graph is too large.
 pub(super) fn join<'a>(
     name: &Name,
     templates: Templates<'a>,
+    scopes: &ScopeDefs,
     context: &mut Context<'a, '_>,
 ) -> Option<Tree<'a>> {
     let own = context.files.first()?;
-    let mut joiner = Joiner { tree: Tree::default(), templates, written: FxHashMap::default() };
+    let mut joiner = Joiner { tree: Tree::default(), templates, scopes, written: FxHashMap::default() };
     let as_layer = |(rank, def)| Layer { def, rank, is_shared: false };
     let roots: Vec<_> = context.files.iter().map(|file| &file.root).enumerate().map(as_layer).collect();
     for root in &roots {
-        joiner.index(root.def, root.rank);
+        joiner.index(root.def, root.rank, context);
     }
-    joiner.tree.by_name.reserve(joiner.written.len());
     joiner.add(&roots, None, 0, context)?;
     if joiner.tree.states.len() == 1 && !context.has_gaps {
         let help = "add `states: {\"idle\": ()}`, or `partial: true` if it is only for including";
@@ -80,21 +37,29 @@ pub(super) fn join<'a>(
     Some(joiner.tree)
 }
 
-struct Joiner<'a> {
+struct Joiner<'a, 's> {
     tree: Tree<'a>,
     templates: Templates<'a>,
-    /// The definitions of each name outside templates, highest priority first.
+    scopes: &'s ScopeDefs,
+    /// The definitions of each name in the scope that is being added, outside templates, highest priority first.
     written: FxHashMap<&'a Name, Vec<Layer<'a>>>,
 }
 
-impl<'a> Joiner<'a> {
-    /// Records all below `parent`, but for what a higher file has replaced.
-    fn index(&mut self, parent: &'a StateDef, rank: usize) {
+impl<'a> Joiner<'a, '_> {
+    /// Records all below `parent` in one scope, but for what a higher file has replaced.
+    fn index(&mut self, parent: &'a StateDef, rank: usize, context: &mut Context) {
         for def in &parent.children {
             let defs = self.written.entry(&def.name.value).or_default();
+            if let Some(first) = defs.get(defs.partition_point(|other| other.rank < rank)) {
+                let message = format!("two states are named {}", Quoted(&def.name.value));
+                let reported = context.problems.error(&def.name.span, message, limits::UNIQUE_NAMES);
+                reported.note(&first.def.name.span, "the first is here");
+            }
             if !defs.last().is_some_and(|higher| higher.def.replace) {
                 defs.push(Layer { def, rank, is_shared: false });
-                self.index(def, rank);
+                if !self.scopes.contains(&std::ptr::from_ref(def)) {
+                    self.index(def, rank, context);
+                }
             }
         }
     }
@@ -115,18 +80,36 @@ impl<'a> Joiner<'a> {
             context.problems.error(&name.span, message, help);
             return None;
         }
+        let scope = parent.map_or(StateIx::ROOT, |parent| self.tree.innermost_scope(parent));
+        let full_name = match scope {
+            StateIx::ROOT => name.value.clone(),
+            _ => format!("{}/{}", self.tree.states[scope.index()].full_name, name.value).into(),
+        };
         if let Some(parent) = parent {
-            let first = *self.tree.by_name.entry(name.value.clone()).or_insert(ix);
+            let first = self.tree.names.add(ix, &full_name, scope, &name.value);
             if first != ix {
-                self.report_repeat(name, parent, first, context);
+                self.report_repeat(name, &full_name, parent, first, context);
                 return Some(());
             }
         }
-        let start = self.tree.layers.len();
-        self.templates.expand(defs, &mut self.tree.layers, &name.span, context)?;
-        self.tree.states.push(Joined { name, parent, end: ix.next(), layers: start..self.tree.layers.len() });
+        // A state in a scope has a copy of the scope's name and `data`.
+        let scope_layers = self.tree.outwards(scope).flat_map(|scope| self.tree.layers(scope));
+        let inherited_bytes: usize = scope_layers.map(|it| it.def.data_bytes + it.def.name.value.len()).sum();
+        let start = self.tree.all_layers.len();
+        self.templates.expand(defs, &mut self.tree.all_layers, inherited_bytes, &name.span, context)?;
+        let layers = start..self.tree.all_layers.len();
+        let is_scope =
+            parent.is_some() && self.tree.all_layers[start..].iter().any(|layer| layer.def.is_scope);
+        self.tree.states.push(Joined { name, full_name, parent, scope, is_scope, end: ix.next(), layers });
+        let outer_scope = is_scope.then(|| std::mem::take(&mut self.written));
+        for layer in defs.iter().filter(|layer| is_scope && !layer.is_shared) {
+            self.index(layer.def, layer.rank, context);
+        }
         for child in self.children(ix) {
             self.add(&child, Some(ix), depth + 1, context)?;
+        }
+        if let Some(written) = outer_scope {
+            self.written = written;
         }
         self.tree.states[ix.index()].end = StateIx(self.tree.states.len() as u16);
         Some(())
@@ -162,12 +145,23 @@ impl<'a> Joiner<'a> {
         children
     }
 
-    /// Only a template's children can get here: all other repeats were joined.
-    fn report_repeat(&self, name: &Spanned<Name>, parent: StateIx, first: StateIx, context: &mut Context) {
+    /// Only a template's children, and names with `/`, can get here: all other repeats were joined.
+    fn report_repeat(
+        &self,
+        name: &Spanned<Name>,
+        full_name: &Name,
+        parent: StateIx,
+        first: StateIx,
+        context: &mut Context,
+    ) {
         let (parent, first) = (self.tree.states[parent.index()].name, &self.tree.states[first.index()]);
-        let message = format!("two states are named {}", Quoted(&name.value));
-        let help =
-            "a state's name is unique in its whole graph, so only one state can use a template's children";
+        let message = format!("two states are named {}", Quoted(full_name));
+        let help = match first.name.value == name.value {
+            true => {
+                "give the template `scope: true`, so that each state that uses it has children of its own"
+            }
+            false => "a state in a scope has the scope's name and a `/` before its own; rename one",
+        };
         let reported = context.problems.error(&name.span, message, help);
         if std::ptr::eq(first.name, name) {
             reported.note(&parent.span, "this state gets it from a template, as an earlier one did");

@@ -1,14 +1,13 @@
 //! Merges each state's layers into the state that runs.
 
-use std::hash::Hash;
-
-use rustc_hash::FxHashSet;
-
 use super::Context;
 use super::functions::Functions;
-use super::join::Tree;
+use super::merge::{self, first_of_each};
+use super::overrides::{Overrides, check_drops};
 use super::templates::Layer;
-use crate::{BuiltinTags, Graph, Name, Script, State, StateIx, Value};
+use super::tree::Tree;
+use crate::document::{Handlers, StateDef};
+use crate::{BuiltinTags, Graph, Name, Role, Script, State, StateIx};
 
 pub(super) struct Lowering<'a, 't, 'c, 'p> {
     pub tree: &'t Tree<'a>,
@@ -23,21 +22,22 @@ pub(super) fn lower<'a>(name: &Name, tree: &Tree<'a>, context: &mut Context<'a, 
     let mut lowering = Lowering { tree, context, functions: Functions::default(), fps };
     let mut states: Vec<State> = Vec::with_capacity(tree.states.len());
     for ix in tree.indices() {
-        let inherited = tree.states[ix.index()].parent.is_none_or(|parent| states[parent.index()].restart);
-        states.push(lowering.state(ix, inherited));
+        states.push(lowering.state(ix, &states));
     }
-    states[0].name = name.clone();
+    (states[0].name, states[0].own_name) = (name.clone(), name.clone());
     let mut functions = lowering.functions;
     let scripts = files.iter().filter_map(|file| file.script.as_ref());
+    let transition = merge::handlers(files.iter().map(|file| &file.transition));
+    let reload = merge::handlers(files.iter().map(|file| &file.reload));
     Graph {
         name: name.clone(),
         states,
-        by_name: tree.by_name.clone(),
+        names: tree.names.clone(),
         vars: first_of_each(files.iter().flat_map(|file| &file.vars), |(name, _)| name),
-        buffer: files.iter().find_map(|file| file.buffer).unwrap_or(0),
+        buffer: files.iter().find_map(|file| file.buffer.clone()).unwrap_or_default(),
         fps,
-        transition: functions.handlers(files.iter().find_map(|file| file.transition.as_ref())),
-        reload: functions.handlers(files.iter().find_map(|file| file.reload.as_ref())),
+        transition: functions.handlers(transition, StateIx::ROOT, Role::Transition),
+        reload: functions.handlers(reload, StateIx::ROOT, Role::Plain),
         functions: functions.all,
         scripts: scripts
             .map(|script| Script { module: script.value.clone(), span: script.span.clone() })
@@ -45,66 +45,61 @@ pub(super) fn lower<'a>(name: &Name, tree: &Tree<'a>, context: &mut Context<'a, 
     }
 }
 
-impl Lowering<'_, '_, '_, '_> {
-    /// All but the fields that [`structure`](super::structure) fills in.
-    fn state(&mut self, ix: StateIx, inherited_restart: bool) -> State {
+impl<'a> Lowering<'a, '_, '_, '_> {
+    /// All but the fields that [`structure`](super::structure) fills in. `earlier` has its ancestors.
+    fn state(&mut self, ix: StateIx, earlier: &[State]) -> State {
         let tree = self.tree;
         let (joined, layers) = (&tree.states[ix.index()], tree.layers(ix));
-        let mut state = State::new(joined.name.value.clone(), ix, joined.parent, joined.name.span.clone());
+        let mut state = State::new(joined.full_name.clone(), ix, joined.parent, joined.name.span.clone());
+        (state.own_name, state.scope, state.is_scope) =
+            (joined.name.value.clone(), joined.scope, joined.is_scope);
         state.end = joined.end;
+        let inherited_restart = joined.parent.is_none_or(|parent| earlier[parent.index()].restart);
         state.restart = tree.first(ix, |def| &def.restart).copied().unwrap_or(inherited_restart);
-        state.tags = merge_tags(layers);
+        state.tags = merge::tags(layers);
         state.builtin_tags = BuiltinTags::among(&state.tags);
-        state.data = merge_data(layers);
-        state.enter = self.functions.handlers(tree.first(ix, |def| &def.enter));
-        state.exit = self.functions.handlers(tree.first(ix, |def| &def.exit));
-        state.pause = self.functions.handlers(tree.first(ix, |def| &def.pause));
-        state.resume = self.functions.handlers(tree.first(ix, |def| &def.resume));
-        state.updates =
-            [0, 1, 2].map(|phase| self.functions.handlers(tree.first(ix, |def| &def.updates[phase])));
-        state.task = tree.first(ix, |def| &def.task).map(|code| self.functions.handler(code));
-        // No move targets the graph, though a template may give it a guard.
-        let can_enter = tree.first(ix, |def| &def.can_enter).filter(|_| ix != StateIx::ROOT);
-        state.can_enter = can_enter.map(|code| self.functions.expression(code, ix));
-        for Layer { def, .. } in layers {
-            state.rules.extend(def.rules.iter().map(|rule| self.rule(rule, ix)));
-            state.watches.extend(def.watches.iter().map(|watch| self.watch(watch, ix)));
-            state.timers.extend(def.timers.iter().map(|timer| self.timer(timer, ix)));
+        state.data =
+            merge::data(layers, tree.outwards(joined.scope).map(|scope| &earlier[scope.index()].data));
+        let mut handlers = |field: &dyn Fn(&'a StateDef) -> &'a Handlers, role| {
+            self.functions.handlers(merge::handlers(layers.iter().map(|layer| field(layer.def))), ix, role)
+        };
+        state.enter = handlers(&|def| &def.enter, Role::Enter);
+        state.exit = handlers(&|def| &def.exit, Role::Exit);
+        state.pause = handlers(&|def| &def.pause, Role::Reaction);
+        state.resume = handlers(&|def| &def.resume, Role::Reaction);
+        state.updates = [0, 1, 2].map(|phase| handlers(&|def| &def.updates[phase], Role::Update));
+        state.task =
+            tree.first(ix, |def| &def.task).map(|code| self.functions.handler(code, ix, Role::Reaction));
+        // No move targets the graph, though a template may give it these.
+        if ix != StateIx::ROOT {
+            state.can_enter =
+                tree.first(ix, |def| &def.can_enter).map(|code| self.functions.expression(code, ix));
+            state.cooldown = tree.first(ix, |def| &def.cooldown).map(|delay| self.delay(delay, ix));
         }
+        self.add_parts(&mut state, ix);
         state
     }
-}
 
-/// The items whose key has not come before.
-fn first_of_each<'a, T: Clone + 'a, K: Hash + Eq>(
-    items: impl Iterator<Item = &'a T>,
-    key: impl Fn(&'a T) -> K,
-) -> Vec<T> {
-    let mut seen = FxHashSet::default();
-    items.filter(|item| seen.insert(key(item))).cloned().collect()
-}
-
-fn merge_tags(layers: &[Layer]) -> Vec<Name> {
-    let mut tags = first_of_each(layers.iter().flat_map(|layer| &layer.def.tags), |tag| tag);
-    for (no, can) in BuiltinTags::OPPOSITES {
-        // Of two opposites, the first comes from the higher layer.
-        let position = |wanted| tags.iter().position(|tag| *tag == wanted);
-        if let Some((no, can)) = position(no).zip(position(can)) {
-            tags.remove(no.max(can));
+    /// What all the layers add to: rules, timers, spans and `defer`.
+    fn add_parts(&mut self, state: &mut State, ix: StateIx) {
+        let layers = self.tree.layers(ix);
+        check_drops(layers, self.context);
+        let overrides = Overrides::new(layers);
+        for (place, Layer { def, .. }) in layers.iter().enumerate() {
+            let keeps = |name| overrides.keeps(place, name);
+            state
+                .rules
+                .extend(def.rules.iter().filter(|it| keeps(&it.action.name)).map(|it| self.rule(it, ix)));
+            state
+                .watches
+                .extend(def.watches.iter().filter(|it| keeps(&it.name)).map(|it| self.watch(it, ix)));
+            state
+                .timers
+                .extend(def.timers.iter().filter(|it| keeps(&it.action.name)).map(|it| self.timer(it, ix)));
+            state
+                .spans
+                .extend(def.spans.iter().filter(|it| keeps(&it.name)).map(|it| self.visit_span(it, ix)));
+            state.defer.extend(self.patterns(&def.defer, ix));
         }
-    }
-    tags
-}
-
-/// Maps merge by key. Any other value stands alone, if it is the highest.
-fn merge_data(layers: &[Layer]) -> Value {
-    let all = layers.iter().filter_map(|layer| layer.def.data.as_ref());
-    match (all.clone().next(), all.clone().nth(1)) {
-        (Some(Value::Map(_)), Some(_)) => {
-            let entries =
-                all.flat_map(|data| if let Value::Map(entries) = data { entries.as_slice() } else { &[] });
-            Value::Map(first_of_each(entries, |(key, _)| key.as_str()))
-        }
-        (highest, _) => highest.cloned().unwrap_or_default(),
     }
 }

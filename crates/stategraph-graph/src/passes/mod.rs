@@ -9,8 +9,12 @@ mod hidden_rules;
 mod includes;
 mod join;
 mod lower;
+mod merge;
+mod overrides;
+mod scopes;
 mod structure;
 mod templates;
+mod tree;
 mod unreachable;
 
 use std::sync::Arc;
@@ -54,10 +58,15 @@ pub fn compile(name: &str, library: &dyn Library) -> Compiled {
 
 fn build(name: &Name, context: &mut Context) -> Option<Graph> {
     let templates = templates::collect(context);
-    let tree = join::join(name, templates, context)?;
+    let scopes = scopes::find(name, &templates, context);
+    let tree = join::join(name, templates, &scopes, context)?;
+    scopes::refuse_hidden_names(&tree, context);
     let mut graph = lower::lower(name, &tree, context);
     structure::resolve(&mut graph, &tree, context);
-    graph.states.iter_mut().for_each(|state| state.is_quiet = state.has_nothing_to_run());
+    for state in &mut graph.states {
+        state.is_quiet = state.has_nothing_to_run();
+        state.hears_events = !state.rules.is_empty() || state.can_defer();
+    }
     hidden_rules::warn(&graph, &tree, context);
     Some(graph)
 }

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Context;
-use super::join::Tree;
+use super::tree::Tree;
 use crate::diagnostic::Quoted;
 use crate::document::Spanned;
 use crate::{Graph, History, Name, Shape, Span, StateIx};
@@ -54,7 +54,7 @@ fn resolve_initial(graph: &Graph, ix: StateIx, tree: &Tree, context: &mut Contex
         needs_children(graph, ix, "initial", &initial.span, context);
         return None;
     }
-    let target = tree.resolve(initial, context)?;
+    let target = tree.resolve(ix, initial, context)?;
     let (name, owner) = (Quoted(&initial.value), Quoted(&graph[ix].name));
     let (message, help) = if target == ix || !graph.contains(ix, target) {
         (
@@ -72,12 +72,13 @@ fn resolve_initial(graph: &Graph, ix: StateIx, tree: &Tree, context: &mut Contex
 }
 
 fn resolve_earlier_names(graph: &mut Graph, tree: &Tree, context: &mut Context) {
-    let mut claims: FxHashMap<&Name, (StateIx, &Span)> = FxHashMap::default();
+    let mut claims: FxHashMap<(StateIx, &Name), (StateIx, &Span)> = FxHashMap::default();
     for ix in tree.indices().skip(1) {
         for Spanned { value: name, span } in tree.layers(ix).iter().flat_map(|layer| &layer.def.was) {
-            match claims.get(name) {
+            let key = (graph[ix].scope, name);
+            match claims.get(&key) {
                 None => {
-                    claims.insert(name, (ix, span));
+                    claims.insert(key, (ix, span));
                     graph.states[ix.index()].was.push(name.clone());
                 }
                 Some(&(owner, _)) if owner == ix => {}

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, describe_cycle};
-use crate::document::StateDef;
+use crate::document::{Spanned, StateDef};
 use crate::limits::{self, MAX_CHAIN, MAX_EXPANDED_BYTES, MAX_PARTS};
 use crate::{Name, Span};
 
@@ -17,6 +17,7 @@ pub(super) struct Layer<'a> {
     pub is_shared: bool,
 }
 
+#[derive(Clone)]
 struct Template<'a> {
     name: &'a Name,
     /// Highest priority first, down to the first that says `replace`.
@@ -25,14 +26,14 @@ struct Template<'a> {
     reached_in: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Templates<'a> {
     all: Vec<Template<'a>>,
     by_name: FxHashMap<&'a Name, usize>,
     /// The templates that are being expanded, outermost first.
     chain: Vec<usize>,
-    /// Definitions whose `like` was reported and is no longer followed, so a cycle is reported once.
-    cut: FxHashSet<*const StateDef>,
+    /// Each `like` that was reported and is no longer followed, so a cycle is reported once.
+    cut: FxHashSet<*const Spanned<Name>>,
     expansions: usize,
     parts: usize,
     bytes: usize,
@@ -66,19 +67,21 @@ impl<'a> Templates<'a> {
         &mut self,
         defs: &[Layer<'a>],
         layers: &mut Vec<Layer<'a>>,
+        inherited_bytes: usize,
         at: &Span,
         context: &mut Context,
     ) -> Option<()> {
         self.expansions += 1;
+        self.bytes += inherited_bytes;
         let start = layers.len();
         // From the bottom up, so that a template reached twice lands at its lowest position.
         for &layer in defs.iter().rev() {
-            self.follow_like(layer.def, layer.rank, layers, context);
+            layer.def.like.iter().for_each(|like| self.follow_like(like, layer.rank, layers, context));
             layers.push(layer);
         }
         layers[start..].reverse();
         for Layer { def, is_shared, .. } in &layers[start..] {
-            self.parts += 1 + def.rules.len() + def.watches.len() + def.timers.len();
+            self.parts += 1 + def.rules.len() + def.watches.len() + def.timers.len() + def.spans.len();
             // A shared layer's children are looked at for each use, even where they are then refused.
             self.parts += if *is_shared { def.children.len() } else { 0 };
             self.bytes += def.bytes;
@@ -94,14 +97,14 @@ impl<'a> Templates<'a> {
 
     fn follow_like(
         &mut self,
-        def: &StateDef,
+        like: &Spanned<Name>,
         rank: usize,
         layers: &mut Vec<Layer<'a>>,
         context: &mut Context,
     ) {
-        let Some(like) = def.like.as_ref().filter(|_| !self.cut.contains(&std::ptr::from_ref(def))) else {
+        if self.cut.contains(&std::ptr::from_ref(like)) {
             return;
-        };
+        }
         let Some(&index) = self.by_name.get(&like.value) else {
             if !context.has_gaps {
                 let known = self.all.iter().map(|template| template.name.as_str());
@@ -122,7 +125,7 @@ impl<'a> Templates<'a> {
         } else {
             return self.add_template(index, rank, layers, context);
         }
-        self.cut.insert(def);
+        self.cut.insert(like);
     }
 
     fn add_template(
@@ -138,7 +141,7 @@ impl<'a> Templates<'a> {
         self.chain.push(index);
         for position in (0..self.all[index].defs.len()).rev() {
             let def = self.all[index].defs[position];
-            self.follow_like(def, rank, layers, context);
+            def.like.iter().for_each(|like| self.follow_like(like, rank, layers, context));
             layers.push(Layer { def, rank, is_shared: true });
         }
         self.chain.pop();

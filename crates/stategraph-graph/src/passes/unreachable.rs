@@ -12,9 +12,12 @@ pub fn unreachable_states(graph: &Graph, mentioned: &dyn Fn(&str) -> bool) -> Ve
     let unmarked = vec![false; graph.states.len()];
     let mut search =
         Search { graph, active: unmarked.clone(), targeted: unmarked, targets: vec![StateIx::ROOT] };
-    search.targets.extend(graph.by_name.iter().filter(|(name, _)| mentioned(name)).map(|(_, &ix)| ix));
+    let named = (0..).map(StateIx).zip(&graph.states).skip(1);
+    search
+        .targets
+        .extend(named.filter(|(_, it)| mentioned(&it.name) || mentioned(&it.own_name)).map(|(ix, _)| ix));
     for (_, value) in &graph.vars {
-        search.follow_strings(value);
+        search.follow_strings(StateIx::ROOT, value);
     }
     while let Some(target) = search.targets.pop() {
         search.enter(target);
@@ -60,7 +63,7 @@ impl Search<'_> {
         if state.shape == Shape::Parallel {
             self.targets.extend(self.graph.children(ix));
         }
-        self.follow_strings(&state.data);
+        self.follow_strings(ix, &state.data);
         for action in state.actions() {
             match action.movement {
                 Some(Move::Go(target) | Move::Push(target)) => self.targets.push(target),
@@ -68,19 +71,20 @@ impl Search<'_> {
                 Some(Move::Pop) => self.targets.extend(state.parent),
                 None => {}
             }
-            action.args.iter().for_each(|args| self.follow_strings(args));
+            self.targets.extend(action.pick.iter().map(|&(target, _)| target));
+            action.args.iter().for_each(|args| self.follow_strings(ix, args));
         }
     }
 
-    fn follow_strings(&mut self, value: &Value) {
+    fn follow_strings(&mut self, from: StateIx, value: &Value) {
         match value {
-            Value::String(text) => self.targets.extend(self.graph.find(&Name::new(text))),
-            Value::List(items) => items.iter().for_each(|item| self.follow_strings(item)),
+            Value::String(text) => self.targets.extend(self.graph.look_up(from, &Name::new(text))),
+            Value::List(items) => items.iter().for_each(|item| self.follow_strings(from, item)),
             Value::Map(entries) => {
                 entries
                     .iter()
                     .flat_map(|(key, value)| [key, value])
-                    .for_each(|part| self.follow_strings(part));
+                    .for_each(|part| self.follow_strings(from, part));
             }
             _ => {}
         }

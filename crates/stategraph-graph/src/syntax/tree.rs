@@ -92,13 +92,14 @@ fn leaf<'de, D: Deserializer<'de>>(
     parser: D,
 ) -> Result<Node, D::Error> {
     let start = cursor.offset_of(rest);
-    let is_literal = matches!(name, "" | "true" | "false" | "None" | "inf" | "NaN");
+    let is_literal = matches!(name, "" | "true" | "false" | "None" | "inf" | "NaN")
+        || matches!(name, "inff32" | "inff64" | "NaNf32" | "NaNf64");
     let value = if is_literal {
         parser.deserialize_any(Literal)?
     } else {
         IgnoredAny::deserialize(parser).map(|_| Kind::Word)?
     };
-    if is_literal || name.starts_with("inff") || name.starts_with("NaNf") {
+    if is_literal {
         cursor.pass_literal(rest);
     } else {
         cursor.at = start + name.len();

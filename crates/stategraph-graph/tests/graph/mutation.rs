@@ -85,8 +85,8 @@ fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
 }
 
 fn assert_is_a_tree(graph: &Graph) {
-    assert_eq!(graph.by_name.len() + 1, graph.states.len());
     for (ix, state) in (0..).map(StateIx).zip(&graph.states) {
+        assert!(ix == StateIx::ROOT || graph.find(&state.name) == Some(ix));
         assert!(graph.children(ix).all(|child| graph[child].parent == Some(ix)));
         assert_eq!(state.shape == Shape::Leaf, state.end == ix.next());
         assert!(state.initial.is_none_or(|initial| initial != ix && graph.contains(ix, initial)));

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use stategraph_graph::time::to_seconds;
-use stategraph_graph::{Action, Delay, FunctionIx, FunctionKind, Graph, History, Move, Shape, State};
+use stategraph_graph::{Action, Delay, FunctionIx, FunctionKind, Graph, History, Move, Shape, State, Weight};
 
 pub fn outline(graph: &Graph) -> String {
     let mut lines = Vec::new();
@@ -14,7 +14,12 @@ pub fn outline(graph: &Graph) -> String {
         if state.parent.is_none() {
             line.list("scripts", graph.scripts.iter().map(|script| &script.module));
             line.list("vars", graph.vars.iter().map(|(name, value)| format!("{name}:{value}")));
-            line.list("buffer", (graph.buffer > 0).then(|| to_seconds(graph.buffer)));
+            let slots = graph.buffer.slots.iter().filter(|(_, time)| *time > 0);
+            let key = |command: &Option<_>| command.as_ref().map_or(String::new(), |name| format!("{name}:"));
+            line.list(
+                "buffer",
+                slots.map(|(command, time)| format!("{}{}", key(command), to_seconds(*time))),
+            );
             line.list("fps", graph.fps);
             line.code("transition", &graph.transition);
             line.code("reload", &graph.reload);
@@ -32,6 +37,18 @@ pub fn outline(graph: &Graph) -> String {
             line.delay("first", Some(timer.first));
             line.delay("every", timer.every);
             lines.push(line.action(&timer.action));
+        }
+        for span in &state.spans {
+            let mut line = Line { graph, text: format!("{indent}  - span") };
+            line.list("name", &span.name);
+            line.delay("from", Some(span.ends[0]));
+            line.delay("to", Some(span.ends[1]));
+            line.code("when", &span.when);
+            line.list("tags", &span.tags);
+            line.list("defer", &span.defer);
+            line.code("enter", &span.enter);
+            line.code("exit", &span.exit);
+            lines.push(line.text);
         }
     }
     lines.join("\n") + "\n"
@@ -62,7 +79,9 @@ impl Line<'_> {
             let (module, text) = (graph[ix].module.as_deref().unwrap_or(""), &graph[ix].text);
             match graph[ix].kind {
                 FunctionKind::Handler => format!("{module}:{text}"),
-                FunctionKind::Expression { state } => format!("{module}@{}{{{text}}}", graph[state].name),
+                FunctionKind::Expression { state } | FunctionKind::Inline { state, .. } => {
+                    format!("{module}@{}{{{text}}}", graph[state].name)
+                }
             }
         };
         self.list(label, functions.into_iter().map(describe));
@@ -74,6 +93,7 @@ impl Line<'_> {
             Some(Delay::Random(low, high)) => self.list(label, [low, high].map(to_seconds)),
             Some(Delay::Ticks(count)) => self.list(label, [format!("{count}ticks")]),
             Some(Delay::Expression(function)) => self.code(label, &[function]),
+            Some(Delay::Frames(function)) => self.code(&format!("{label}-frames"), &[function]),
             None => {}
         }
     }
@@ -87,6 +107,9 @@ impl Line<'_> {
         self.list("tags", &state.tags);
         self.list("data", Some(&state.data).filter(|data| !data.is_nil()));
         self.list("was", &state.was);
+        self.flag("scope", state.is_scope);
+        self.list("defer", &state.defer);
+        self.delay("cooldown", state.cooldown);
         self.code("can_enter", &state.can_enter);
         self.code("enter", &state.enter);
         self.code("exit", &state.exit);
@@ -99,6 +122,7 @@ impl Line<'_> {
     }
 
     fn action(mut self, action: &Action) -> String {
+        self.list("name", &action.name);
         self.code("when", &action.when);
         self.list("with", &action.with);
         self.list("without", &action.without);
@@ -111,6 +135,13 @@ impl Line<'_> {
             Some(Move::Go(target)) => self.list("go", [&self.graph[target].name]),
             Some(Move::Push(target)) => self.list("push", [&self.graph[target].name]),
             other => self.flag("pop", other.is_some()),
+        }
+        for &(target, weight) in &action.pick {
+            let label = format!("pick-{}", self.graph[target].name);
+            match weight {
+                Weight::Fixed(weight) => self.list(&label, [weight]),
+                Weight::Expression(function) => self.code(&label, &[function]),
+            }
         }
         self.list("args", &action.args);
         self.flag("force", action.force);

@@ -150,7 +150,7 @@ fn template_mistakes_are_reported_once() {
               |
             4 |     "parent": (states: {"child": (like: "parent")}),
               |                         ^^^^^^^
-              = help: a state's name is unique in its whole graph, so only one state can use a template's children
+              = help: give the template `scope: true`, so that each state that uses it has children of its own
 
             error: unknown template `parnet`
              --> graphs/main.ron:5:22
@@ -173,39 +173,39 @@ fn include_mistakes() {
     check_files(
         &files,
         expect![[r#"
-        error: includes form a cycle: `main` -> `a` -> `main`
-         --> graphs/a.ron:1:11
-          |
-        1 | (include: "main", bogus: 1)
-          |           ^^^^^^
-          = help: move what they share into a file that includes none of them
+            error: includes form a cycle: `main` -> `a` -> `main`
+             --> graphs/a.ron:1:11
+              |
+            1 | (include: "main", bogus: 1)
+              |           ^^^^^^
+              = help: move what they share into a file that includes none of them
 
-        error: unknown field `bogus`
-         --> graphs/a.ron:1:19
-          |
-        1 | (include: "main", bogus: 1)
-          |                   ^^^^^
-          = help: the fields of a graph are script, vars, buffer, fps, transition, reload, include, templates, partial, tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like
+            error: unknown field `bogus`
+             --> graphs/a.ron:1:19
+              |
+            1 | (include: "main", bogus: 1)
+              |                   ^^^^^
+              = help: the fields of a graph are script, vars, buffer, fps, transition, reload, include, templates, partial, variant_key, tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, drop
 
-        error: the file ends too early
-         --> graphs/broken.ron:1:2
-          |
-        1 | (
-          |  ^
-        note: the innermost open bracket is here
-         --> graphs/broken.ron:1:1
-          |
-        1 | (
-          | ^
-          = help: a `)` is missing
+            error: the file ends too early
+             --> graphs/broken.ron:1:2
+              |
+            1 | (
+              |  ^
+            note: the innermost open bracket is here
+             --> graphs/broken.ron:1:1
+              |
+            1 | (
+              | ^
+              = help: a `)` is missing
 
-        error: unknown include `comon`
-         --> graphs/main.ron:1:17
-          |
-        1 | (include: ["a", "comon", "broken"], initial: "from_common", like: "from_common")
-          |                 ^^^^^^^
-          = help: did you mean `common`?
-    "#]],
+            error: unknown include `comon`
+             --> graphs/main.ron:1:17
+              |
+            1 | (include: ["a", "comon", "broken"], initial: "from_common", like: "from_common")
+              |                 ^^^^^^^
+              = help: did you mean `common`?
+        "#]],
     );
     assert_eq!(load(&files).includes, ["main", "a", "comon", "broken"]);
 }

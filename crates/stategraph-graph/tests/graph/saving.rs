@@ -62,41 +62,41 @@ fn lookalikes_are_named_and_read_past() {
     check(
         "(states: {\n“待机”: (tags: [\"，\"]),\n\"a\"： ()，\n\u{A0}\"b\": (bogus: 1),\n})",
         expect![[r#"
-        error: a curly quote is not RON punctuation
-         --> graphs/main.ron:2:1
-          |
-        2 | “待机”: (tags: ["，"]),
-          | ^
-          = help: `“` is a curly quote (U+201C); type a plain `"`
+            error: a curly quote is not RON punctuation
+             --> graphs/main.ron:2:1
+              |
+            2 | “待机”: (tags: ["，"]),
+              | ^
+              = help: `“` is a curly quote (U+201C); type a plain `"`
 
-        error: a full-width colon is not RON punctuation
-         --> graphs/main.ron:3:4
-          |
-        3 | "a"： ()，
-          |    ^^
-          = help: `：` is a full-width colon (U+FF1A); type a plain `:`
+            error: a full-width colon is not RON punctuation
+             --> graphs/main.ron:3:4
+              |
+            3 | "a"： ()，
+              |    ^^
+              = help: `：` is a full-width colon (U+FF1A); type a plain `:`
 
-        error: a full-width comma is not RON punctuation
-         --> graphs/main.ron:3:8
-          |
-        3 | "a"： ()，
-          |         ^^
-          = help: `，` is a full-width comma (U+FF0C); type a plain `,`
+            error: a full-width comma is not RON punctuation
+             --> graphs/main.ron:3:8
+              |
+            3 | "a"： ()，
+              |         ^^
+              = help: `，` is a full-width comma (U+FF0C); type a plain `,`
 
-        error: a no-break space is not RON punctuation
-         --> graphs/main.ron:4:1
-          |
-        4 |  "b": (bogus: 1),
-          | ^
-          = help: this is a no-break space (U+00A0); delete it or type a plain space
+            error: a no-break space is not RON punctuation
+             --> graphs/main.ron:4:1
+              |
+            4 |  "b": (bogus: 1),
+              | ^
+              = help: this is a no-break space (U+00A0); delete it or type a plain space
 
-        error: unknown field `bogus`
-         --> graphs/main.ron:4:8
-          |
-        4 |  "b": (bogus: 1),
-          |        ^^^^^
-          = help: the fields of a state are tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, can_enter, final, replace, was
-    "#]],
+            error: unknown field `bogus`
+             --> graphs/main.ron:4:8
+              |
+            4 |  "b": (bogus: 1),
+              |        ^^^^^
+              = help: the fields of a state are tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, drop, can_enter, final, replace, was, scope, cooldown
+        "#]],
     );
     check_each(
         &["(initial: \"a”, script: \"b\")", "(initial: ‘a’)", "（）"],

@@ -1,11 +1,14 @@
 //! Carrying instances from one version of a graph to another: the one routine behind reload and restore.
 //!
-//! A [`Mapping`] pairs the versions' states, timers and watches once. Then each instance leaves what
+//! A [`Mapping`] pairs the versions' states, timers, watches and spans once. Then each instance leaves what
 //! it cannot keep, still under the old version; has its indices translated; and enters what it now
 //! lacks. Most instances need only the middle part, which runs no script.
 
+mod heirs;
 mod mapping;
+mod pairing;
 mod repair;
+mod spans;
 mod timers;
 mod translate;
 
@@ -13,9 +16,9 @@ pub use mapping::Mapping;
 use repair::Repair;
 use stategraph_graph::{Graph, Name, StateIx};
 
-use crate::instance::{Instance, Task, TimerStatus};
+use crate::instance::{Instance, SpanState, Task, TimerStatus};
 use crate::run::Run;
-use crate::{Call, Cause, Driver, GraphIx, Moved};
+use crate::{Cause, Driver, GraphIx, Moved};
 
 impl Driver<'_> {
     /// Carries every instance of `from` to `to`. Gives how many there were, and those that had to move.
@@ -65,8 +68,9 @@ impl Driver<'_> {
             for (state, old_state) in retimed {
                 run.retime(state, mapping.of(old_state), mapping.revives);
             }
+            let has_changed = run.refit_spans() || moved.is_some();
             run.arrive(&repair, from);
-            (run.watches_due, run.offer_due) = (moved.is_some(), moved.is_some());
+            (run.watches_due, run.offer_due) = (has_changed, has_changed);
             run.settle();
         });
         moved
@@ -75,11 +79,12 @@ impl Driver<'_> {
 
 /// Whether the edit changes nothing for this instance but its indices.
 fn is_undisturbed(instance: &Instance, mapping: &Mapping) -> bool {
-    instance.all_belongings().iter().all(|own| own.task.is_none())
+    instance.all_belongings().iter().all(|own| own.task.is_none() && own.spans.iter().all(SpanState::is_read))
+        && instance.extras.as_ref().is_none_or(|extras| extras.deferred.is_empty())
         && instance.timers.iter().all(|timer| timer.status == TimerStatus::Counting)
         && instance.visits.iter().all(|visit| {
             let fate = mapping.of(visit.state);
-            fate.keeps_place && fate.timers.is_none() && !fate.new_task
+            fate.keeps_place && fate.timers.is_none() && fate.spans.is_none() && !fate.new_task
         })
 }
 
@@ -89,16 +94,13 @@ impl Run<'_> {
         let destination = repair.destination.map(|state| &new[state].name);
         for &state in &repair.leaving {
             self.cancel_task(state);
+            self.close_old_spans(state, (new, to), mapping, true);
             // A state that still exists runs its new `exit`, and a removed one its old.
             let (graph, handlers) = match mapping.state(state) {
                 Some(heir) => (to, &new[heir].exit),
                 None => (self.graph_ix, &self.graph[state].exit),
             };
-            for &function in handlers {
-                let call =
-                    Call { graph, function, instance: self.index, payload: None, names: [destination, None] };
-                self.handle(state.into(), |scripts, machine| scripts.call(machine, call));
-            }
+            self.call_version(graph, handlers, state, destination);
             self.end_visit(self.instance().place_of(state), state);
         }
         if repair.left_leaf.is_some() {
@@ -107,6 +109,7 @@ impl Run<'_> {
         for place in 0..self.instance().visits.len() {
             let state = self.instance().visits[place].state;
             let fate = mapping.of(state);
+            self.close_old_spans(state, (new, to), mapping, false);
             let task = self.instance().belongings(state).and_then(|own| own.task.as_ref());
             let is_off =
                 || self.graph[state].task.is_some_and(|code| self.scripts.is_off(self.graph_ix, code));

@@ -2,7 +2,8 @@
 
 use stategraph_graph::StateIx;
 
-use super::mapping::{Fate, TimerFate};
+use super::mapping::Fate;
+use super::pairing::TimerFate;
 use crate::clock::Moment;
 use crate::instance::{Alarm, Due, Pending, TimerStatus};
 use crate::run::Run;

@@ -44,6 +44,10 @@ impl Instance {
         repair: Option<&Repair>,
     ) -> SmallVec<[(StateIx, StateIx); 4]> {
         self.graph = to;
+        // An undisturbed instance has no span to fit.
+        for place in 0..repair.map_or(0, |_| self.visits.len()) {
+            self.translate_spans(self.visits[place].state, new, mapping);
+        }
         let mut retimed = SmallVec::new();
         for visit in &mut self.visits {
             let old = visit.state;
@@ -96,24 +100,45 @@ impl Instance {
     }
 
     fn translate_extras(&mut self, new: &Graph, mapping: &Mapping) {
+        self.extras_mut().sort_held(new);
         let Extras {
             belongings,
             restarted,
             silenced_watches,
             silenced_timers,
             disabled,
+            deferred,
+            cooldowns,
+            parent: _,
             local_time: _,
             held: _,
         } = self.extras_mut();
-        belongings.retain_mut(|Belongings { state, latched, tag_changes: _, task: _, waiting: _ }| {
-            latched.retain(|index| mapping.watch(*state, *index).map(|paired| *index = paired).is_some());
-            mapping.rewrite(state)
-        });
+        belongings.retain_mut(
+            |Belongings {
+                 state,
+                 latched,
+                 tag_changes: _,
+                 spans: _,
+                 lifted: _,
+                 bound: _,
+                 task: _,
+                 waiting: _,
+             }| {
+                latched.retain(|index| mapping.watch(*state, *index).map(|paired| *index = paired).is_some());
+                mapping.rewrite(state)
+            },
+        );
         belongings.sort_by_key(|own| own.state);
+        deferred.retain_mut(|(_, addressee)| addressee.as_mut().is_none_or(|state| mapping.rewrite(state)));
+        cooldowns.retain_mut(|(state, _)| mapping.rewrite(state) && new[*state].cooldown.is_some());
         disabled.retain_mut(|state| mapping.rewrite(state));
         restarted.retain_mut(|(watch, _)| mapping.rewrite_watch(watch));
         silenced_watches.retain_mut(|watch| !mapping.revives && mapping.rewrite_watch(watch));
         silenced_timers.retain_mut(|timer| !mapping.revives && mapping.rewrite_timer(timer));
+        // An edit can put an active state in the place of one that was cooling down.
+        let mut cooldowns = std::mem::take(cooldowns);
+        cooldowns.retain(|&(state, _)| self.visit(state).is_none());
+        self.extras_mut().cooldowns = cooldowns;
         for place in 0..self.all_belongings().len() {
             self.refresh_builtin_tags(new, self.all_belongings()[place].state);
         }

@@ -2,17 +2,23 @@
 
 use smallvec::SmallVec;
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{EventPattern, StateIx};
+use stategraph_graph::{EventPattern, Graph, Name, StateIx};
 
 use super::tags::TagChanges;
-use super::{Due, Event, Instance, LocalTime};
-use crate::Slot;
+use super::{Due, Event, Instance, LocalTime, SpanState};
+use crate::{InstanceId, Slot};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Extras {
     pub local_time: Option<LocalTime>,
-    /// An unused command, and the instance's time when it came.
-    pub held: Option<(Event, Flicks)>,
+    /// Unused commands in the order of their slots, each with the instance's time when it came.
+    pub held: SmallVec<[(Event, Flicks); 1]>,
+    /// Deferred events, oldest first, each with the state that it is addressed to, if any.
+    pub deferred: Vec<(Event, Option<StateIx>)>,
+    /// Each with the instance's time at which it ends.
+    pub cooldowns: Vec<(StateIx, Flicks)>,
+    /// The instance that spawned it, which may be gone.
+    pub parent: Option<InstanceId>,
     /// Sorted by state, for the visits that have any.
     pub belongings: Vec<Belongings>,
     /// Watches that restarted their own state, each with the machine's tick in which it did.
@@ -28,6 +34,12 @@ pub(crate) struct Extras {
 pub(crate) struct Belongings {
     pub state: StateIx,
     pub tag_changes: TagChanges,
+    /// One for each of the state's spans.
+    pub spans: SmallVec<[SpanState; 2]>,
+    /// The tags of open spans that have been taken off, until another span opens with them.
+    pub lifted: Vec<Name>,
+    /// The children that are despawned with it. Some may be gone already.
+    pub bound: Vec<InstanceId>,
     pub task: Option<Task>,
     /// The replies that came while it was suspended.
     pub waiting: Vec<Event>,
@@ -62,11 +74,23 @@ impl Task {
     }
 }
 
+impl Extras {
+    /// Without a limit, a state that defers what the game sends each frame would fill the memory.
+    pub const MAX_DEFERRED: usize = 1_000;
+
+    pub fn has_room_to_defer(&self) -> bool {
+        self.deferred.len() < Self::MAX_DEFERRED
+    }
+}
+
 impl Belongings {
     fn new(state: StateIx) -> Self {
         Self {
             state,
             tag_changes: TagChanges::default(),
+            spans: SmallVec::new(),
+            lifted: Vec::new(),
+            bound: Vec::new(),
             task: None,
             waiting: Vec::new(),
             latched: SmallVec::new(),
@@ -74,7 +98,8 @@ impl Belongings {
     }
 
     fn needs_polling(&self) -> bool {
-        let Self { latched, state: _, tag_changes: _, task: _, waiting: _ } = self;
+        let Self { latched, state: _, tag_changes: _, spans: _, lifted: _, bound: _, task: _, waiting: _ } =
+            self;
         !latched.is_empty()
     }
 }
@@ -118,11 +143,35 @@ impl Instance {
     /// Drops all that dies with a visit.
     pub(super) fn drop_belongings(&mut self, state: StateIx) {
         self.timers.retain_of(state, |_| false);
-        if let Some(Extras { belongings, .. }) = self.extras.as_deref_mut()
-            && let Ok(place) = belongings.binary_search_by_key(&state, |own| own.state)
-        {
+        let Some(Extras { belongings, deferred, .. }) = self.extras.as_deref_mut() else { return };
+        deferred.retain(|(_, addressee)| *addressee != Some(state));
+        if let Ok(place) = belongings.binary_search_by_key(&state, |own| own.state) {
             belongings.remove(place);
         }
+    }
+
+    /// The active states whose tasks wait for this event, and that an event for `addressee` reaches.
+    pub fn tasks_awaiting(
+        &self,
+        graph: &Graph,
+        event: &Name,
+        addressee: Option<StateIx>,
+    ) -> impl Iterator<Item = StateIx> {
+        let awaits = |task: &Task| task.awaited.as_ref().is_some_and(|pattern| pattern.matches(event));
+        let waiting = self.all_belongings().iter().filter(move |own| own.task.as_ref().is_some_and(awaits));
+        waiting.map(|own| own.state).filter(move |&owner| {
+            self.is_active(owner) && addressee.is_none_or(|state| graph.contains(owner, state))
+        })
+    }
+
+    pub fn parent(&self) -> Option<InstanceId> {
+        self.extras.as_ref()?.parent
+    }
+
+    /// How much longer the moves that target the state are refused.
+    pub fn cooldown_left(&self, state: StateIx, now: Flicks) -> Flicks {
+        let mut all = self.extras.iter().flat_map(|extras| &extras.cooldowns);
+        all.find(|(cooling, _)| *cooling == state).map_or(0, |(_, end)| end.saturating_sub(now).max(0))
     }
 
     /// Whether it needs a look every tick, even if no watch's guard holds.
@@ -133,12 +182,15 @@ impl Instance {
                 held,
                 belongings,
                 local_time: _,
+                deferred: _,
+                cooldowns: _,
+                parent: _,
                 restarted: _,
                 silenced_watches: _,
                 silenced_timers: _,
                 disabled: _,
             } = extras;
-            held.is_some() || belongings.iter().any(Belongings::needs_polling)
+            !held.is_empty() || belongings.iter().any(Belongings::needs_polling)
         })
     }
 }

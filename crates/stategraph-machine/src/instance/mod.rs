@@ -2,6 +2,7 @@
 
 mod extras;
 mod local_time;
+mod spans;
 mod tags;
 mod timer;
 mod timers;
@@ -11,6 +12,7 @@ use std::ops::Range;
 pub(crate) use extras::{Belongings, Extras, Task, Trigger};
 pub(crate) use local_time::LocalTime;
 use smallvec::SmallVec;
+pub(crate) use spans::{End, SpanPhase, SpanState};
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{BuiltinTags, Graph, Name, Shape, StateIx};
 pub(crate) use timer::{Alarm, Due, Pending, TimerKey, TimerStatus};

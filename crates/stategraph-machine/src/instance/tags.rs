@@ -59,12 +59,22 @@ impl TagChanges {
 }
 
 impl Instance {
-    /// The tags of one visit.
+    /// The tags of one visit. One that a span gives too may come twice.
     pub fn tags_of<'a>(&'a self, graph: &'a Graph, state: StateIx) -> impl Iterator<Item = &'a Name> {
         let changes = self.belongings(state).map(|own| &own.tag_changes);
         let is_unchanged = move |tag: &&Name| changes.and_then(|it| it.get(tag.as_name())).is_none();
         let added = changes.into_iter().flat_map(TagChanges::iter).filter(|&(_, present)| present);
-        graph[state].tags.iter().filter(is_unchanged).chain(added.map(|(tag, _)| tag))
+        graph[state]
+            .tags
+            .iter()
+            .filter(is_unchanged)
+            .chain(added.map(|(tag, _)| tag))
+            .chain(self.span_tags(graph, state))
+    }
+
+    fn span_tags<'a>(&'a self, graph: &'a Graph, state: StateIx) -> impl Iterator<Item = &'a Name> {
+        let is_lifted = move |tag: &Name| self.belongings(state).is_some_and(|own| own.lifted.contains(tag));
+        self.open_spans(graph, state).flat_map(|(_, span)| &span.tags).filter(move |tag| !is_lifted(tag))
     }
 
     #[inline]
@@ -78,13 +88,17 @@ impl Instance {
     fn visit_has_tag(&self, graph: &Graph, state: StateIx, tag: NameRef<'_>) -> bool {
         let change = self.belongings(state).and_then(|own| own.tag_changes.get(tag));
         change.unwrap_or_else(|| graph[state].tags.iter().any(|own| tag.is(own)))
+            || (!graph[state].spans.is_empty() && self.span_tags(graph, state).any(|own| tag.is(own)))
     }
 
     pub fn set_tag(&mut self, graph: &Graph, state: StateIx, tag: &Name, present: bool) {
         let Some(visit) = self.visit_mut(state) else { return };
         visit.tags = visit.tags.with(BuiltinTags::among([tag]), present);
         let change = (present || graph[state].tags.contains(tag)).then_some(present);
-        self.belongings_mut(state).tag_changes.set(tag, change);
+        let lifts = !present && self.span_tags(graph, state).any(|own| own == tag);
+        let own = self.belongings_mut(state);
+        own.tag_changes.set(tag, change);
+        own.lifted.extend(lifts.then(|| tag.clone()));
     }
 
     pub fn refresh_builtin_tags(&mut self, graph: &Graph, state: StateIx) {

@@ -28,7 +28,14 @@ pub(crate) struct TimerKey {
     pub(super) serial: u32,
 }
 
+/// At one moment spans close, then spans open, then timers fire: three stages of so many ranks each.
+const STAGE: u32 = 1 << 30;
+
 impl TimerKey {
+    pub fn is_span_end(self) -> bool {
+        self.rank < 2 * STAGE
+    }
+
     /// At or below the key of every timer with these.
     pub(super) fn first(state: StateIx, status: TimerStatus, due: Due) -> Self {
         Self { state, status, due, rank: 0, serial: 0 }
@@ -43,8 +50,10 @@ impl Pending {
     #[inline]
     pub fn key(&self) -> TimerKey {
         let (due, rank) = match (self.status, &self.alarm) {
-            (TimerStatus::Counting, Alarm::Declared { index, .. }) => (self.due, *index),
-            (TimerStatus::Counting, _) => (self.due, u32::MAX),
+            (TimerStatus::Counting, Alarm::Span { index, opens: false }) => (self.due, *index),
+            (TimerStatus::Counting, Alarm::Span { index, opens: true }) => (self.due, STAGE + index),
+            (TimerStatus::Counting, Alarm::Declared { index, .. }) => (self.due, 2 * STAGE + index),
+            (TimerStatus::Counting, _) => (self.due, 3 * STAGE - 1),
             _ => (Due::EARLIEST, 0),
         };
         TimerKey { state: self.state, status: self.status, due, rank, serial: self.serial }
@@ -63,15 +72,29 @@ impl Due {
 
     /// A script's wait that begins at this age.
     pub fn after(graph: &Graph, age: Moment, duration: Duration) -> Self {
-        let wait = match (duration, graph.fps) {
-            (Duration::Time(time), _) => time,
-            (Duration::Frames(0), _) => 0,
-            (Duration::Frames(frames), None) => return Self::Ticks(age.ticks.saturating_add(frames.into())),
-            (Duration::Frames(frames), Some(fps)) => {
-                time::from_seconds(f64::from(frames) / fps).unwrap_or(i64::MAX)
-            }
+        let wait = match duration {
+            Duration::Time(time) => Self::Time(time),
+            Duration::Frames(frames) => Self::frames(graph, frames.into()),
         };
-        Self::Time(age.time.saturating_add(wait))
+        match wait {
+            Self::Time(time) => Self::Time(age.time.saturating_add(time)),
+            Self::Ticks(ticks) => Self::Ticks(age.ticks.saturating_add(ticks)),
+        }
+    }
+
+    /// So many frames into a visit. Part of a tick counts as a whole one.
+    pub fn frames(graph: &Graph, count: f64) -> Self {
+        match graph.fps {
+            Some(fps) => Self::Time(time::from_seconds(count / fps).unwrap_or(i64::MAX)),
+            None if count == 0.0 => Self::Time(0),
+            None => Self::Ticks(count.ceil() as i64),
+        }
+    }
+
+    /// In flicks or in ticks.
+    pub fn amount(self) -> i64 {
+        let (Self::Time(amount) | Self::Ticks(amount)) = self;
+        amount
     }
 
     pub fn is_ahead_of(self, age: Moment) -> bool {
@@ -104,6 +127,8 @@ impl TimerStatus {
 pub(crate) enum Alarm {
     /// One of the state's `timers`, with the visit's age when it last fired.
     Declared { index: u32, last_fired: Option<Flicks> },
+    /// Opens or closes one of the state's `spans`.
+    Span { index: u32, opens: bool },
     /// From `self:after`.
     Send(Event),
     /// Ends the wait of the state's task.
@@ -146,7 +171,7 @@ impl Instance {
                 Due::Ticks(_) => return,
             };
             let key = timer.key();
-            let candidate = (time, key.state, key.rank, key);
+            let candidate = (time, key.rank / STAGE, key.state, key.rank, key);
             first = Some(first.map_or(candidate, |earlier| candidate.min(earlier)));
         });
         first.map(|(.., key)| key)

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use stategraph_graph::{Graph, Name};
 
 use super::Machine;
@@ -14,6 +15,8 @@ use crate::schedule::assign_lanes;
 pub(crate) struct Graphs {
     versions: Vec<Option<Version>>,
     free: Vec<GraphIx>,
+    /// The version of each graph that new children run.
+    playing: FxHashMap<Name, GraphIx>,
     by_name: BTreeSet<(Name, GraphIx)>,
     /// `by_name` as a list; empty from a change until the next tick needs it.
     order: Vec<GraphIx>,
@@ -71,6 +74,16 @@ impl Machine {
         let ix = self.graphs.add(graph);
         self.schedule.members.add_graph(ix);
         ix
+    }
+
+    /// Makes a version the one that new children run. Call it before the one that was is removed.
+    pub fn set_playing(&mut self, graph: GraphIx) {
+        self.graphs.playing.insert(self.graph(graph).name.clone(), graph);
+    }
+
+    /// The version of a graph that new children run.
+    pub fn playing(&self, name: &Name) -> Option<GraphIx> {
+        self.graphs.playing.get(name).copied()
     }
 
     /// A version that was added and not yet removed.

@@ -16,12 +16,6 @@ impl Machine {
         instance.id
     }
 
-    /// Drops a stopped instance.
-    pub fn remove_instance(&mut self, index: u32) {
-        self.schedule.remove(&self.play.instances[index as usize], &self.graphs);
-        self.play.remove_instance(index);
-    }
-
     /// How many instances there are.
     pub fn population(&self) -> usize {
         self.schedule.population

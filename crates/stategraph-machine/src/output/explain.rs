@@ -21,7 +21,7 @@ pub struct Step {
     pub event: Option<Name>,
     /// The state whose rule, timer or handler it is; `None` for the graph's own and for the host.
     pub state: Option<Name>,
-    /// The rule or timer, or the line of Lua that asked for the move.
+    /// The rule, timer or span, or the line of Lua that asked for the move.
     pub location: Option<Location>,
 }
 
@@ -47,6 +47,8 @@ pub enum Cause {
     Final,
     /// A reload or restore had to move the instance.
     Reload,
+    /// A span opened.
+    Span,
 }
 
 /// An event that nothing took.

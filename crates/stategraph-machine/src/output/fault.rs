@@ -72,6 +72,8 @@ pub enum FaultKind {
     Cycle,
     /// An instance's timers fired too often in one tick; the rest of those firings were skipped.
     Firings,
+    /// An instance had no room to keep one more deferred event, which was dropped.
+    Deferred,
 }
 
 /// How often a [`Fault`] has happened since its graph was loaded.

@@ -75,6 +75,26 @@ pub enum Output {
         /// When.
         time: f64,
     },
+    /// A script has spawned a child, whose first `enter` comes next.
+    #[non_exhaustive]
+    Spawn {
+        /// The child.
+        id: InstanceId,
+        /// When.
+        time: f64,
+        /// Its graph.
+        graph: Name,
+        /// The instance that spawned it, which may be gone by now.
+        parent: InstanceId,
+    },
+    /// A child is gone. This is its last output.
+    #[non_exhaustive]
+    Despawn {
+        /// The child.
+        id: InstanceId,
+        /// When.
+        time: f64,
+    },
     /// A rule, timer or handler has something for the game: an animation, a sound, a hit.
     #[non_exhaustive]
     Emit {
@@ -138,6 +158,8 @@ impl Output {
             | Self::Pause { id, .. }
             | Self::Resume { id, .. }
             | Self::Stop { id, .. }
+            | Self::Spawn { id, .. }
+            | Self::Despawn { id, .. }
             | Self::Emit { id, .. }
             | Self::Refused { id, .. } => Some(*id),
             Self::Log { id, .. } => *id,
@@ -155,12 +177,24 @@ impl Output {
 pub enum Outcome {
     /// A rule or a waiting task took it, or the move was made.
     Taken,
-    /// It waits: a command in the buffer, or an event for a suspended visit.
+    /// It waits: a command in the buffer, a deferred event, or an event for a suspended visit.
     Held,
     /// Something stood in its way.
     Refused(Refusal),
     /// Nothing wanted it, its visit is over, or the instance is stopped.
     Ignored,
+}
+
+impl Outcome {
+    /// The word in JSON lines.
+    pub fn as_str(&self) -> &'static str {
+        match self {
+            Self::Taken => "taken",
+            Self::Held => "held",
+            Self::Refused(_) => "refused",
+            Self::Ignored => "ignored",
+        }
+    }
 }
 
 /// What stood in the way. It displays as a phrase, such as `swing is atomic`.
@@ -189,6 +223,8 @@ pub enum Reason {
     Disabled,
     /// The state is active or suspended, so it cannot be pushed or turned off.
     Active,
+    /// The target was exited too short a time ago.
+    Cooldown,
 }
 
 impl Reason {
@@ -201,6 +237,7 @@ impl Reason {
             Self::Restart => "restart",
             Self::Disabled => "disabled",
             Self::Active => "active",
+            Self::Cooldown => "cooldown",
         }
     }
 }
@@ -214,6 +251,7 @@ impl fmt::Display for Refusal {
             Reason::Restart => "is active and does not restart",
             Reason::Disabled => "is turned off",
             Reason::Active => "is active or suspended",
+            Reason::Cooldown => "is cooling down",
         };
         write!(f, "{} {phrase}", self.state)
     }

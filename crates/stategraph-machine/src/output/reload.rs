@@ -63,6 +63,8 @@ pub enum Change {
     StateMoved(Name),
     /// This state's timers differ. The graph's own go under the graph's name.
     Timers(Name),
+    /// This state's spans differ. The graph's own go under the graph's name.
+    Spans(Name),
     /// This var is new.
     VarAdded(Name),
     /// This var has another default.
@@ -78,6 +80,7 @@ impl fmt::Display for Change {
             Self::StateRenamed { from, to } => write!(f, "state {from} renamed to {to}"),
             Self::StateMoved(state) => write!(f, "state {state} moved"),
             Self::Timers(state) => write!(f, "timers of {state} changed"),
+            Self::Spans(state) => write!(f, "spans of {state} changed"),
             Self::VarAdded(var) => write!(f, "var {var} added"),
             Self::VarChanged(var) => write!(f, "default of {var} changed"),
         }

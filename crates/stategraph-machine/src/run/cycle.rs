@@ -42,6 +42,7 @@ impl Run<'_> {
     pub(super) fn break_cycle(&mut self) {
         let cycle = std::mem::take(&mut self.machine.scratch.queues.trail);
         self.machine.scratch.queues.clear();
+        self.drop_released();
         self.steps = 0;
         for step in &cycle {
             match *step {

@@ -1,33 +1,13 @@
-//! Who takes an event, and the command buffer.
+//! Offering an event to the rules and the tasks.
 
-use stategraph_graph::{Action, Move, StateIx};
-
+use super::Run;
 use super::cycle::StepKind;
-use super::rules::{Choices, Chosen, resolve_conflicts};
-use super::{Context, Run};
-use crate::plan::{Plan, Route};
-use crate::view::public_name;
-use crate::{Cause, Event, Obstacle, Outcome, Output, Reason, Refusal, Skipped, Slot, Unhandled};
+use super::effects::resolve_conflicts;
+use crate::choose::{Choice, Choices, Delivery, Passed, choose, foresee};
+use crate::{Cause, Event, Outcome, Output, Unhandled};
 
-/// How an event arrives.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Delivery {
-    Plain,
-    Command,
-    /// Addressed to this state's visit.
-    To(StateIx),
-}
-
-/// Why the rules for an event passed it by.
-#[derive(Default)]
-struct Passed {
-    refused: Option<(Refusal, Option<Move>)>,
-    /// Filled only for observers.
-    skipped: Vec<Skipped>,
-}
-
-impl<'g> Run<'g> {
-    /// One step: the event is taken, or it is said why not.
+impl Run<'_> {
+    /// One step: the event is taken or kept, or it is said why not.
     pub fn deliver(&mut self, event: &Event, delivery: Delivery) -> Outcome {
         if let Delivery::To(state) = delivery
             && !self.instance().is_active(state)
@@ -39,9 +19,14 @@ impl<'g> Run<'g> {
         }
         self.begin_step(|| StepKind::Event(event.name.clone()));
         let mut passed = Passed::default();
-        if self.offer(event, delivery, &mut passed) {
-            return Outcome::Taken;
+        match self.offer(event, delivery, &mut passed) {
+            Ok(()) => Outcome::Taken,
+            Err(Choice { deferred_by: Some(state), .. }) => self.defer(event, delivery, state),
+            Err(_) => self.pass_by(event, passed),
         }
+    }
+
+    fn pass_by(&mut self, event: &Event, passed: Passed) -> Outcome {
         let (id, time) = (self.id, self.seconds);
         if self.machine.explains(id) {
             let unhandled = Unhandled { id, time, event: event.name.clone(), skipped: passed.skipped };
@@ -54,27 +39,12 @@ impl<'g> Run<'g> {
         Outcome::Refused(refusal)
     }
 
-    /// A command from the host, to rest.
-    pub fn command(&mut self, event: Event) -> Outcome {
-        self.take_held();
-        let outcome = self.deliver(&event, Delivery::Command);
-        let is_held = outcome != Outcome::Taken && self.graph.buffer > 0;
-        if is_held {
-            let now = self.now.time;
-            self.instance_mut().extras_mut().held = Some((event, now));
-            self.offer_due = false;
-        }
-        self.settle();
-        match (is_held, self.took_held) {
-            (false, _) => outcome,
-            (true, true) => Outcome::Taken,
-            (true, false) => Outcome::Held,
-        }
-    }
-
-    #[inline]
-    fn take_held(&mut self) -> Option<(Event, i64)> {
-        self.instance_mut().extras.as_mut()?.held.take()
+    /// What would come of an event. Whatever the guards draw is put back.
+    pub fn ask(&mut self, event: &Event, delivery: Delivery) -> Outcome {
+        let streams = (self.machine.play.random, self.instance().random);
+        let outcome = foresee(self, event, delivery);
+        (self.machine.play.random, self.instance_mut().random) = streams;
+        outcome
     }
 
     #[inline]
@@ -84,115 +54,22 @@ impl<'g> Run<'g> {
         true
     }
 
-    /// Offers the held command again, which is a step only if something takes it.
-    #[inline]
-    pub(super) fn offer_held(&mut self) -> bool {
-        if !std::mem::take(&mut self.offer_due) {
-            return false;
-        }
-        let Some((event, since)) = self.take_held() else { return false };
-        if self.now.time.saturating_sub(since) > self.graph.buffer {
-            return false;
-        }
-        if !self.offer(&event, Delivery::Command, &mut Passed::default()) {
-            self.instance_mut().extras_mut().held = Some((event, since));
-            return false;
-        }
-        self.begin_step(|| StepKind::Event(event.name));
-        self.took_held = true;
-        true
-    }
-
+    /// `Err` if nothing takes it.
     #[inline(always)]
-    fn offer(&mut self, event: &Event, delivery: Delivery, passed: &mut Passed) -> bool {
-        let graph = self.graph;
-        let busy = if delivery == Delivery::Command { self.instance().busy_state() } else { None };
-        let addressee = if let Delivery::To(state) = delivery { Some(state) } else { None };
+    pub(super) fn offer(
+        &mut self,
+        event: &Event,
+        delivery: Delivery,
+        passed: &mut Passed,
+    ) -> Result<(), Choice> {
         let mut choices = Choices::new();
-        // Backwards, every state comes after its descendants.
-        for place in (0..self.instance().visits.len()).rev() {
-            let visit = &self.instance().visits[place];
-            let state = visit.state;
-            if graph[state].rules.is_empty()
-                || !visit.is_active()
-                || choices.last().is_some_and(|taker| graph.contains(state, taker.context.state))
-                || addressee.is_some_and(|addressee| !graph.contains(state, addressee))
-            {
-                continue;
-            }
-            let context = Context { state, origin: addressee.unwrap_or(state) };
-            if let Some(chosen) = self.first_enabled(context, event, busy, passed) {
-                choices.push(chosen);
-            }
-        }
-        let wakes_task =
-            busy.is_none() && self.instance().extras.is_some() && self.wake_tasks(event, addressee);
+        let choice = choose(self, event, delivery, &mut choices, passed);
+        let wakes_task = choice.reaches_tasks
+            && self.instance().extras.is_some()
+            && self.wake_tasks(event, delivery.addressee());
         resolve_conflicts(&mut choices);
         let cause = if delivery == Delivery::Command { Cause::Command } else { Cause::Event };
         self.act(&choices, cause, Some(event));
-        wakes_task || !choices.is_empty()
-    }
-
-    #[inline(always)]
-    fn first_enabled(
-        &mut self,
-        context: Context,
-        event: &Event,
-        busy: Option<StateIx>,
-        passed: &mut Passed,
-    ) -> Option<Chosen<'g>> {
-        let (graph, payload) = (self.graph, event.payload.as_ref());
-        for (index, rule) in graph[context.state].rules.iter().enumerate() {
-            if !rule.on.iter().any(|pattern| pattern.matches(&event.name)) {
-                continue;
-            }
-            let action = &rule.action;
-            let chosen = |plan| Some(Chosen { action, context, plan, index: index as u32 });
-            let busy = busy.filter(|_| !action.while_busy);
-            if busy.is_none() && self.is_plain_rule(action) {
-                // The usual case, kept free of what it takes to say why not.
-                let Some(route) = Route::of(action, context.state, context.origin) else {
-                    return chosen(None);
-                };
-                let plan = Plan::new(graph, self.instance(), route);
-                if self.is_plainly_allowed(&plan) {
-                    return chosen(Some(plan));
-                }
-            }
-            if let Some(plan) = self.try_rule(action, context, payload, busy, passed) {
-                return chosen(plan);
-            }
-        }
-        None
-    }
-
-    /// The rule's plan, if it may act. If not, notes why.
-    #[inline(never)]
-    fn try_rule(
-        &mut self,
-        action: &Action,
-        context: Context,
-        payload: Option<&Slot>,
-        busy: Option<StateIx>,
-        passed: &mut Passed,
-    ) -> Option<Option<Plan>> {
-        let verdict = match busy {
-            Some(state) => Err(Obstacle::Refused(self.refusal(Reason::Busy, state))),
-            None => self
-                .guard_allows(action, context.state, payload)
-                .and_then(|()| self.plan_for(action, context, payload).map_err(Obstacle::Refused)),
-        };
-        let obstacle = match verdict {
-            Ok(plan) => return Some(plan),
-            Err(obstacle) => obstacle,
-        };
-        if let Obstacle::Refused(refusal) = &obstacle {
-            passed.refused.get_or_insert_with(|| (refusal.clone(), action.movement));
-        }
-        if self.machine.explains(self.id) {
-            let state = public_name(self.graph, context.state);
-            passed.skipped.push(Skipped { state, location: action.span.location(), obstacle });
-        }
-        None
+        if wakes_task || !choices.is_empty() { Ok(()) } else { Err(choice) }
     }
 }

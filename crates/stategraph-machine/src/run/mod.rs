@@ -2,11 +2,15 @@
 //!
 //! Only one instance runs at a time and it always runs to rest, so the queues are the machine's scratch.
 
+mod buffer;
 mod cycle;
+mod defer;
+mod effects;
 mod events;
 mod moves;
-mod rules;
+mod reading;
 mod short_cuts;
+mod spans;
 mod tasks;
 mod timers;
 mod watches;
@@ -14,11 +18,12 @@ mod watches;
 use std::collections::VecDeque;
 
 use cycle::{MAX_STEPS, StepKind};
-pub(crate) use events::Delivery;
 use stategraph_graph::{FunctionIx, Graph, Location, Name, StateIx};
 
 use crate::caller::{Intent, Running};
+use crate::choose::Context;
 use crate::clock::Moment;
+use crate::family::Job;
 use crate::instance::Instance;
 use crate::plan::Route;
 use crate::scratch::Scratch;
@@ -58,27 +63,16 @@ pub(crate) struct Run<'a> {
     pub steps: u32,
     /// Something happened since the watches were last tried.
     pub watches_due: bool,
-    /// Something happened since the held command was last offered.
+    /// Something happened since the held commands were last offered.
     pub offer_due: bool,
-    pub took_held: bool,
+    /// The command that began the run, from when it is held until it is taken.
+    pub waiting_command: Option<Name>,
+    /// How many of the latest deferred events may have been deferred in this run.
+    pub newly_deferred: usize,
     /// The time that outputs carry, which does not change during a run.
     pub seconds: f64,
     /// The instance's own time, which does not either.
     pub now: Moment,
-}
-
-/// Whose code a call runs.
-#[derive(Clone, Copy)]
-pub(crate) struct Context {
-    pub state: StateIx,
-    /// Where its moves count as coming from.
-    pub origin: StateIx,
-}
-
-impl From<StateIx> for Context {
-    fn from(state: StateIx) -> Self {
-        Self { state, origin: state }
-    }
 }
 
 impl Run<'_> {
@@ -112,6 +106,7 @@ impl Run<'_> {
                 self.grant(request);
             } else if !(self.try_watches(None)
                 || self.resume_woken_task()
+                || self.deliver_deferred()
                 || self.deliver_queued()
                 || self.offer_held()
                 || self.fire_unblocked_timer())
@@ -194,7 +189,7 @@ impl Run<'_> {
 
     /// Queues the intents from `since` on; `reversed` if they stand last first.
     pub fn accept_intents(&mut self, since: usize, reversed: bool) {
-        let Machine { scratch: Scratch { intents, queues, .. }, play, .. } = &mut **self.machine;
+        let Machine { scratch: Scratch { intents, queues, family, .. }, play, .. } = &mut **self.machine;
         if reversed {
             intents[since..].reverse();
         }
@@ -203,6 +198,8 @@ impl Run<'_> {
                 Intent::Request(request) => queues.requests.push_back(request),
                 Intent::Send(event) => queues.events.push_back((event, None)),
                 Intent::Mail(id, event) => play.mail.push((id, event)),
+                Intent::Spawn(id, args) => family.jobs.push_back(Job::Start(id, args)),
+                Intent::Despawn(id) => family.jobs.push_back(Job::Dismiss(id)),
                 Intent::Retagged => self.offer_due = true,
             }
         }
@@ -221,6 +218,20 @@ impl Run<'_> {
         }
     }
 
+    /// Calls handlers of any version of the graph, with no args.
+    pub fn call_version(
+        &mut self,
+        graph: GraphIx,
+        handlers: &[FunctionIx],
+        state: StateIx,
+        name: Option<&Name>,
+    ) {
+        for &function in handlers {
+            let call = Call { graph, ..self.call_of(function, None, [name, None]) };
+            self.handle(state.into(), |scripts, machine| scripts.call(machine, call));
+        }
+    }
+
     #[inline(never)]
     fn call_each(
         &mut self,
@@ -233,10 +244,5 @@ impl Run<'_> {
             let call = self.call_of(function, payload, names);
             self.handle(context, |scripts, machine| scripts.call(machine, call));
         }
-    }
-
-    fn test(&mut self, expression: FunctionIx, state: StateIx, payload: Option<&Slot>) -> bool {
-        let call = self.call_of(expression, payload, [None; 2]);
-        self.lend(state.into(), false, |scripts, machine| scripts.test(machine, call))
     }
 }

@@ -1,10 +1,12 @@
 //! Exits, entries, and their order.
 
-use stategraph_graph::{History, Move, Name, Shape, State, StateIx};
+use stategraph_graph::{Delay, History, Move, Name, Shape, State, StateIx};
 
 use super::cycle::StepKind;
 use super::{Request, Run};
-use crate::instance::{States, Visit};
+use crate::choose::{Argument, check_move};
+use crate::family::Job;
+use crate::instance::{Due, States, Visit};
 use crate::plan::{Plan, PlanKind, Route};
 use crate::{Cause, Event, InstanceId, Machine, Outcome, Output, Slot, VisitId};
 
@@ -33,7 +35,11 @@ impl<'g> Run<'g> {
         self.leave(&Plan::start(self.graph), None, None);
         self.machine.scratch.queues.clear();
         if let Some(extras) = &mut self.instance_mut().extras {
-            extras.held = None;
+            extras.held.clear();
+            extras.deferred.clear();
+        }
+        if self.instance().parent().is_some() {
+            self.machine.scratch.family.jobs.push_back(Job::Finish(self.id));
         }
         let output = Output::Stop { id: self.id, time: self.seconds };
         self.machine.outbox.push(output);
@@ -53,7 +59,7 @@ impl<'g> Run<'g> {
     pub fn make_move(&mut self, route: Route, args: Option<Slot>) -> Outcome {
         let plan = Plan::new(self.graph, self.instance(), route);
         self.begin_step(|| StepKind::Move(plan.target));
-        if let Err(refusal) = self.check_move(&plan, route, |_| args.clone()) {
+        if let Err(refusal) = check_move(self, &plan, route, Argument::Payload(args.as_ref())) {
             let (id, time, target) = (self.id, self.seconds, self.target_name(route.movement));
             self.machine.outbox.push(Output::Refused {
                 id,
@@ -178,6 +184,9 @@ impl<'g> Run<'g> {
     fn exit_at(&mut self, place: usize, args: Option<&Slot>, to: Option<&Name>) {
         let state = self.instance().visits[place].state;
         self.cancel_task(state);
+        if !self.graph[state].spans.is_empty() {
+            self.close_spans(state);
+        }
         self.call_all(&self.graph[state].exit, state.into(), args, [to, None]);
         self.end_visit(place, state);
     }
@@ -185,11 +194,25 @@ impl<'g> Run<'g> {
     /// Drops a visit whose `exit` has run.
     #[inline(always)]
     pub fn end_visit(&mut self, place: usize, state: StateIx) {
+        if let Some(cooldown) = self.graph[state].cooldown {
+            self.start_cooldown(state, cooldown);
+        }
+        if self.instance().extras.is_some() {
+            self.machine.dismiss_bound(self.index, state);
+        }
         let visit = self.instance_mut().remove_visit(place);
         if !self.machine.scratch.queues.events.is_empty() {
             self.machine.scratch.queues.events.retain(|(_, addressee)| *addressee != Some(state));
         }
         self.announce(state, |id, time, state| Output::Exit { id, time, state, visit });
+    }
+
+    #[inline(never)]
+    fn start_cooldown(&mut self, state: StateIx, cooldown: Delay) {
+        if let Ok(Due::Time(time @ 1..)) = self.read_delay(state, cooldown) {
+            let end = self.now.time.saturating_add(time);
+            self.instance_mut().extras_mut().cooldowns.push((state, end));
+        }
     }
 
     #[inline]
@@ -198,9 +221,15 @@ impl<'g> Run<'g> {
         let (now, phase) = (self.now, self.machine.play.phase);
         let visit = self.instance_mut().add_visit(state, declared.builtin_tags, now, phase, args);
         self.announce(state, |id, time, state| Output::Enter { id, time, state, visit });
+        if declared.cooldown.is_some() {
+            self.instance_mut().extras_mut().cooldowns.retain(|(cooling, _)| *cooling != state);
+        }
         self.call_all(&declared.enter, state.into(), args, [from, None]);
         for index in 0..declared.timers.len() as u32 {
             self.start_timer(state, index, None);
+        }
+        if !declared.spans.is_empty() {
+            self.start_spans(state);
         }
         if declared.task.is_some() {
             self.start_task(state);
@@ -222,6 +251,8 @@ impl<'g> Run<'g> {
             self.announce(state, |id, time, state| Output::Resume { id, time, state, visit });
         }
         self.call_all(&self.graph[state].resume, state.into(), args, [None; 2]);
+        // An edit may have moved their ends meanwhile.
+        self.fit_spans(state);
         let Machine { play, scratch, .. } = &mut **self.machine;
         if let Some(own) = play.instances[self.index as usize].existing_belongings(state) {
             scratch.queues.events.extend(own.waiting.drain(..).map(|event| (event, Some(state))));

@@ -4,10 +4,11 @@
 //! look at, with no `..`, so a new field does not compile until someone has decided whether it counts.
 //! [`Settings::short_cuts`](crate::Settings::short_cuts) turns them all off, for tests to compare with.
 
-use stategraph_graph::{Action, BuiltinTags, Shape, StateIx};
+use stategraph_graph::{BuiltinTags, Graph, Shape, StateIx};
 
 use super::cycle::MAX_STEPS;
 use super::{Queues, Run};
+use crate::choose::Chooser;
 use crate::instance::{Extras, Instance, States, Visit};
 use crate::plan::{Plan, PlanKind};
 use crate::{Machine, Output, Slot};
@@ -39,6 +40,10 @@ impl Extras {
     fn can_refuse_a_move(&self) -> bool {
         let Self {
             disabled,
+            // Only a state that has a cooldown can be cooling down, and such a target is ruled out already.
+            cooldowns: _,
+            deferred: _,
+            parent: _,
             local_time: _,
             held: _,
             belongings: _,
@@ -47,6 +52,18 @@ impl Extras {
             silenced_timers: _,
         } = self;
         !disabled.is_empty()
+    }
+}
+
+impl Plan {
+    /// Whether nothing that could refuse the move is even about. If false, it may still be allowed.
+    #[inline(always)]
+    pub(crate) fn is_plainly_allowed(&self, graph: &Graph, instance: &Instance) -> bool {
+        let Self { kind, target, domain: _, scope: _, history: _ } = self;
+        *kind == PlanKind::Go
+            && graph[*target].admits_any_move()
+            && !instance.extras.as_deref().is_some_and(Extras::can_refuse_a_move)
+            && !instance.visits.iter().any(|visit| visit.tags.has(BuiltinTags::ATOMIC))
     }
 }
 
@@ -59,11 +76,6 @@ impl Queues {
 }
 
 impl Run<'_> {
-    #[inline(always)]
-    fn takes_short_cuts(&self) -> bool {
-        self.machine.settings.short_cuts
-    }
-
     /// Whether there is plainly no step left to take.
     #[inline(always)]
     pub(super) fn is_plainly_at_rest(&self) -> bool {
@@ -87,23 +99,6 @@ impl Run<'_> {
             && !timers.any_blocked()
             && visits.iter().all(|visit| self.graph[visit.state].watches.is_empty())
             && self.takes_short_cuts()
-    }
-
-    /// Whether the rule plainly has nothing to read or draw before it is chosen.
-    #[inline(always)]
-    pub(super) fn is_plain_rule(&self, action: &Action) -> bool {
-        action.is_unconditional() && self.takes_short_cuts()
-    }
-
-    /// Whether nothing that could refuse the move is even about. If false, it may still be allowed.
-    #[inline(always)]
-    pub(super) fn is_plainly_allowed(&self, plan: &Plan) -> bool {
-        let Plan { kind, target, domain: _, scope: _, history: _ } = plan;
-        let instance = self.instance();
-        *kind == PlanKind::Go
-            && self.graph[*target].admits_any_move()
-            && !instance.extras.as_deref().is_some_and(Extras::can_refuse_a_move)
-            && !instance.visits.iter().any(|visit| visit.tags.has(BuiltinTags::ATOMIC))
     }
 
     /// The place of the first visit that a move exits, if those that it exits are one inside another and

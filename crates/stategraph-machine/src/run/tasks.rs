@@ -4,7 +4,7 @@ use stategraph_graph::StateIx;
 
 use super::Run;
 use super::cycle::StepKind;
-use crate::instance::{Alarm, Due, Pending, Task, TimerStatus};
+use crate::instance::{Alarm, Due, Pending, States, Task, TimerStatus};
 use crate::{Cause, Event, Slot, TaskInput, Wait};
 
 impl Run<'_> {
@@ -67,6 +67,9 @@ impl Run<'_> {
         let wait = wait.filter(|_| !matches!(input, TaskInput::Cancel));
         let (Some(Wait { event, limit }), Some(visit)) = (wait, self.instance().visit(state)) else { return };
         let deadline = limit.map(|limit| Due::after(self.graph, visit.age(self.now), limit));
+        let graph = self.graph;
+        let full_name = |name: &_| graph.look_up(state, name).map(|found| &graph[found].name);
+        let event = event.map(|pattern| pattern.with_full_name(full_name));
         let instance = self.instance_mut();
         if let Some(due) = deadline {
             instance.timers.add(Pending::new(state, TimerStatus::Counting, due, Alarm::Task));
@@ -79,21 +82,13 @@ impl Run<'_> {
     /// rules have acted, if their states are still there.
     #[inline(never)]
     pub(super) fn wake_tasks(&mut self, event: &Event, addressee: Option<StateIx>) -> bool {
-        let (graph, instance) = (self.graph, self.instance_mut());
-        let Some(mut extras) = instance.extras.take() else { return false };
-        let mut woke = false;
-        for (owner, task) in
-            extras.belongings.iter_mut().filter_map(|own| Some((own.state, own.task.as_mut()?)))
-        {
-            let in_reach =
-                instance.is_active(owner) && addressee.is_none_or(|state| graph.contains(owner, state));
-            if in_reach && task.awaited.take_if(|pattern| pattern.matches(&event.name)).is_some() {
-                task.woken_by = Some(event.clone());
-                woke = true;
+        let woken: States = self.instance().tasks_awaiting(self.graph, &event.name, addressee).collect();
+        for &state in &woken {
+            if let Some(task) = &mut self.instance_mut().belongings_mut(state).task {
+                (task.awaited, task.woken_by) = (None, Some(event.clone()));
             }
         }
-        instance.extras = Some(extras);
-        woke
+        !woken.is_empty()
     }
 
     #[inline]

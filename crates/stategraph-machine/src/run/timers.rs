@@ -1,11 +1,12 @@
 //! Starting and firing timers.
 
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{Delay, StateIx};
+use stategraph_graph::{Move, StateIx};
 
+use super::Run;
 use super::cycle::StepKind;
-use super::rules::Chosen;
-use super::{Delivery, Run};
+use super::reading::Unreadable;
+use crate::choose::{Chosen, Delivery, guard_allows, plan_for};
 use crate::instance::{Alarm, Due, Pending, TimerKey, TimerStatus};
 use crate::plan::{Plan, Route};
 use crate::{Cause, FaultKind, Reason, TaskInput};
@@ -23,26 +24,17 @@ impl Run<'_> {
     pub fn make_timer(&mut self, state: StateIx, index: u32, last_fired: Option<Flicks>) -> Pending {
         let timer = &self.graph[state].timers[index as usize];
         let delay = last_fired.and(timer.every).unwrap_or(timer.first);
-        let after = |wait: Flicks| Due::Time(last_fired.unwrap_or(0).saturating_add(wait));
-        let due = match delay {
-            _ if self.extras_say(|extras| extras.silenced_timers.contains(&(state, index))) => None,
-            Delay::Time(wait) => Some(after(wait)),
-            Delay::Random(low, high) => Some(after(self.instance_mut().random.between(low, high))),
-            Delay::Ticks(ticks) => Some(Due::Ticks(ticks.into())),
-            Delay::Expression(expression) => {
-                let args = self.instance().visit(state).and_then(|visit| visit.args.clone());
-                let call = self.call_of(expression, args.as_ref(), [None; 2]);
-                self.lend(state.into(), false, |scripts, machine| scripts.time(machine, call)).map(after)
-            }
-        };
-        let status = match (due, delay) {
-            (Some(_), _) => TimerStatus::Counting,
-            (None, Delay::Expression(code)) if self.scripts.is_off(self.graph_ix, code) => {
-                TimerStatus::Overran
-            }
-            (None, _) => TimerStatus::Off,
-        };
-        Pending::new(state, status, due.unwrap_or(Due::Time(0)), Alarm::Declared { index, last_fired })
+        let is_silenced = self.extras_say(|extras| extras.silenced_timers.contains(&(state, index)));
+        let (status, due) =
+            match if is_silenced { Err(Unreadable::Failed) } else { self.read_delay(state, delay) } {
+                Ok(Due::Time(wait)) => {
+                    (TimerStatus::Counting, Due::Time(last_fired.unwrap_or(0).saturating_add(wait)))
+                }
+                Ok(ticks) => (TimerStatus::Counting, ticks),
+                Err(Unreadable::Failed) => (TimerStatus::Off, Due::Time(0)),
+                Err(Unreadable::Overran) => (TimerStatus::Overran, Due::Time(0)),
+            };
+        Pending::new(state, status, due, Alarm::Declared { index, last_fired })
     }
 
     /// Fires every timer that is due, each to rest. Returns false if it gave up for this tick.
@@ -55,7 +47,11 @@ impl Run<'_> {
                 self.report_firings(key);
                 return false;
             }
-            self.fire(key);
+            if key.is_span_end() {
+                self.fire_span_ends(tick_ends)
+            } else {
+                self.fire(key)
+            }
             self.settle();
         }
         true
@@ -80,6 +76,7 @@ impl Run<'_> {
             Alarm::Declared { index, .. } => self.fire_declared(*index, timer),
             Alarm::Send(event) => drop(self.deliver(event, Delivery::Plain)),
             Alarm::Task => self.resume_task(timer.state, TaskInput::Elapsed),
+            Alarm::Span { .. } => {}
         }
     }
 
@@ -92,8 +89,8 @@ impl Run<'_> {
             return;
         };
         self.begin_step(|| StepKind::Timer((state, index)));
-        if self.guard_allows(action, state, None).is_ok() {
-            match self.plan_for(action, state.into(), None) {
+        if guard_allows(self, action, state, None).is_ok() {
+            match plan_for(self, action, state.into(), None) {
                 Ok(plan) => {
                     self.act(&[Chosen { action, context: state.into(), plan, index }], Cause::Timer, None)
                 }
@@ -125,11 +122,12 @@ impl Run<'_> {
         }
         let is_free = |timer: &&Pending| {
             let Alarm::Declared { index, .. } = &timer.alarm else { return false };
-            let route =
-                Route::of(&graph[timer.state].timers[*index as usize].action, timer.state, timer.state);
+            let action = &graph[timer.state].timers[*index as usize].action;
+            let Some(first) = Route::of(action, timer.state, timer.state) else { return true };
+            let others = action.pick.iter().map(|&(target, _)| Route { movement: Move::Go(target), ..first });
             let is_clear =
                 |route| Plan::new(graph, instance, route).atomic_in_the_way(graph, instance, route).is_none();
-            route.is_none_or(is_clear)
+            others.chain([first]).all(is_clear)
         };
         let free = instance.active().flat_map(|visit| instance.timers.blocked_of(visit.state)).find(is_free);
         let Some(key) = free.map(Pending::key) else { return false };

@@ -5,8 +5,9 @@ use stategraph_graph::{Action, StateIx};
 
 use super::Run;
 use super::cycle::StepKind;
-use super::rules::{Choices, Chosen, resolve_conflicts};
+use super::effects::resolve_conflicts;
 use crate::Cause;
+use crate::choose::{Argument, Choices, Chooser, Chosen, plan_for, tags_allow};
 use crate::instance::{Extras, Trigger};
 use crate::plan::{Plan, PlanKind, Route};
 use crate::tick::Verdict;
@@ -84,7 +85,7 @@ impl<'g> Run<'g> {
             let mut protected = shielded.iter().filter_map(|&target| instance.visit(target));
             if (!is_there || may_restart)
                 && !protected.any(|visit| plan.disturbs(graph, visit))
-                && let Ok(plan) = self.plan_for(action, state.into(), None)
+                && let Ok(plan) = plan_for(self, action, state.into(), None)
             {
                 return chosen(plan);
             }
@@ -94,7 +95,7 @@ impl<'g> Run<'g> {
     }
 
     fn holds(&mut self, action: &Action, watch: Trigger, known: Option<&[Verdict]>) -> bool {
-        if self.tags_allow(action).is_err() {
+        if tags_allow(self, action).is_err() {
             return false;
         }
         let Some(when) = action.when else { return true };
@@ -103,7 +104,7 @@ impl<'g> Run<'g> {
         match found {
             Some(Err(_)) => false,
             Some(Ok(verdict)) if verdict.is_certain => true,
-            _ => self.test(when, watch.0, None),
+            _ => self.test(when, watch.0, Argument::Payload(None)),
         }
     }
 

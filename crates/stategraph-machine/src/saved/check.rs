@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use stategraph_graph::time::SECOND;
 
-use super::{Alarm, Clock, Extras, Instance, LocalTime, Outline, Whole, World};
+use super::{Alarm, Clock, Extras, Instance, LocalTime, Outline, TimerStatus, Whole, World};
 use crate::clock::MAX_TIME;
 use crate::{InstanceId, Scale};
 
@@ -29,6 +29,7 @@ impl World {
             let clock = self.clocks.get(instance.clock as usize).ok_or("an instance's clock")?;
             require(is_legal(instance, outline, &regions[instance.graph as usize]), "an instance's states")?;
             require(has_sound_timers(instance, outline), "an instance's timers")?;
+            require(has_sound_spans(instance, outline), "an instance's spans")?;
             let extras = instance.extras.as_deref();
             require(
                 extras.is_none_or(|extras| are_sound_extras(extras, instance, outline, clock)),
@@ -76,13 +77,17 @@ fn count_children(outline: &Outline) -> Option<Vec<usize>> {
         path.truncate(path.iter().position(|&outer| outer == parent)? + 1);
         path.push(ix);
         children[parent] += 1;
-        (path.len() <= MAX_DEPTH && names.insert(&state.name)).then_some(())?;
+        let scope_is_around = path[..path.len() - 1].contains(&usize::from(state.scope));
+        (path.len() <= MAX_DEPTH && scope_is_around && names.insert(&state.name)).then_some(())?;
     }
     let signatures =
         states.iter().flat_map(|state| state.timers.iter().map(|it| &it.signature).chain(&state.watches));
     let aims_at_states =
         signatures.filter_map(|it| it.target).all(|target| usize::from(target) < states.len());
-    ((2..usize::from(u16::MAX)).contains(&states.len()) && states[0].parent.is_none() && aims_at_states)
+    ((2..usize::from(u16::MAX)).contains(&states.len())
+        && states[0].parent.is_none()
+        && states[0].scope == 0
+        && aims_at_states)
         .then_some(children)
 }
 
@@ -141,9 +146,21 @@ fn has_sound_timers(instance: &Instance, outline: &Outline) -> bool {
                     Alarm::Declared { index, .. } => {
                         (index as usize) < outline.states[usize::from(timer.state)].timers.len()
                     }
+                    Alarm::Span { index, .. } => {
+                        let spans = &outline.states[usize::from(timer.state)].spans;
+                        (index as usize) < spans.len() && matches!(timer.status, TimerStatus::Counting)
+                    }
                     Alarm::Send(_) => true,
                 }
         })
+}
+
+/// Each visit has as many as its state.
+fn has_sound_spans(instance: &Instance, outline: &Outline) -> bool {
+    let declared =
+        instance.visits.iter().map(|it| (it.state, outline.states[usize::from(it.state)].spans.len()));
+    let saved = instance.extras.iter().flat_map(|extras| &extras.spans);
+    declared.filter(|&(_, count)| count > 0).eq(saved.map(|(state, spans)| (*state, spans.len())))
 }
 
 fn are_sound_extras(extras: &Extras, instance: &Instance, outline: &Outline, clock: &Clock) -> bool {
@@ -161,6 +178,10 @@ fn are_sound_extras(extras: &Extras, instance: &Instance, outline: &Outline, clo
     extras.local_time.as_ref().is_none_or(is_sound_local_time)
         && (visited.chain(extras.tasks.iter().copied()).chain(extras.latched.iter().map(|it| it.0)))
             .all(|state| place_of(instance, state).is_some())
+        && (extras.lifted.iter().map(|it| it.0).chain(extras.bound.iter().map(|it| it.0)))
+            .chain(extras.deferred.iter().filter_map(|it| it.1))
+            .all(|state| place_of(instance, state).is_some())
+        && extras.cooldowns.iter().all(|&(cooling, _)| state(cooling).is_some())
         && extras.disabled.iter().all(|&disabled| state(disabled).is_some())
         && watches.all(|&(owner, index)| state(owner).is_some_and(|it| (index as usize) < it.watches.len()))
         && (extras.silenced_timers.iter())

@@ -1,7 +1,7 @@
-//! The machine's part of the save format, version 1.
+//! The machine's part of the save format, version 2.
 //!
 //! These types are frozen: their order of fields and variants is the stored form. A change needs a
-//! new format version with a copy of them, and a migration from this one. States go by their place
+//! new format version, and a migration from this one like that in [`v1`]. States go by their place
 //! in an [`Outline`], times are in flicks, and a pair of numbers is a time and a count of ticks.
 
 #![allow(missing_docs, reason = "each field mirrors the machine's field of the same name")]
@@ -10,21 +10,22 @@ mod check;
 mod outline;
 mod restore;
 mod save;
+pub mod v1;
 
 pub use outline::{Constant, Outline};
-pub(crate) use outline::{Signature, StateOutline, TimerOutline};
+pub(crate) use outline::{Signature, SpanOutline, StateOutline, TimerOutline};
 pub use save::Keeper;
 use serde::{Deserialize, Serialize};
 use stategraph_graph::Name;
 
-/// Some or all of a machine.
+/// Some or all of a machine. The parameters are the parts that differ in older versions.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct World {
+pub struct World<G = Outline, E = Extras> {
     /// `None` in the save of one instance.
     pub whole: Option<Whole>,
-    pub graphs: Vec<Outline>,
+    pub graphs: Vec<G>,
     pub clocks: Vec<Clock>,
-    pub instances: Vec<Instance>,
+    pub instances: Vec<Instance<E>>,
     pub mail: Vec<(u64, Event)>,
 }
 
@@ -67,7 +68,7 @@ pub struct Event {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Instance {
+pub struct Instance<E = Extras> {
     pub id: u64,
     pub graph: u32,
     pub clock: u32,
@@ -78,7 +79,7 @@ pub struct Instance {
     pub previous: Option<u16>,
     pub last_visit: u64,
     pub random: u64,
-    pub extras: Option<Box<Extras>>,
+    pub extras: Option<Box<E>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -112,12 +113,13 @@ pub enum TimerStatus {
 pub enum Alarm {
     Declared { index: u32, last_fired: Option<i64> },
     Send(Event),
+    Span { index: u32, opens: bool },
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Extras {
     pub local_time: Option<LocalTime>,
-    pub held: Option<(Event, i64)>,
+    pub held: Vec<(Event, i64)>,
     pub tag_changes: Vec<(u16, Name, bool)>,
     /// The states whose tasks had not finished.
     pub tasks: Vec<u16>,
@@ -128,6 +130,36 @@ pub struct Extras {
     pub silenced_watches: Vec<(u16, u32)>,
     pub silenced_timers: Vec<(u16, u32)>,
     pub disabled: Vec<u16>,
+    pub deferred: Vec<(Event, Option<u16>)>,
+    pub cooldowns: Vec<(u16, i64)>,
+    /// For each visit that has any, one for each of its state's spans.
+    pub spans: Vec<(u16, Vec<SpanState>)>,
+    pub lifted: Vec<(u16, Name)>,
+    /// Both are empty in the save of one instance.
+    pub parent: Option<u64>,
+    pub bound: Vec<(u16, u64)>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SpanState {
+    pub ends: [End; 2],
+    pub phase: SpanPhase,
+    pub is_unfitted: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum End {
+    Time(i64),
+    Ticks(i64),
+    Failed,
+    Overran,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum SpanPhase {
+    Unopened,
+    Open,
+    Over,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

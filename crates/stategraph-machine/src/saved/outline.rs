@@ -21,11 +21,25 @@ pub(crate) struct StateOutline {
     pub task: Option<Name>,
     pub timers: Vec<TimerOutline>,
     pub watches: Vec<Signature>,
+    pub own_name: Name,
+    pub scope: u16,
+    pub spans: Vec<SpanOutline>,
+    /// Only if it has spans, whose ends may read it.
+    pub data: Option<Constant>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SpanOutline {
+    pub name: Option<Name>,
+    pub ends: [DelayOutline; 2],
+    pub tags: Vec<Name>,
+    pub enter: Vec<Name>,
+    pub exit: Vec<Name>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct TimerOutline {
-    pub signature: Signature,
+pub(crate) struct TimerOutline<S = Signature> {
+    pub signature: S,
     pub first: DelayOutline,
     pub every: Option<DelayOutline>,
 }
@@ -36,6 +50,14 @@ pub(crate) enum DelayOutline {
     Random(i64, i64),
     Expression(Name),
     Ticks(u32),
+    /// With the graph's `fps`.
+    Frames(Name, Option<f64>),
+}
+
+impl DelayOutline {
+    pub fn is_fixed(&self) -> bool {
+        matches!(self, Self::Time(_) | Self::Ticks(_))
+    }
 }
 
 /// What a timer or watch is recognised by after an edit.
@@ -47,6 +69,9 @@ pub(crate) struct Signature {
     /// Tell apart those with equal effects.
     pub when: Option<Name>,
     pub args: Option<Constant>,
+    pub name: Option<Name>,
+    /// Its move is a `pick`, which has no one target.
+    pub picks: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +94,7 @@ impl Outline {
             Delay::Random(low, high) => DelayOutline::Random(low, high),
             Delay::Expression(expression) => DelayOutline::Expression(text(expression)),
             Delay::Ticks(ticks) => DelayOutline::Ticks(ticks),
+            Delay::Frames(expression) => DelayOutline::Frames(text(expression), graph.fps),
         };
         let signature = |action: &Action| Signature {
             effects: Effects {
@@ -80,11 +106,12 @@ impl Outline {
                 push: matches!(action.movement, Some(Move::Push(_))),
                 pop: action.movement == Some(Move::Pop),
             },
-            target: if let Some(Move::Go(target) | Move::Push(target)) = action.movement {
-                Some(target.0)
-            } else {
-                None
+            target: match action.movement {
+                Some(Move::Go(target) | Move::Push(target)) if action.pick.is_empty() => Some(target.0),
+                _ => None,
             },
+            name: action.name.clone(),
+            picks: !action.pick.is_empty(),
             when: action.when.map(text),
             args: action.args.clone().map(Constant),
         };
@@ -101,6 +128,18 @@ impl Outline {
                 })
                 .collect(),
             watches: state.watches.iter().map(|watch| signature(&watch.action)).collect(),
+            own_name: state.own_name.clone(),
+            scope: state.scope.0,
+            spans: (state.spans.iter())
+                .map(|span| SpanOutline {
+                    name: span.name.clone(),
+                    ends: span.ends.map(delay),
+                    tags: span.tags.clone(),
+                    enter: span.enter.iter().copied().map(text).collect(),
+                    exit: span.exit.iter().copied().map(text).collect(),
+                })
+                .collect(),
+            data: (!state.spans.is_empty()).then(|| Constant(state.data.clone())),
         });
         let vars = graph.vars.iter().map(|(name, default)| (name.clone(), Constant(default.clone())));
         Self { name: graph.name.clone(), vars: vars.collect(), states: states.collect() }
@@ -117,6 +156,10 @@ impl Outline {
             if let Some(heir) = heir {
                 (state.tags, state.builtin_tags, state.data) =
                     (heir.tags.clone(), heir.builtin_tags, heir.data.clone());
+            }
+            (state.own_name, state.scope) = (outline.own_name.clone(), StateIx(outline.scope));
+            if state.scope != StateIx::ROOT {
+                states[state.scope.index()].is_scope = true;
             }
             let mut ancestor = state.parent;
             states.push(state);
@@ -147,6 +190,7 @@ enum Token {
     List(usize),
     /// So many keys and values follow.
     Map(usize),
+    Bytes(Vec<u8>),
 }
 
 impl From<Constant> for Vec<Token> {
@@ -158,6 +202,7 @@ impl From<Constant> for Vec<Token> {
                 Value::Int(number) => Token::Int(number),
                 Value::Float(number) => Token::Float(number),
                 Value::String(text) => Token::String(text),
+                Value::Bytes(bytes) => Token::Bytes(bytes),
                 Value::List(items) => {
                     let count = items.len();
                     stack.extend(items.into_iter().rev());
@@ -188,6 +233,7 @@ impl TryFrom<Vec<Token>> for Constant {
                 Token::Int(number) => Value::Int(number),
                 Token::Float(number) => Value::Float(number),
                 Token::String(text) => Value::String(text),
+                Token::Bytes(bytes) => Value::Bytes(bytes),
                 Token::List(count) => Value::List((0..count).map(|_| inner()).collect::<Option<_>>()?),
                 Token::Map(count) => {
                     Value::Map((0..count).map(|_| Some((inner()?, inner()?))).collect::<Option<_>>()?)

@@ -3,8 +3,11 @@
 
 use stategraph_graph::{AsName, BuiltinTags, StateIx};
 
-use super::{Alarm, Clock, Datum, Event, Extras, Instance, Timer, TimerStatus, World};
+use super::{
+    Alarm, Clock, Datum, End, Event, Extras, Instance, SpanPhase, SpanState, Timer, TimerStatus, World,
+};
 use crate::clock::Moment;
+use crate::family::Job;
 use crate::instance::{self as live, Due, Memory, Task};
 use crate::play::Play;
 use crate::{ClockIx, GraphIx, InstanceId, Machine, Random, Scale, Slot, Slots, VisitId};
@@ -49,9 +52,16 @@ impl Machine {
     }
 
     /// Puts the one instance of a checked world in the place of another, without running anything.
+    /// It is a child if that one was.
     pub fn restore_one(&mut self, world: &World, skeleton: GraphIx, index: u32, thaw: Thaw<'_>) {
         let Some(saved) = world.instances.first() else { return };
-        let id = self.play.instances[index as usize].id;
+        let replaced = &self.play.instances[index as usize];
+        let (id, parent) = (replaced.id, replaced.parent());
+        let bound = replaced.all_belongings().iter().flat_map(|own| &own.bound);
+        self.scratch.family.jobs.extend(bound.copied().map(Job::Dismiss));
+        if parent.is_some() && saved.visits.is_empty() {
+            self.scratch.family.jobs.push_back(Job::Finish(id));
+        }
         self.schedule.remove(&self.play.instances[index as usize], &self.graphs);
         self.play.mail.retain(|(addressee, _)| *addressee != id);
         let then = restore_clock(&world.clocks[saved.clock as usize]);
@@ -59,6 +69,7 @@ impl Machine {
         let mut instance = live::Instance { id, clock, ..self.restore_instance(saved, skeleton, thaw) };
         let now = &self.play.clocks[clock.0 as usize];
         instance.change_clock(&then, now);
+        instance.extras_mut().parent = parent;
         self.schedule.add(&instance, now, &self.graphs);
         self.play.instances[index as usize] = instance;
         for (_, event) in &world.mail {
@@ -108,7 +119,14 @@ impl Machine {
                 remainder: local.remainder,
                 own_tick_start: local.own_tick_start,
             }),
-            held: saved.held.as_ref().map(|(event, since)| (self.restore_event(event, thaw), *since)),
+            held: saved.held.iter().map(|(event, since)| (self.restore_event(event, thaw), *since)).collect(),
+            deferred: saved
+                .deferred
+                .iter()
+                .map(|(event, to)| (self.restore_event(event, thaw), to.map(StateIx)))
+                .collect(),
+            cooldowns: saved.cooldowns.iter().map(|&(state, end)| (StateIx(state), end)).collect(),
+            parent: saved.parent.map(InstanceId::from_number),
             belongings: Vec::new(),
             restarted: saved.restarted.iter().map(|watch| (trigger(watch), self.play.ticks)).collect(),
             silenced_watches: saved.silenced_watches.iter().map(trigger).collect(),
@@ -117,6 +135,15 @@ impl Machine {
         };
         for (state, tag, present) in &saved.tag_changes {
             instance.belongings_mut(StateIx(*state)).tag_changes.set(tag, Some(*present));
+        }
+        for (state, spans) in &saved.spans {
+            instance.belongings_mut(StateIx(*state)).spans = spans.iter().map(restore_span).collect();
+        }
+        for (state, tag) in &saved.lifted {
+            instance.belongings_mut(StateIx(*state)).lifted.push(tag.clone());
+        }
+        for &(state, child) in &saved.bound {
+            instance.belongings_mut(StateIx(state)).bound.push(InstanceId::from_number(child));
         }
         for &state in &saved.tasks {
             instance.belongings_mut(StateIx(state)).task = Some(Task::default());
@@ -139,6 +166,7 @@ impl Machine {
         let due = if saved.counts_ticks { Due::Ticks(saved.due) } else { Due::Time(saved.due) };
         let alarm = match &saved.alarm {
             &Alarm::Declared { index, last_fired } => live::Alarm::Declared { index, last_fired },
+            &Alarm::Span { index, opens } => live::Alarm::Span { index, opens },
             Alarm::Send(event) => live::Alarm::Send(self.restore_event(event, thaw)),
         };
         live::Pending::new(StateIx(saved.state), status, due, alarm)
@@ -151,6 +179,21 @@ impl Machine {
 
 fn moment((time, ticks): (i64, i64)) -> Moment {
     Moment { time, ticks }
+}
+
+fn restore_span(saved: &SpanState) -> live::SpanState {
+    let end = |end| match end {
+        End::Time(time) => live::End::At(Due::Time(time)),
+        End::Ticks(ticks) => live::End::At(Due::Ticks(ticks)),
+        End::Failed => live::End::Failed,
+        End::Overran => live::End::Overran,
+    };
+    let phase = match saved.phase {
+        SpanPhase::Unopened => live::SpanPhase::Unopened,
+        SpanPhase::Open => live::SpanPhase::Open,
+        SpanPhase::Over => live::SpanPhase::Over,
+    };
+    live::SpanState { ends: saved.ends.map(end), phase, is_unfitted: saved.is_unfitted }
 }
 
 fn restore_clock(saved: &Clock) -> crate::Clock {

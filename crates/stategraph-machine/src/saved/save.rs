@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use stategraph_graph::StateIx;
 
 use super::{
-    Alarm, Clock, Datum, Event, Extras, Instance, LocalTime, Outline, Timer, TimerStatus, Visit, Whole, World,
+    Alarm, Clock, Datum, End, Event, Extras, Instance, LocalTime, Outline, SpanPhase, SpanState, Timer,
+    TimerStatus, Visit, Whole, World,
 };
 use crate::clock::Moment;
 use crate::instance::{self as live, Due, Trigger};
-use crate::{Machine, Slot};
+use crate::{InstanceId, Machine, Slot};
 
 /// Stores script values.
 pub trait Keeper {
@@ -31,7 +32,11 @@ impl Machine {
                 graphs.len() - 1
             });
             let saved = self.save_instance(instance, graph as u32, keeper);
-            instances.push(saved.map_err(|cause| format!("instance {}: {cause}", instance.id))?);
+            let mut saved = saved.map_err(|cause| format!("instance {}: {cause}", instance.id))?;
+            if let Some(extras) = saved.extras.as_mut().filter(|_| only.is_some()) {
+                (extras.parent, extras.bound) = (None, Vec::new());
+            }
+            instances.push(saved);
         }
         let mail = self
             .play
@@ -102,6 +107,9 @@ impl Machine {
         let live::Extras {
             local_time,
             held,
+            deferred,
+            cooldowns,
+            parent,
             belongings,
             restarted,
             silenced_watches,
@@ -119,17 +127,35 @@ impl Machine {
                 remainder: local.remainder,
                 own_tick_start: local.own_tick_start,
             }),
-            held: match held {
-                Some((event, since)) => Some((save_event(event, keeper)?, *since)),
-                None => None,
-            },
+            cooldowns: cooldowns.iter().map(|&(state, end)| (state.0, end)).collect(),
+            parent: parent.map(InstanceId::number),
             restarted: restarted.map(|&((state, index), _)| (state.0, index)).collect(),
             silenced_watches: triggers(silenced_watches),
             silenced_timers: triggers(silenced_timers),
             disabled: disabled.iter().copied().map(number).collect(),
             ..Extras::default()
         };
-        for live::Belongings { state: StateIx(state), tag_changes, task, waiting, latched } in belongings {
+        for (event, since) in held {
+            saved.held.push((save_event(event, keeper)?, *since));
+        }
+        for (event, addressee) in deferred {
+            saved.deferred.push((save_event(event, keeper)?, addressee.map(number)));
+        }
+        for own in belongings {
+            let live::Belongings {
+                state: StateIx(state),
+                tag_changes,
+                spans,
+                lifted,
+                bound,
+                task,
+                waiting,
+                latched,
+            } = own;
+            saved.spans.extend((!spans.is_empty()).then(|| (*state, spans.iter().map(save_span).collect())));
+            saved.lifted.extend(lifted.iter().map(|tag| (*state, tag.clone())));
+            let living = bound.iter().filter(|&&child| self.view(child).is_some());
+            saved.bound.extend(living.map(|child| (*state, child.number())));
             saved.tag_changes.extend(tag_changes.iter().map(|(tag, present)| (*state, tag.clone(), present)));
             saved.tasks.extend(task.as_ref().map(|_| *state));
             saved.latched.extend(latched.iter().map(|&index| (*state, index)));
@@ -163,6 +189,22 @@ fn save_clock(clock: &crate::Clock) -> Clock {
     }
 }
 
+fn save_span(span: &live::SpanState) -> SpanState {
+    let end = |end| match end {
+        live::End::At(Due::Time(time)) => End::Time(time),
+        live::End::At(Due::Ticks(ticks)) => End::Ticks(ticks),
+        // No end is unread at rest.
+        live::End::Failed | live::End::Unread => End::Failed,
+        live::End::Overran => End::Overran,
+    };
+    let phase = match span.phase {
+        live::SpanPhase::Unopened => SpanPhase::Unopened,
+        live::SpanPhase::Open => SpanPhase::Open,
+        live::SpanPhase::Over => SpanPhase::Over,
+    };
+    SpanState { ends: span.ends.map(end), phase, is_unfitted: span.is_unfitted }
+}
+
 fn save_event(event: &live::Event, keeper: &mut dyn Keeper) -> Result<Event, String> {
     let keep = |slot| keeper.keep(slot, format_args!("`{}`'s payload", event.name));
     Ok(Event { name: event.name.clone(), payload: event.payload.as_ref().map_or(Ok(Datum::Nil), keep)? })
@@ -173,6 +215,7 @@ fn save_timer(timer: &live::Pending, keeper: &mut dyn Keeper) -> Result<Option<T
     let alarm = match &timer.alarm {
         &live::Alarm::Declared { index, last_fired } => Alarm::Declared { index, last_fired },
         live::Alarm::Send(event) => Alarm::Send(save_event(event, keeper)?),
+        &live::Alarm::Span { index, opens } => Alarm::Span { index, opens },
         live::Alarm::Task => return Ok(None),
     };
     let status = match timer.status {
@@ -181,11 +224,10 @@ fn save_timer(timer: &live::Pending, keeper: &mut dyn Keeper) -> Result<Option<T
         live::TimerStatus::Off => TimerStatus::Off,
         live::TimerStatus::Overran => TimerStatus::Overran,
     };
-    let (Due::Time(due) | Due::Ticks(due)) = timer.due;
     Ok(Some(Timer {
         state: timer.state.0,
         status,
-        due,
+        due: timer.due.amount(),
         counts_ticks: matches!(timer.due, Due::Ticks(_)),
         alarm,
     }))

@@ -68,6 +68,7 @@ impl Driver<'_> {
             let (id, event) = self.machine.play.mail[place].clone();
             if self.machine.view(id).is_some() {
                 self.send(id.index(), &event);
+                self.tend_children();
             }
         }
         self.machine.play.mail.drain(..count);
@@ -98,6 +99,7 @@ impl Driver<'_> {
             let now = &mut self.machine.clock_mut(ix).now;
             now.time = now.time.max(due);
             self.wake(index, tick_end, false);
+            self.tend_children();
         }
         let machine = &mut **self.machine;
         let clock = &mut machine.play.clocks[ix.0 as usize];
@@ -113,6 +115,7 @@ impl Driver<'_> {
             self.wake(index, tick_end, true);
         }
         self.machine.scratch.woken = due;
+        self.tend_children();
     }
 
     fn wake(&mut self, index: u32, tick_end: Flicks, for_ticks: bool) {

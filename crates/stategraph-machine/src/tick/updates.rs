@@ -17,6 +17,7 @@ impl Driver<'_> {
             self.for_each_roster(Duty::Update(phase, clock), update, Self::settle_batch);
         } else {
             self.update_one_by_one(phase, clock, dt);
+            self.tend_children();
         }
         self.machine.play.phase = self.machine.play.phase.wrapping_add(1);
     }
@@ -75,6 +76,7 @@ impl Driver<'_> {
                 run.settle();
             });
         }
+        self.tend_children();
     }
 
     /// The plain reading of the rules, which tests hold the batches to.

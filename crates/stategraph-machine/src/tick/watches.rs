@@ -62,6 +62,7 @@ impl Driver<'_> {
         }
         verdicts.clear();
         self.machine.scratch.verdicts = verdicts;
+        self.tend_children();
     }
 
     fn read_guards(&mut self, batch: &Batch, state: StateIx) {

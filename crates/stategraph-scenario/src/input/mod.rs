@@ -7,6 +7,8 @@ pub(crate) mod write;
 use stategraph::{Input, InstanceId, Name, NewInstance, Order, Value, VisitId};
 pub(crate) use words::{Parsed, Words, brief, quote, unknown};
 
+use crate::stand_in::Habit;
+
 /// Two days of play at 60 Hz. More is a slip of the finger, and would hold the run for hours.
 pub(crate) const MAX_TICKS: u64 = 10_000_000;
 
@@ -15,6 +17,8 @@ pub(crate) const VERBS: &[&str] = &[
     "send",
     "command",
     "reply",
+    "answer",
+    "ask",
     "go",
     "force",
     "push",
@@ -60,6 +64,9 @@ pub(crate) enum Verb {
     Order(Order),
     /// A call for the runtime as a whole.
     Call(Input),
+    /// A reply to the visit of the latest emit, for each instance addressed.
+    ReplyToLast(Name, Value),
+    Answer(Habit),
     Show,
     Reload,
     Save(String),
@@ -79,7 +86,17 @@ impl Line {
             None => verb(first, &mut words, known)?,
         };
         words.end()?;
-        if to.is_some() && !matches!(verb, Verb::Order(_) | Verb::Show | Verb::Save(_) | Verb::Load(_)) {
+        if to.is_some()
+            && !matches!(
+                verb,
+                Verb::Order(_)
+                    | Verb::ReplyToLast(..)
+                    | Verb::Answer(_)
+                    | Verb::Show
+                    | Verb::Save(_)
+                    | Verb::Load(_)
+            )
+        {
             return Err(format!("this `{first}` concerns the whole runtime, so it takes no `@`"));
         }
         Ok(Self { to, verb })
@@ -90,8 +107,13 @@ fn order(first: &str, words: &mut Words<'_>) -> Parsed<Option<Order>> {
     Ok(Some(match first {
         "send" => Order::Send(words.name("the event")?, words.payload()?),
         "command" => Order::Command(words.name("the event")?, words.payload()?),
-        "reply" => {
-            let visit = VisitId::from_number(words.parse("the visit", "a whole number", |_| true)?);
+        "ask" => match words.word() {
+            "send" => Order::WouldSend(words.name("the event")?, words.payload()?),
+            "command" => Order::WouldCommand(words.name("the event")?, words.payload()?),
+            other => return Err(unknown("something to ask about", other, &["send", "command"])),
+        },
+        "reply" if words.peek() != "last" => {
+            let visit = VisitId::from_number(words.parse("the visit", "a whole number or `last`", |_| true)?);
             Order::Reply(visit, words.name("the event")?, words.payload()?)
         }
         "go" => Order::Go(words.name("the state")?, words.payload()?),
@@ -124,6 +146,8 @@ fn verb(first: &str, words: &mut Words<'_>, known: &[&str]) -> Parsed<Verb> {
         "spawn" => Verb::Call(spawn(words)?),
         "preload" => Verb::Call(Input::Load(words.name("the graph")?)),
         "clock" => clock(words)?,
+        "reply" if words.take("last") => Verb::ReplyToLast(words.name("the event")?, words.payload()?),
+        "answer" => Verb::Answer(habit(words)?),
         "show" => Verb::Show,
         "reload" => Verb::Reload,
         "save" => Verb::Save(words.text("the file")?),
@@ -148,6 +172,20 @@ fn spawn(words: &mut Words<'_>) -> Parsed<Input> {
     new.clock = words.take("clock").then(|| words.name("the clock")).transpose()?;
     new.stopped = words.take("stopped");
     Ok(Input::Spawn(new))
+}
+
+fn habit(words: &mut Words<'_>) -> Parsed<Habit> {
+    let expect = |words: &mut Words<'_>, word: &str| {
+        let form = "answer EMIT [JSON] with EVENT after SECONDS";
+        words.take(word).then_some(()).ok_or_else(|| format!("`{word}` is missing: write `{form}`"))
+    };
+    let emit = words.name("the emit")?;
+    let payload = (!matches!(words.peek(), "with" | "after" | "")).then(|| words.value()).transpose()?;
+    let event = expect(words, "with").and_then(|()| words.name("the event"))?;
+    expect(words, "after")?;
+    let seconds =
+        words.parse("the delay", "a number of seconds from 0", |it: &f64| it.is_finite() && *it >= 0.0)?;
+    Ok(Habit { emit, payload, event, seconds })
 }
 
 fn clock(words: &mut Words<'_>) -> Parsed<Verb> {

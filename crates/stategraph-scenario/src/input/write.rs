@@ -54,6 +54,8 @@ fn order(order: &Order) -> String {
         Order::Stop => "stop".to_owned(),
         Order::Send(event, payload) => named("send", event, payload),
         Order::Command(event, payload) => named("command", event, payload),
+        Order::WouldSend(event, payload) => named("ask send", event, payload),
+        Order::WouldCommand(event, payload) => named("ask command", event, payload),
         Order::Reply(visit, event, payload) => named(&format!("reply {visit}"), event, payload),
         Order::Go(state, args) => named("go", state, args),
         Order::Force(state, args) => named("force", state, args),

@@ -47,6 +47,8 @@ pub(super) enum Request {
     Clock(String),
     Enable(String, bool),
     Restore(Save),
+    WouldSend(String, Data),
+    WouldCommand(String, Data),
 }
 
 impl From<Entry> for Call {
@@ -150,6 +152,8 @@ impl Request {
             Order::Clock(clock) => Self::Clock(text(clock)),
             Order::Enable(state, enabled) => Self::Enable(text(state), enabled),
             Order::Restore(save) => Self::Restore(save),
+            Order::WouldSend(event, payload) => Self::WouldSend(text(event), Data(payload)),
+            Order::WouldCommand(event, payload) => Self::WouldCommand(text(event), Data(payload)),
             _ => return None,
         })
     }
@@ -175,6 +179,8 @@ impl From<Request> for Order {
             Request::Clock(clock) => Self::Clock(name(clock)),
             Request::Enable(state, enabled) => Self::Enable(name(state), enabled),
             Request::Restore(save) => Self::Restore(save),
+            Request::WouldSend(event, payload) => Self::WouldSend(name(event), payload.0),
+            Request::WouldCommand(event, payload) => Self::WouldCommand(name(event), payload.0),
         }
     }
 }

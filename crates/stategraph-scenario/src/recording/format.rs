@@ -1,7 +1,9 @@
 //! The stored form. It is frozen, with the types in it: a change needs a new version.
 //!
-//! The first line is `stategraph recording 1`. Each later one is eight hex digits, a space and a
+//! The first line is `stategraph recording 2`. Each later one is eight hex digits, a space and a
 //! [`Record`] in JSON. The digits are the CRC-32 of all the JSON so far, so a lost line shows too.
+//!
+//! Version 1 has the same records, without the calls that ask and the outputs about children.
 
 use std::io::{self, Write};
 
@@ -15,7 +17,7 @@ use super::values::{Blob, Real};
 use super::{BACKEND, RecordingError};
 
 const MAGIC: &str = "stategraph recording ";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -83,6 +85,7 @@ impl<W: Write> Writer<W> {
 
 /// Reads the records. A last line without its line break is one that a crash cut, and is left out.
 pub(super) struct Lines<'a> {
+    pub version: u32,
     rest: &'a [u8],
     number: usize,
     checksum: Hasher,
@@ -94,10 +97,10 @@ impl<'a> Lines<'a> {
             let is_cut = MAGIC.as_bytes().starts_with(bytes);
             return Err(if is_cut { RecordingError::CutShort } else { RecordingError::NotARecording });
         };
-        let mut lines = Self { rest, number: 0, checksum: Hasher::new() };
+        let mut lines = Self { version: 0, rest, number: 0, checksum: Hasher::new() };
         let version = lines.whole_line().ok_or(RecordingError::CutShort)?;
         match String::from_utf8_lossy(version).parse() {
-            Ok(VERSION) => Ok(lines),
+            Ok(version @ 1..=VERSION) => Ok(Self { version, ..lines }),
             Ok(version) if version > VERSION => Err(RecordingError::Newer(version)),
             _ => Err(lines.damaged("it has no version")),
         }

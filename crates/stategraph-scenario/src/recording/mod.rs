@@ -21,6 +21,7 @@ use stategraph::journal::{Entry, Overrun};
 /// What a [`Recorder`] wrote, read and checked. Every later release reads it.
 #[derive(Debug, Clone)]
 pub struct Recording {
+    version: u32,
     start: Start,
     /// Each call, with the outputs that it caused. `None` is one that could not be recorded.
     calls: Vec<(Option<Input>, Vec<Told>)>,
@@ -80,7 +81,13 @@ impl Recording {
             Record::Start(start) => start,
             _ => return Err(lines.damaged("the start is missing")),
         };
-        let mut recording = Self { start, calls: Vec::new(), overruns: Vec::new(), is_complete: false };
+        let mut recording = Self {
+            version: lines.version,
+            start,
+            calls: Vec::new(),
+            overruns: Vec::new(),
+            is_complete: false,
+        };
         while let Some(record) = lines.next()? {
             match (record, recording.calls.last_mut()) {
                 _ if recording.is_complete => return Err(lines.damaged("there is more after the end")),

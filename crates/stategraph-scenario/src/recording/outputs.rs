@@ -47,6 +47,8 @@ impl Told {
             Output::Pause { time, state, visit, .. } => of_visit("pause", time, state, visit),
             Output::Resume { time, state, visit, .. } => of_visit("resume", time, state, visit),
             Output::Stop { time, .. } => told("stop", *time, &[]),
+            Output::Spawn { time, graph, parent, .. } => told("spawn", *time, &[graph, &parent.to_string()]),
+            Output::Despawn { time, .. } => told("despawn", *time, &[]),
             Output::Emit { time, name, data, visit, .. } => {
                 Self { data: Data(data.clone()), ..of_visit("emit", time, name, visit) }
             }

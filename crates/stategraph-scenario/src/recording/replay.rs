@@ -1,7 +1,8 @@
+use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
-use stategraph::{Builder, Error, Input, Name, Runtime, journal};
+use stategraph::{Builder, Error, Input, Name, Output, Runtime, journal};
 
 use super::outputs::Told;
 use super::{BACKEND, Recording, RecordingError, to_scenario};
@@ -67,7 +68,7 @@ impl<'a> Replay<'a> {
         self,
         build: impl FnOnce(Builder) -> Result<Runtime, Error>,
     ) -> Result<Replayed, RecordingError> {
-        let Recording { start, calls, overruns, is_complete } = self.recording;
+        let Recording { version, start, calls, overruns, is_complete } = self.recording;
         let mut runtime = build(self.builder())?;
         // The recorder hears of an overrun only after the call, so all are foretold.
         for &overrun in overruns.iter().filter(|_| self.project.is_none()) {
@@ -77,6 +78,7 @@ impl<'a> Replay<'a> {
         drop(runtime.outputs());
 
         let mut replayed = Replayed { calls: 0, outputs: 0, difference: None };
+        let mut faults = HashSet::new();
         let counts = |told: &Told| self.project.is_none() || !told.is_reload();
         for (number, (input, recorded)) in (1..).zip(calls) {
             let input = input.as_ref().ok_or(RecordingError::Unrecordable(number))?;
@@ -86,10 +88,20 @@ impl<'a> Replay<'a> {
             replayed.calls += 1;
             // A call that failed in the game is recorded too, so only outputs can tell a difference.
             let error = runtime.apply(input.clone()).err();
-            let mut recorded = recorded.iter().filter(|told| counts(told));
-            let mut outputs = runtime.outputs().filter_map(|output| Told::of(&output)).filter(counts);
+            let mut recorded = recorded.iter().filter(|told| counts(told)).peekable();
+            let mut outputs = runtime.outputs().filter_map(|output| {
+                // Version 1 holds only the first error of each line, whatever the later ones said.
+                let may_be_missing = *version == 1
+                    && matches!(&output, Output::Error(it) if !faults.insert((it.kind, it.handler.clone(), it.file.clone(), it.line)));
+                Some((Told::of(&output).filter(counts)?, may_be_missing))
+            });
             loop {
-                match (recorded.next(), outputs.next()) {
+                let is_next = |new: &Told, next: Option<&&Told>| {
+                    next.is_some_and(|old| old.agrees(new, start.lua == BACKEND))
+                };
+                let new =
+                    outputs.find(|(new, may_be_missing)| !may_be_missing || is_next(new, recorded.peek()));
+                match (recorded.next(), new.map(|(new, _)| new)) {
                     (None, None) => break,
                     (None, _) if !is_complete && number == calls.len() => break,
                     (Some(old), Some(new)) if old.agrees(&new, start.lua == BACKEND) => replayed.outputs += 1,

@@ -19,7 +19,11 @@ pub(super) fn write(replay: Replay<'_>, name: &str) -> Result<String, RecordingE
     }
     let recorded = calls.iter().filter_map(|(input, _)| input.clone()).filter(|input| replay.plays(input));
     let inputs: Vec<_> = replay.opening_calls().into_iter().chain(recorded).filter(can_succeed).collect();
-    let body = |project: &Project| Script::write(replay, project, &inputs).map_err(RecordingError::Scenario);
+    let adds = |input: &&Input| matches!(input, Input::Spawn(_) | Input::SpawnSaved(_) | Input::Restore(_));
+    let with_ids = !matches!(inputs.iter().filter(adds).collect::<Vec<_>>()[..], [Input::Spawn(_)]);
+    let body = |project: &Project| {
+        Script::write(replay, project, &inputs, with_ids).map_err(RecordingError::Scenario)
+    };
     let title = format!("scenario {}\n", name.replace(char::is_control, " "));
     if let Some(project) = replay.project {
         return Ok(title + &body(project)?);
@@ -90,9 +94,12 @@ struct Script<'a> {
 }
 
 impl Script<'_> {
-    fn write(replay: Replay<'_>, project: &Project, inputs: &[Input]) -> Result<String, String> {
-        let adds =
-            |input: &&Input| matches!(input, Input::Spawn(_) | Input::SpawnSaved(_) | Input::Restore(_));
+    fn write(
+        replay: Replay<'_>,
+        project: &Project,
+        inputs: &[Input],
+        with_ids: bool,
+    ) -> Result<String, String> {
         let first_dt =
             inputs.iter().find_map(|input| if let Input::Tick(dt) = input { Some(*dt) } else { None });
         let whole_rate = |dt: f64| Some((1.0 / dt).round()).filter(|hz| hz.is_finite() && 1.0 / hz == dt);
@@ -100,7 +107,7 @@ impl Script<'_> {
         let mut script = Script {
             player: Player::new(project, None),
             text: String::new(),
-            with_ids: !matches!(inputs.iter().filter(adds).collect::<Vec<_>>()[..], [Input::Spawn(_)]),
+            with_ids,
             dt: 1.0 / hz,
             quiet: (0.0, 0),
         };
@@ -110,6 +117,9 @@ impl Script<'_> {
         script.add(&format!("fixed_rate {}", start.fixed_rate.0))?;
         script.add(&format!("max_fixed_steps {}", start.max_fixed_steps))?;
         inputs.iter().try_for_each(|input| script.add_call(input))?;
+        if script.player.has_seen_a_child && !with_ids {
+            return Self::write(replay, project, inputs, true);
+        }
         script.end_ticks(&[]);
         if !script.text.contains("\n> ") {
             return Err("it has no calls".to_owned());

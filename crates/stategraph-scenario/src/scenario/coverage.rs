@@ -1,11 +1,11 @@
-//! Which of a project's states, rules and timers the scenarios reach.
+//! Which of a project's states, rules, timers and spans the scenarios reach.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use stategraph::describe::{GraphInfo, RuleInfo, Trigger};
+use stategraph::describe::{GraphInfo, RuleInfo, SpanInfo, Trigger};
 use stategraph::{Cause, Error, InstanceId, Interest, Location, Name, Observer, Output, Runtime};
 
 use super::Project;
@@ -20,7 +20,7 @@ pub struct Coverage {
     graphs: BTreeMap<Name, GraphInfo>,
 }
 
-/// A state, rule or timer that never ran. It displays as one line.
+/// A state, rule, timer or span that never ran. It displays as one line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Gap {
@@ -42,7 +42,7 @@ struct Part {
 }
 
 impl Coverage {
-    /// What never ran, graph by graph, and how many states, rules and timers there are in all. It fails
+    /// What never ran, graph by graph, and how many states, rules, timers and spans there are in all. It fails
     /// if one of the project's graphs cannot load.
     pub fn gaps(&self, project: &Project) -> Result<(Vec<Gap>, usize), Error> {
         let mut runtime = project.builder().build()?;
@@ -80,10 +80,20 @@ fn parts(graph: &GraphInfo) -> impl Iterator<Item = (Part, Gap)> {
         let name = state.parent.map(|_| state.name.clone());
         let place = name.as_ref().map_or("the graph".to_owned(), |name| format!("`{name}`"));
         let itself = name.is_some().then(|| (None, &state.location, format!("state {place}")));
-        let rules = state.rules.iter().map(move |rule| {
-            (Some(rule.location.clone()), &rule.location, format!("{} in {place}", describe(rule)))
-        });
-        itself.into_iter().chain(rules).map(move |(rule, location, what)| {
+        let rules: Vec<_> = state
+            .rules
+            .iter()
+            .map(|rule| {
+                (Some(rule.location.clone()), &rule.location, format!("{} in {place}", describe(rule)))
+            })
+            .collect();
+        let of_span = |span: &SpanInfo| format!("span from {} to {}", span.from, span.to);
+        let spans: Vec<_> = (state.spans.iter())
+            .map(|span| {
+                (Some(span.location.clone()), &span.location, format!("{} in {place}", of_span(span)))
+            })
+            .collect();
+        itself.into_iter().chain(rules).chain(spans).map(move |(rule, location, what)| {
             let part = Part { graph: graph.name.clone(), state: name.clone(), rule };
             (part, Gap { graph: graph.name.clone(), location: location.clone(), what })
         })
@@ -129,7 +139,10 @@ impl Observer for Probe {
         match output {
             Output::Step(step) => {
                 graphs.insert(step.id, step.graph.clone());
-                if matches!(step.cause, Cause::Event | Cause::Command | Cause::Watch | Cause::Timer) {
+                if matches!(
+                    step.cause,
+                    Cause::Event | Cause::Command | Cause::Watch | Cause::Timer | Cause::Span
+                ) {
                     parts.extend(step.location.clone().map(|rule| Part {
                         graph: step.graph.clone(),
                         state: step.state.clone(),

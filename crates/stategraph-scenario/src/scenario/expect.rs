@@ -17,6 +17,9 @@ const SUBJECTS: &[&str] = &[
     "can_move",
     "can_rotate",
     "stopped",
+    "held",
+    "deferred",
+    "cooldown",
 ];
 
 #[derive(Debug, Clone)]
@@ -24,6 +27,7 @@ pub(super) enum Expectation {
     Names(fn(Instance<'_>) -> Vec<Name>, Vec<Name>),
     Truth(fn(Instance<'_>) -> bool, bool),
     Seconds(fn(Instance<'_>) -> f64, f64, f64),
+    Cooldown { state: Name, left: f64, within: f64 },
     Var { path: String, value: Value, within: f64 },
 }
 
@@ -51,6 +55,13 @@ impl Expectation {
             "can_move" => Self::Truth(|it| it.can_move(), truth(words)?),
             "can_rotate" => Self::Truth(|it| it.can_rotate(), truth(words)?),
             "stopped" => Self::Truth(|it| !it.is_running(), true),
+            "held" => Self::Names(|it| owned(it.held_commands()), words.names("a command")?),
+            "deferred" => Self::Names(|it| owned(it.deferred_events()), words.names("an event")?),
+            "cooldown" => Self::Cooldown {
+                state: words.name("the state")?,
+                left: words.number("the time left")?,
+                within: within(words)?,
+            },
             other => return Err(unknown("something to expect", other, SUBJECTS)),
         })
     }
@@ -68,6 +79,12 @@ impl Expectation {
             Self::Seconds(ask, expected, within) => {
                 (!numbers_agree(ask(instance), *expected, *within)).then(|| seconds(ask(instance)))
             }
+            Self::Cooldown { state, .. } if instance.data(state).is_none() => {
+                Some("no such state".to_owned())
+            }
+            Self::Cooldown { state, left, within } => Some(instance.cooldown_of(state))
+                .filter(|&found| !numbers_agree(found, *left, *within))
+                .map(seconds),
             Self::Var { path, value, within } => {
                 let vars = instance.vars();
                 let found = follow(&vars, path).unwrap_or(&Value::Nil);

@@ -21,6 +21,8 @@ pub(crate) struct Player<'a> {
     /// Begun by the first line that needs it, when the settings are known.
     session: Option<Session>,
     coverage: Option<(&'a mut Coverage, Probe)>,
+    /// Whether a line that was transcribed spawned a child.
+    pub has_seen_a_child: bool,
 }
 
 impl<'a> Player<'a> {
@@ -30,6 +32,7 @@ impl<'a> Player<'a> {
             touched: BTreeSet::new(),
             settings: Vec::new(),
             session: None,
+            has_seen_a_child: false,
             coverage: coverage.map(|coverage| (coverage, Probe::default())),
         }
     }
@@ -64,6 +67,7 @@ impl<'a> Player<'a> {
                 other => self.play(other).map(|_| None)?,
             };
         }
+        self.has_seen_a_child |= trace.iter().flatten().any(Entry::is_about_a_child);
         Ok(trace.map(|trace| trace.iter().map(|entry| entry.as_pattern(with_ids)).collect()))
     }
 
@@ -77,6 +81,7 @@ impl<'a> Player<'a> {
         let flow = self.session()?.perform(line, &mut |report| {
             let entry = match report {
                 Report::Output(output) => Entry::of(output),
+                Report::Answer(id, outcome) => Some(Entry::answer(id, outcome)),
                 Report::Error(message) => Some(Entry::error(message)),
                 _ => None,
             };
@@ -92,7 +97,8 @@ impl<'a> Player<'a> {
     fn input(&mut self, line: &Line, expected: Option<&[Pattern]>) -> Result<ControlFlow<()>, String> {
         let before = self.session()?.runtime().instance_count();
         let (trace, flow) = self.trace(line, |entry| expected.is_some() || entry.is_trouble())?;
-        let with_ids = before.max(self.session()?.runtime().instance_count()) > 1;
+        let with_ids = before.max(self.session()?.runtime().instance_count()) > 1
+            || trace.iter().any(Entry::is_about_a_child);
         let complaint = match expected {
             Some(expected) => diff(expected, &trace, with_ids),
             None => trace

@@ -2,14 +2,16 @@
 
 use std::fmt::Write;
 
-use stategraph::{FaultKind, Name, Output, Reload, Value};
+use stategraph::{FaultKind, InstanceId, Name, Outcome, Output, Reload, Value};
 
 use super::tolerance::{TOLERANCE, numbers_agree, seconds, texts_agree, values_agree};
 use crate::addresses::{BLANK, without_addresses};
 use crate::input::{Parsed, Words, quote, unknown};
 
-const KINDS: &[&str] =
-    &["enter", "exit", "pause", "resume", "stop", "emit", "refused", "log", "error", "reload", "nothing"];
+const KINDS: &[&str] = &[
+    "enter", "exit", "pause", "resume", "stop", "spawn", "despawn", "answer", "emit", "refused", "log",
+    "error", "reload", "nothing",
+];
 
 /// One line of a trace. In a [`Pattern`], a time or id that is left out matches any.
 #[derive(Debug, Clone)]
@@ -54,6 +56,8 @@ impl Entry {
             Output::Pause { time, state, .. } => (Some(*time), plain("pause", state)),
             Output::Resume { time, state, .. } => (Some(*time), plain("resume", state)),
             Output::Stop { time, .. } => (Some(*time), What::Plain("stop", Vec::new())),
+            Output::Spawn { time, graph, .. } => (Some(*time), plain("spawn", graph)),
+            Output::Despawn { time, .. } => (Some(*time), What::Plain("despawn", Vec::new())),
             Output::Emit { time, name, data, .. } => {
                 (Some(*time), What::Emit(name.clone(), Some(data.clone())))
             }
@@ -78,10 +82,18 @@ impl Entry {
         Some(Self { time, id: output.id().map(|id| id.number()), what })
     }
 
+    pub fn answer(id: InstanceId, outcome: &Outcome) -> Self {
+        Self { time: None, id: Some(id.number()), what: What::Plain("answer", vec![outcome.as_str().into()]) }
+    }
+
     /// A line that could not be carried out.
     pub fn error(message: &str) -> Self {
         let what = What::Error { message: message.to_owned(), lasting: lasting_part(message) };
         Self { time: None, id: None, what }
+    }
+
+    pub fn is_about_a_child(&self) -> bool {
+        matches!(self.what, What::Plain("spawn" | "despawn", _))
     }
 
     /// Whether it fails a scenario that does not expect it.
@@ -132,7 +144,9 @@ impl Pattern {
             Some(word @ ("enter" | "exit" | "pause" | "resume")) => {
                 What::Plain(word, vec![words.name("the state")?])
             }
-            Some(word @ "stop") => What::Plain(word, Vec::new()),
+            Some(word @ ("stop" | "despawn")) => What::Plain(word, Vec::new()),
+            Some(word @ "spawn") => What::Plain(word, vec![words.name("the graph")?]),
+            Some(word @ "answer") => What::Plain(word, vec![words.name("the outcome")?]),
             Some(word @ "refused") => {
                 What::Plain(word, vec![words.name("the reason")?, words.name("the state")?])
             }

@@ -131,6 +131,17 @@ fn a_version_1_recording_still_replays() {
 /// It names an overrun by the count of calls into Lua, so that count is part of the format. Here one event's
 /// handler and the second update of a batch loop until the oracle answers, which it did not when recorded.
 #[test]
+fn a_version_2_recording_still_replays() {
+    let recording = Recording::from_bytes(include_bytes!("../recordings/v2.rec")).unwrap();
+    let replayed = recording.replay().run().unwrap();
+    assert_eq!((replayed.difference, replayed.outputs), (None, 33));
+    // With children about, its lines have to name their instances.
+    let text = recording.replay().to_scenario("kept").unwrap();
+    assert!(text.contains("@1 ask command dash\n> @1 answer held"), "{text}");
+    Scenario::parse("kept.scenario", &text).unwrap()[0].play(&Project::default()).unwrap();
+}
+
+#[test]
 fn the_overruns_of_a_version_1_recording_still_come_in_their_places() {
     let recording = Recording::from_bytes(include_bytes!("../recordings/v1-overruns.rec")).unwrap();
     let replayed = recording.replay().run_with(|builder| with_oracle(builder, || 1)).unwrap();

@@ -1,32 +1,39 @@
-use rustc_hash::FxHashMap;
-use stategraph_graph::time::to_seconds;
-use stategraph_graph::{Action, Delay, FunctionIx, Graph, Move, Name, Phase, Shape, StateIx};
+use std::collections::BTreeSet;
 
-use super::{GraphInfo, Movement, RuleInfo, ScriptMove, StateInfo, Trigger, Wait};
-use crate::project::{File, ScriptMoveKind};
+use stategraph_graph::time::to_seconds;
+use stategraph_graph::{
+    Action, Delay, FunctionIx, FunctionKind, Graph, Move, Name, Phase, Shape, StateIx, VisitSpan,
+};
+
+use super::script_moves::ScriptMoves;
+use super::{GraphInfo, Movement, RuleInfo, SpanInfo, StateInfo, Trigger, Wait, Weight};
+use crate::project::File;
 
 impl GraphInfo {
     /// `definition` gives the script and line where a handler is defined.
-    pub(crate) fn new<'a>(graph: &Graph, definition: impl Fn(FunctionIx) -> Option<(&'a File, u32)>) -> Self {
-        let mut moves_of: FxHashMap<FunctionIx, Vec<ScriptMove>> = FxHashMap::default();
+    pub(crate) fn new<'a>(
+        graph: &'a Graph,
+        children: &BTreeSet<Name>,
+        definition: impl Fn(FunctionIx) -> Option<(&'a File, u32)>,
+    ) -> Self {
+        let mut moves = ScriptMoves::new(graph, &definition);
         let states = (0..graph.states.len() as u16).map(StateIx).map(|ix| {
             let state = &graph[ix];
             let handlers = handlers(graph, ix);
-            let actions = state.rules.iter().chain(&state.watches).map(|rule| &rule.action);
-            let called =
-                actions.chain(state.timers.iter().map(|timer| &timer.action)).flat_map(|action| &action.call);
-            let mut script_moves: Vec<ScriptMove> = Vec::new();
-            for &function in handlers.iter().map(|(_, function)| function).chain(called) {
-                let found = || definition(function).and_then(|place| script_moves_at(graph, function, place));
-                for found in moves_of.entry(function).or_insert_with(|| found().unwrap_or_default()) {
-                    script_moves.extend((!script_moves.contains(found)).then(|| found.clone()));
+            let of_spans = state.spans.iter().flat_map(|span| span.enter.iter().chain(&span.exit));
+            let called = state.actions().flat_map(|action| &action.call).chain(of_spans);
+            let script_moves =
+                moves.of(ix, handlers.iter().map(|(_, function)| function).chain(called).copied());
+            let full_name = |function: FunctionIx| match (&graph[function], &graph[function].module) {
+                (code, Some(module)) if code.kind == FunctionKind::Handler => {
+                    format!("{module}.{}", code.text)
                 }
-            }
-            let full_name = |function: FunctionIx| {
-                format!("{}.{}", graph[function].module.as_deref().unwrap_or(""), graph[function].text)
+                (code, _) => code.text.to_string(),
             };
             StateInfo {
                 name: state.name.clone(),
+                own_name: state.own_name.clone(),
+                is_scope: state.is_scope,
                 location: state.span.location(),
                 parent: state.parent.map(StateIx::index),
                 children: graph.children(ix).map(StateIx::index).collect(),
@@ -45,10 +52,20 @@ impl GraphInfo {
                     .map(|(field, function)| (field, full_name(function)))
                     .collect(),
                 rules: rules(graph, ix),
+                spans: state.spans.iter().map(|span| span_info(graph, span)).collect(),
+                defer: state.defer.iter().map(ToString::to_string).collect(),
+                cooldown: state.cooldown.map(|delay| wait(graph, delay)),
                 script_moves,
             }
         });
-        Self { name: graph.name.clone(), states: states.collect(), vars: graph.vars.clone() }
+        let slots = graph.buffer.slots.iter().filter(|(command, time)| command.is_some() || *time > 0);
+        Self {
+            name: graph.name.clone(),
+            states: states.collect(),
+            vars: graph.vars.clone(),
+            buffer: slots.map(|(command, time)| (command.clone(), to_seconds(*time))).collect(),
+            child_graphs: children.iter().cloned().collect(),
+        }
     }
 }
 
@@ -72,14 +89,14 @@ fn handlers(graph: &Graph, ix: StateIx) -> Vec<(&'static str, FunctionIx)> {
 
 fn rules(graph: &Graph, ix: StateIx) -> Vec<RuleInfo> {
     let text = |function: FunctionIx| graph[function].text.clone();
-    let wait = |delay| match delay {
-        Delay::Time(time) => Wait::Seconds(to_seconds(time)),
-        Delay::Random(low, high) => Wait::Between(to_seconds(low), to_seconds(high)),
-        Delay::Expression(expression) => Wait::Expression(text(expression)),
-        Delay::Ticks(ticks) => Wait::Ticks(ticks),
+    let wait = |delay| wait(graph, delay);
+    let weight = |weight| match weight {
+        stategraph_graph::Weight::Fixed(weight) => Weight::Fixed(weight),
+        stategraph_graph::Weight::Expression(expression) => Weight::Expression(text(expression)),
     };
     let info = |trigger, action: &Action| RuleInfo {
         location: action.span.location(),
+        name: action.name.clone(),
         trigger,
         when: action.when.map(text),
         with: action.with.clone(),
@@ -90,10 +107,12 @@ fn rules(graph: &Graph, ix: StateIx) -> Vec<RuleInfo> {
         emit: action.emit.clone(),
         send: action.send.clone(),
         movement: action.movement.map(|movement| match movement {
+            _ if !action.pick.is_empty() => Movement::Pick,
             Move::Go(target) => Movement::Go(target.index()),
             Move::Push(target) => Movement::Push(target.index()),
             Move::Pop => Movement::Pop,
         }),
+        pick: action.pick.iter().map(|&(target, chance)| (target.index(), weight(chance))).collect(),
         force: action.force,
         while_busy: action.while_busy,
     };
@@ -110,26 +129,27 @@ fn rules(graph: &Graph, ix: StateIx) -> Vec<RuleInfo> {
     rules.chain(watches).chain(timers).collect()
 }
 
-fn script_moves_at(
-    graph: &Graph,
-    function: FunctionIx,
-    (file, line): (&File, u32),
-) -> Option<Vec<ScriptMove>> {
-    let handler = &graph[function].text;
-    let text = file.text().ok()?;
-    let find = |name: &str| graph.find(&Name::new(name)).map(StateIx::index);
-    let moves =
-        file.literals().moves_from(text.line_span(line).bytes(), handler).into_iter().filter_map(|found| {
-            let movement = match &found.kind {
-                ScriptMoveKind::Go(state) => Movement::Go(find(state)?),
-                ScriptMoveKind::Push(state) => Movement::Push(find(state)?),
-                ScriptMoveKind::Pop => Movement::Pop,
-            };
-            Some(ScriptMove {
-                location: text.span(found.bytes.clone()).location(),
-                handler: handler.clone(),
-                movement,
-            })
-        });
-    Some(moves.collect())
+fn span_info(graph: &Graph, span: &VisitSpan) -> SpanInfo {
+    let text = |&function: &FunctionIx| graph[function].text.clone();
+    SpanInfo {
+        location: span.span.location(),
+        name: span.name.clone(),
+        from: wait(graph, span.ends[0]),
+        to: wait(graph, span.ends[1]),
+        when: span.when.as_ref().map(text),
+        tags: span.tags.clone(),
+        defer: span.defer.iter().map(ToString::to_string).collect(),
+        enter: span.enter.iter().map(text).collect(),
+        exit: span.exit.iter().map(text).collect(),
+    }
+}
+
+fn wait(graph: &Graph, delay: Delay) -> Wait {
+    match delay {
+        Delay::Time(time) => Wait::Seconds(to_seconds(time)),
+        Delay::Random(low, high) => Wait::Between(to_seconds(low), to_seconds(high)),
+        Delay::Expression(expression) => Wait::Expression(graph[expression].text.clone()),
+        Delay::Ticks(ticks) => Wait::Ticks(ticks),
+        Delay::Frames(expression) => Wait::Frames(graph[expression].text.clone()),
+    }
 }

@@ -4,6 +4,7 @@
 //! and states refer to each other by their place in [`GraphInfo::states`].
 
 mod build;
+mod script_moves;
 
 pub use stategraph_graph::History;
 use stategraph_graph::{Location, Name, Value};
@@ -18,14 +19,22 @@ pub struct GraphInfo {
     pub states: Vec<StateInfo>,
     /// The vars and their defaults.
     pub vars: Vec<(Name, Value)>,
+    /// The slots that hold commands: each one's command, or `None` for all others, and its seconds.
+    pub buffer: Vec<(Option<Name>, f64)>,
+    /// The graphs that its code names in `spawn_child`, sorted.
+    pub child_graphs: Vec<Name>,
 }
 
 /// A state, or the graph as the outermost one.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct StateInfo {
-    /// Its name.
+    /// Its full name.
     pub name: Name,
+    /// Its name without its scope's.
+    pub own_name: Name,
+    /// Whether the states inside it have names of their own.
+    pub is_scope: bool,
     /// Where it is declared.
     pub location: Location,
     /// `None` for the graph itself.
@@ -46,10 +55,16 @@ pub struct StateInfo {
     pub data: Value,
     /// The text of its `can_enter`.
     pub can_enter: Option<Name>,
-    /// Its handlers, each as the field that names it and `module.function`.
+    /// Its handlers, each as the field that names it and `module.function`, or its Lua if it is inline.
     pub handlers: Vec<(&'static str, String)>,
     /// Its event rules, then its watches, then its timers; each kind by priority.
     pub rules: Vec<RuleInfo>,
+    /// In file order.
+    pub spans: Vec<SpanInfo>,
+    /// The events or patterns that it keeps for later.
+    pub defer: Vec<String>,
+    /// How long after an exit the moves that target it are refused.
+    pub cooldown: Option<Wait>,
     /// The moves that its handlers make by a literal name. Found by reading the text, so a guess.
     pub script_moves: Vec<ScriptMove>,
 }
@@ -60,6 +75,8 @@ pub struct StateInfo {
 pub struct RuleInfo {
     /// Where it is written. [`Step::location`](crate::Step::location) gives the same place.
     pub location: Location,
+    /// Its `name`.
+    pub name: Option<Name>,
     /// What sets it off.
     pub trigger: Trigger,
     /// The text of its `when`.
@@ -72,7 +89,7 @@ pub struct RuleInfo {
     pub untag: Vec<Name>,
     /// Tags that it puts on.
     pub tag: Vec<Name>,
-    /// The names of the functions that it calls.
+    /// The names of the functions that it calls, or their Lua if they are inline.
     pub call: Vec<Name>,
     /// The output that it gives.
     pub emit: Option<Name>,
@@ -80,10 +97,46 @@ pub struct RuleInfo {
     pub send: Option<Name>,
     /// Where it leads.
     pub movement: Option<Movement>,
+    /// For [`Movement::Pick`]: each target's place in [`GraphInfo::states`], and its weight.
+    pub pick: Vec<(usize, Weight)>,
     /// Whether it moves through `atomic`.
     pub force: bool,
     /// Whether it sees commands while the instance is busy.
     pub while_busy: bool,
+}
+
+/// A stretch of a visit.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct SpanInfo {
+    /// Where it is written. [`Step::location`](crate::Step::location) gives the same place as it opens.
+    pub location: Location,
+    /// Its `name`.
+    pub name: Option<Name>,
+    /// From the entry until it opens.
+    pub from: Wait,
+    /// From the entry until it closes.
+    pub to: Wait,
+    /// The text of its `when`.
+    pub when: Option<Name>,
+    /// The state has them while it is open.
+    pub tags: Vec<Name>,
+    /// The state keeps these events for later while it is open.
+    pub defer: Vec<String>,
+    /// As [`RuleInfo::call`], for its opening.
+    pub enter: Vec<Name>,
+    /// The same, for its closing.
+    pub exit: Vec<Name>,
+}
+
+/// How likely a `pick` is to draw a target. It displays as it is written.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Weight {
+    /// This number.
+    Fixed(f64),
+    /// What this expression gives.
+    Expression(Name),
 }
 
 /// What sets off a [`RuleInfo`].
@@ -116,6 +169,8 @@ pub enum Wait {
     Expression(Name),
     /// So many ticks.
     Ticks(u32),
+    /// The frames that this expression gives.
+    Frames(Name),
 }
 
 /// A move, with its target's place in [`GraphInfo::states`].
@@ -128,9 +183,11 @@ pub enum Movement {
     Push(usize),
     /// `pop`
     Pop,
+    /// `pick`, among the targets in [`RuleInfo::pick`].
+    Pick,
 }
 
-/// A `self:go`, `self:push` or `self:pop` in a script.
+/// A `self:go`, `self:push` or `self:pop` in a script or in inline code.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ScriptMove {
@@ -149,8 +206,18 @@ impl std::fmt::Display for Wait {
             Self::Seconds(seconds) => write!(f, "{}s", brief(*seconds)),
             Self::Between(low, high) => write!(f, "{}..{}s", brief(*low), brief(*high)),
             Self::Expression(text) => write!(f, "{text}"),
+            Self::Frames(text) => write!(f, "{text} frames"),
             Self::Ticks(1) => write!(f, "1 frame"),
             Self::Ticks(count) => write!(f, "{count} frames"),
+        }
+    }
+}
+
+impl std::fmt::Display for Weight {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Fixed(weight) => weight.fmt(f),
+            Self::Expression(text) => text.fmt(f),
         }
     }
 }

@@ -1,10 +1,13 @@
-//! Finds the code behind each of a graph's handlers and expressions.
+//! Finds the code behind each of a graph's handlers, inline handlers and expressions.
 
 use mlua::{Function as Code, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph_graph::{Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, did_you_mean};
+use stategraph_graph::{
+    Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, StateIx, did_you_mean,
+};
 
 use super::Loader;
+use super::inline::{Inline, InlineCache};
 use super::modules::help_for_names;
 use crate::lua::{Failure, Program};
 use crate::project::stray_punctuation;
@@ -34,9 +37,11 @@ impl Loader<'_> {
             }
         }
 
+        self.scan_written_code(graph, program);
         let watches = graph.states.iter().flat_map(|state| &state.watches);
         let watch_guards: FxHashSet<FunctionIx> = watches.filter_map(|watch| watch.action.when).collect();
         let mut expressions: FxHashMap<(Option<&Name>, &Name, bool), Code> = FxHashMap::default();
+        let mut inline = InlineCache::default();
         for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
             if self.has_enough_problems() {
                 return;
@@ -46,6 +51,13 @@ impl Loader<'_> {
             let code = match function.kind {
                 FunctionKind::Handler => {
                     module.and_then(|module| Some((self.handler(module, function)?, None)))
+                }
+                FunctionKind::Inline { state, role } => {
+                    match self.inline(program, function, role, &mut inline) {
+                        Some(Inline::Named(code)) => Some((code, None)),
+                        Some(Inline::Maker(maker)) => self.bind(program, &maker, (graph, state), function),
+                        None => None,
+                    }
                 }
                 FunctionKind::Expression { state } => {
                     let is_watch = watch_guards.contains(&ix);
@@ -57,13 +69,7 @@ impl Loader<'_> {
                     // LuaJIT allows only a few thousand handles.
                     let kept = maker.clone().filter(|_| expressions.len() < 1_000);
                     expressions.extend(kept.map(|maker| (key, maker)));
-                    maker.and_then(|maker| {
-                        let data = function
-                            .text
-                            .contains("data")
-                            .then(|| program.data(&self.engine.lua, graph, state).ok());
-                        self.bind(&maker, data.flatten(), function)
-                    })
+                    maker.and_then(|maker| self.bind(program, &maker, (graph, state), function))
                 }
             };
             let kept = code.map(|(code, watch_loop)| {
@@ -136,11 +142,13 @@ impl Loader<'_> {
 
     fn bind(
         &mut self,
+        program: &Program,
         maker: &Code,
-        data: Option<Value>,
+        (graph, state): (&Graph, StateIx),
         function: &Function,
     ) -> Option<(Code, Option<Code>)> {
-        let code = self.engine.bind_expression(self.machine, maker, data);
+        let data = function.text.contains("data").then(|| program.data(&self.engine.lua, graph, state).ok());
+        let code = self.engine.bind_data(self.machine, maker, data.flatten());
         let problem = || {
             Diagnostic::error(&function.spans[0], "this is more than one expression")
                 .with_help("its parentheses do not match")
@@ -158,9 +166,13 @@ fn without_our_parentheses(cause: &str) -> String {
 }
 
 fn help_for(expression: &str) -> String {
-    let slips = [("!=", "~="), ("&&", "and"), ("||", "or"), ("!", "not"), (" = ", "==")];
-    match slips.iter().find(|(wrong, _)| expression.contains(wrong)) {
-        Some((wrong, right)) => format!("Lua writes `{}` as `{right}`", wrong.trim()),
-        None => "write one Lua expression, such as `self.hp <= 0`".to_owned(),
-    }
+    help_for_slips(expression, &[(" = ", "==")])
+        .unwrap_or_else(|| "write one Lua expression, such as `self.hp <= 0`".to_owned())
+}
+
+/// Help for the habits of other languages, and for `more` slips, each with what is right.
+pub(super) fn help_for_slips(text: &str, more: &[(&str, &str)]) -> Option<String> {
+    let slips = [("!=", "~="), ("&&", "and"), ("||", "or"), ("!", "not")];
+    let (wrong, right) = slips.iter().chain(more).find(|(wrong, _)| text.contains(wrong))?;
+    Some(format!("Lua writes `{}` as `{right}`", wrong.trim()))
 }

@@ -1,11 +1,14 @@
 //! From files to a version that can run. Loading, reloading and `check` all come through here.
 
+mod children;
+mod inline;
 mod link;
 mod modules;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(crate) use children::Children;
 use rustc_hash::FxHashSet;
 use stategraph_graph::{Diagnostic, Graph, compile, tidy, unreachable_states};
 use stategraph_machine::Machine;
@@ -20,6 +23,7 @@ pub(crate) struct Attempt<T> {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that it read or looked for.
     pub paths: BTreeSet<String>,
+    pub children: Children,
 }
 
 pub(crate) struct Loader<'a> {
@@ -30,6 +34,9 @@ pub(crate) struct Loader<'a> {
     paths: BTreeSet<String>,
     /// Scripts that do not compile, so that requiring them is not reported a second time.
     broken: BTreeSet<String>,
+    children: Children,
+    /// The strings in the graph's inline handlers.
+    inline_strings: FxHashSet<String>,
 }
 
 impl<'a> Loader<'a> {
@@ -42,6 +49,8 @@ impl<'a> Loader<'a> {
             diagnostics: Vec::new(),
             paths: BTreeSet::new(),
             broken: BTreeSet::new(),
+            children: Children::default(),
+            inline_strings: FxHashSet::default(),
         }
     }
 
@@ -67,7 +76,9 @@ impl<'a> Loader<'a> {
             // With other errors about, what is unreachable is more likely their doing.
             if !self.diagnostics.iter().any(Diagnostic::is_error) {
                 let named = self.states_named_in_scripts(&graph);
-                self.diagnostics.extend(unreachable_states(&graph, &|name| named.contains(name)));
+                self.diagnostics.extend(unreachable_states(&graph, &|name| {
+                    named.contains(name) || self.inline_strings.contains(name)
+                }));
             }
             Some((Arc::new(graph), program))
         });
@@ -93,7 +104,12 @@ impl<'a> Loader<'a> {
 
     /// The graph's states whose names are among the strings of its scripts.
     fn states_named_in_scripts(&self, graph: &Graph) -> FxHashSet<String> {
-        let names: FxHashSet<String> = graph.states.iter().map(|state| state.name.to_string()).collect();
+        let names: FxHashSet<String> = graph
+            .states
+            .iter()
+            .flat_map(|state| [&state.name, &state.own_name])
+            .map(ToString::to_string)
+            .collect();
         let scripts = self.paths.iter().filter(|path| path.starts_with("scripts/"));
         let scripts = scripts.filter_map(|path| self.files.get(path));
         // An intersection walks the smaller set, so neither a large library nor a large graph is walked often.
@@ -111,6 +127,6 @@ impl<'a> Loader<'a> {
         }
         tidy(&mut self.diagnostics);
         let loaded = loaded.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error));
-        Attempt { loaded, diagnostics: self.diagnostics, paths: self.paths }
+        Attempt { loaded, diagnostics: self.diagnostics, paths: self.paths, children: self.children }
     }
 }

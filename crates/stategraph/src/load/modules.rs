@@ -65,6 +65,9 @@ impl Loader<'_> {
                 self.diagnostics.push(problem);
                 self.broken.insert(path.clone());
             }
+            if let Ok(text) = file.text() {
+                self.note_children(file.literals(), |bytes| text.span(bytes));
+            }
             let required = &file.literals().requires;
             required.iter().for_each(|name| program.requires.add(Some(path.clone()), module_path(name)));
             pending.extend(required.iter().cloned());

@@ -38,6 +38,7 @@ impl Engine {
         drop(locale);
         self.memory_limit.set(&self.lua, 0);
         std::mem::swap(machine, &mut self.stage.lock().machine);
+        machine.drop_questions();
         match result {
             Ok(Ok(value)) if lacking.is_none() => Ok(value),
             Ok(result) => Err(self.explain(result.err(), lacking)),

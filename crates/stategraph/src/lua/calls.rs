@@ -6,12 +6,12 @@ use mlua::{Function, IntoLuaMulti, Lua};
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{EventPattern, FunctionIx, Name, NameRef, Value};
 use stategraph_machine::{
-    Batch, Call, Duration, FaultKind, GraphIx, Machine, RosterEdit, Scripts, Slot, TaskInput, Wait,
+    Batch, Call, Duration, FaultKind, GraphIx, Machine, Quantity, RosterEdit, Scripts, Slot, TaskInput, Wait,
 };
 
 use super::budget::{Resource, cursor};
 use super::failure::full_name;
-use super::methods::duration;
+use super::methods::{duration, quantity};
 use super::{Engine, Failure, convert, raw};
 use crate::journal::Overrun;
 
@@ -99,6 +99,18 @@ impl Engine {
         })
     }
 
+    /// Reads an expression, and reports a value that `convert` refuses.
+    fn read_as<T>(
+        &mut self,
+        machine: &mut Box<Machine>,
+        call: Call<'_>,
+        convert: impl FnOnce(&mlua::Value) -> Result<T, String>,
+    ) -> Option<T> {
+        let value =
+            convert(&self.invoke(machine, call)?).map_err(|cause| Failure::new(FaultKind::Script, cause));
+        value.map_err(|failure| self.report(machine, call.graph, call.function, 0, failure)).ok()
+    }
+
     /// `body` is given the last seat to run, counted from 1.
     fn play_batch(
         &mut self,
@@ -180,14 +192,14 @@ impl Scripts for Engine {
     }
 
     fn time(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<Flicks> {
-        match duration(&self.invoke(machine, call)?, false) {
-            Ok(Duration::Time(time)) => return Some(time),
-            Ok(Duration::Frames(_)) => {}
-            Err(cause) => {
-                self.report(machine, call.graph, call.function, 0, Failure::new(FaultKind::Script, cause))
-            }
+        match self.read_as(machine, call, |value| duration(value, false))? {
+            Duration::Time(time) => Some(time),
+            Duration::Frames(_) => None,
         }
-        None
+    }
+
+    fn number(&mut self, machine: &mut Box<Machine>, call: Call<'_>, sort: Quantity) -> Option<f64> {
+        self.read_as(machine, call, |value| quantity(value, sort))
     }
 
     fn run_task(
@@ -241,6 +253,11 @@ impl Scripts for Engine {
 
     fn edit_roster(&mut self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
         self.edit_seats(graph, roster, edits);
+    }
+
+    fn release(&mut self, instance: u32) {
+        let released = self.set_self(instance, None);
+        debug_assert!(released.is_ok(), "it only clears entries");
     }
 
     fn store(&mut self, machine: &mut Machine, value: &Value) -> Option<Slot> {

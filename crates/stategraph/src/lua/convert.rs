@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ffi::c_void;
 
 use mlua::{Lua, Table};
-use stategraph_graph::Value;
+use stategraph_graph::{Name, Value};
 
 /// How much one value may grow to outside Lua, where a table that is shared many times over is
 /// copied each time. Every item counts as 32 bytes.
@@ -23,6 +23,15 @@ pub(crate) fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
         Value::List(_) | Value::Map(_) => mlua::Value::Table(to_table(lua, value)?),
         _ => mlua::Value::Nil,
     })
+}
+
+/// A table of a graph's defaults.
+pub(crate) fn to_vars(lua: &Lua, defaults: &[(Name, Value)]) -> mlua::Result<Table> {
+    let table = lua.create_table_with_capacity(0, defaults.len())?;
+    for (name, value) in defaults {
+        table.raw_set(name.as_str(), to_lua(lua, value)?)?;
+    }
+    Ok(table)
 }
 
 fn to_table(lua: &Lua, value: &Value) -> mlua::Result<Table> {

@@ -11,6 +11,35 @@ shared = {}
 ---@field force boolean? Moves even if an `atomic` state is in the way.
 ---@field history ("Off"|"Shallow"|"Deep")? In place of the target's own.
 
+---@class stategraph.ChildOptions
+---@field args any? For the child's first `enter` handlers.
+---@field clock string? In place of the parent's.
+---@field bound (boolean|string)? The child ends with the handler's own visit, or with that of this active state.
+
+---One stay in a state, from `visit_of`. Its methods fail once that is over.
+---@class stategraph.Visit
+local Visit = {}
+
+---The seconds spent in it.
+---@return number
+function Visit:time() end
+
+---The args that it was entered with.
+---@return any
+function Visit:args() end
+
+---A table that lives as long as it does.
+---@return table
+function Visit:mem() end
+
+---Puts a tag on it.
+---@param tag string
+function Visit:add_tag(tag) end
+
+---Takes a tag off it.
+---@param tag string
+function Visit:remove_tag(tag) end
+
 ---An instance. Its fields are its vars.
 ---@class stategraph.Instance
 ---@field [string] any
@@ -41,6 +70,39 @@ function Instance:stop() end
 ---@param options stategraph.MoveOptions?
 ---@return boolean
 function Instance:can_go(state, args, options) end
+
+---Whether a rule or a waiting task would take the event now. Nothing changes.
+---@param event string
+---@param payload any?
+---@return boolean
+function Instance:can_take(event, payload) end
+
+---The seconds for which moves that target the state are still refused; 0 if it is not cooling down.
+---@param state string
+---@return number
+function Instance:cooldown_of(state) end
+
+---The visit to an active state, or nil.
+---@param state string
+---@return stategraph.Visit?
+function Instance:visit_of(state) end
+
+---Makes a child, which starts once this instance is at rest. When it stops, this one gets `child.done`.
+---@param graph string
+---@param vars table<string, any>? Copied over the graph's defaults.
+---@param options stategraph.ChildOptions?
+---@return integer id
+function Instance:spawn_child(graph, vars, options) end
+
+---Stops and drops one of this instance's children, once this one is at rest.
+---@param id integer
+---@return boolean exists False if it is gone.
+function Instance:despawn_child(id) end
+
+---Another instance, to read and to ask; nil if it is gone.
+---@param id integer?
+---@return stategraph.Instance?
+function Instance:find_instance(id) end
 
 ---The first active leaf, of the instance or within one region.
 ---@param region string?

@@ -5,6 +5,7 @@ use std::any::Any;
 use stategraph_graph::{Function, FunctionKind};
 use stategraph_machine::{Fault, FaultKind};
 
+use super::places::locate;
 use crate::project::Files;
 
 /// The chunk names of the runtime's own Lua and of expressions, which are no place to send an author to.
@@ -48,7 +49,7 @@ impl Failure {
         // An error that was raised again has several prefixes, and the last is where it began.
         while let Some((chunk, line, rest)) = split_place(cause).filter(|(chunk, ..)| is_known(chunk, files))
         {
-            place = script(chunk, files).map(|path| (path, line)).or(place);
+            place = locate(chunk, line, files).or(place);
             cause = rest;
         }
         // Below an expression is only the handler that asked `can_go`, which is not to blame.
@@ -59,15 +60,14 @@ impl Failure {
                 && !frame.starts_with(OWN_CHUNK)
                 && !frame.starts_with(['[', '('])
         });
-        let frames: Vec<String> = frames.map(tidy_frame).collect();
-        let in_frames = || {
-            frames.iter().filter_map(|it| split_place(it)).find_map(|it| Some((script(it.0, files)?, it.1)))
-        };
+        let frames: Vec<&str> = frames.collect();
+        let in_frames =
+            || frames.iter().filter_map(|it| split_place(it)).find_map(|it| locate(it.0, it.1, files));
         Self {
             kind: FaultKind::Script,
             cause: cause.trim().chars().take(MAX_CAUSE_CHARS).collect(),
             place: place.or_else(in_frames),
-            traceback: frames.join("\n"),
+            traceback: frames.iter().map(|frame| tidy_frame(frame, files)).collect::<Vec<_>>().join("\n"),
         }
     }
 
@@ -81,10 +81,11 @@ impl Failure {
     }
 }
 
-/// A handler's name with its module, or an expression's text.
+/// A handler's name with its module, or else its text.
 pub(super) fn full_name(code: &Function) -> String {
     match (code.kind, &code.module) {
         (FunctionKind::Handler, Some(module)) => format!("{module}.{}", code.text),
+        (FunctionKind::Inline { .. }, _) => code.text.split_whitespace().collect::<Vec<_>>().join(" "),
         _ => code.text.to_string(),
     }
 }
@@ -106,19 +107,16 @@ fn split_place(text: &str) -> Option<(&str, u32, &str)> {
 }
 
 fn is_known(chunk: &str, files: &Files) -> bool {
-    chunk == EXPRESSION_CHUNK || chunk.starts_with(OWN_CHUNK) || script(chunk, files).is_some()
-}
-
-/// The script's path, which Lua cuts to its last 60 bytes or so.
-fn script(chunk: &str, files: &Files) -> Option<String> {
-    match chunk.strip_prefix("...") {
-        Some(tail) => files.keys().find(|path| path.ends_with(tail.trim_start_matches('\u{fffd}'))).cloned(),
-        None => (chunk.starts_with("scripts/") && chunk.ends_with(".lua")).then(|| chunk.to_owned()),
-    }
+    chunk == EXPRESSION_CHUNK || chunk.starts_with(OWN_CHUNK) || locate(chunk, 1, files).is_some()
 }
 
 /// Lua names a handler after the variable that the runtime held it in, which would only mislead.
-fn tidy_frame(frame: &str) -> String {
+fn tidy_frame(frame: &str, files: &Files) -> String {
+    if let Some((chunk, line, _)) = split_place(frame).filter(|(chunk, ..)| !chunk.ends_with(".lua"))
+        && let Some((path, line)) = locate(chunk, line, files)
+    {
+        return format!("{path}:{line}: in inline code");
+    }
     let ours = ["local 'handler'", "local 'guard'", "field '?'", "function 'handler'", "function 'guard'"];
     match ours.iter().find_map(|name| frame.strip_suffix(name)) {
         Some(start) => format!("{start}the handler"),

@@ -11,6 +11,7 @@ pub(crate) mod convert;
 mod failure;
 mod methods;
 mod natives;
+mod places;
 mod program;
 mod raising;
 pub(crate) mod raw;
@@ -29,6 +30,8 @@ use mlua::{Function, Lua, Table};
 use parking_lot::Mutex;
 pub(crate) use program::{ChunkCache, Program, Requires};
 use raw::Anchored;
+use rustc_hash::FxHashMap;
+use stategraph_graph::Name;
 use stategraph_machine::Machine;
 use stopwatch::Stopwatch;
 
@@ -69,6 +72,8 @@ pub(crate) struct Stage {
     names: Names,
     stopwatch: Stopwatch,
     files: Arc<Files>,
+    /// Why each graph that has never loaded did not, for a script that tries to spawn it.
+    load_errors: FxHashMap<Name, String>,
 }
 
 /// The tables that Rust shares with the runtime's own Lua.
@@ -109,6 +114,7 @@ struct Core {
     discard_roster: Function,
     new_program: Function,
     expression_scope: Function,
+    inline_scope: Function,
     field: Function,
     instance_meta: Table,
     /// The names of the standard globals.
@@ -119,6 +125,10 @@ impl Engine {
     /// The files that `require` reads from now on.
     pub fn set_files(&mut self, files: Arc<Files>) {
         self.stage.lock().files = files;
+    }
+
+    pub fn set_load_error(&mut self, graph: &Name, error: String) {
+        self.stage.lock().load_errors.insert(graph.clone(), error);
     }
 
     pub fn take_handler_times(&self) -> Vec<HandlerTime> {

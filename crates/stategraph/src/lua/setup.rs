@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use stategraph_machine::{Machine, Outbox, Settings};
 
 use super::budget::{MemoryLimit, TimeLimit};
@@ -14,10 +15,12 @@ use crate::project::Files;
 use crate::{Builder, Error};
 
 /// In the order in which they run: the first keeps the originals of what the second replaces.
-const CORE: [(&str, &str); 4] = [
+const CORE: &[(&str, &str)] = &[
     ("dispatch", include_str!("core/dispatch.lua")),
     ("sandbox", include_str!("core/sandbox.lua")),
     ("methods", include_str!("core/methods.lua")),
+    ("inquiries", include_str!("core/inquiries.lua")),
+    ("visits", include_str!("core/visits.lua")),
     ("programs", include_str!("core/programs.lua")),
 ];
 
@@ -31,6 +34,7 @@ impl Engine {
         let machine = Machine::new(settings, 0, Outbox::new(0));
         let stage = Arc::new(Mutex::new(Stage {
             machine,
+            load_errors: FxHashMap::default(),
             names: Names::default(),
             stopwatch: Stopwatch::default(),
             files,
@@ -60,7 +64,7 @@ impl Engine {
         core.raw_set("host_names", host_names(&lua, builder.lua.is_some())?)?;
 
         let native = natives::create(&lua, &stage, &tables, &time_limit.monitor)?;
-        for (name, source) in CORE {
+        for (name, source) in CORE.iter().copied() {
             lua.load(source).set_name(format!("={OWN_CHUNK}/{name}")).call::<()>((&native, &core))?;
         }
         // Only now, so that the files above keep the originals, which note nothing.
@@ -109,6 +113,7 @@ impl Core {
             discard_roster: function("discard_roster")?,
             new_program: function("new_program")?,
             expression_scope: function("expression_scope")?,
+            inline_scope: function("inline_scope")?,
             field: function("field")?,
             instance_meta: core.raw_get("instance_meta")?,
             standard: core.raw_get("standard")?,

@@ -1,13 +1,21 @@
 //! The host's access to instances' tables and to payloads.
 
 use mlua::Table;
-use stategraph_graph::{Name, Value};
+use stategraph_graph::Value;
 use stategraph_machine::{Slot, Slots};
 
 use super::raw::{unlimited, with_stack};
-use super::{Engine, convert};
+use super::{Engine, Tables, convert};
 use crate::Error;
 use crate::payload::Parcel;
+
+impl Tables {
+    /// Makes a table the `self` of an index that has none.
+    pub(super) fn add_self(&self, index: u32, table: &Table) -> mlua::Result<()> {
+        self.index_of.raw_set(table, index + 1)?;
+        self.selfs.raw_seti(index as usize + 1, table)
+    }
+}
 
 impl Engine {
     #[inline]
@@ -39,15 +47,6 @@ impl Engine {
         slots.sweep(|index| drop(self.tables.values.raw_seti(index as usize, false)));
     }
 
-    /// A table of these defaults.
-    pub fn new_vars(&self, defaults: &[(Name, Value)]) -> mlua::Result<Table> {
-        let table = self.lua.create_table_with_capacity(0, defaults.len())?;
-        for (name, value) in defaults {
-            table.raw_set(name.as_str(), convert::to_lua(&self.lua, value)?)?;
-        }
-        Ok(table)
-    }
-
     /// Makes a table the `self` of the instance at an index, in place of any other; `None` leaves it none.
     pub fn set_self(&self, index: u32, table: Option<&Table>) -> mlua::Result<()> {
         let place = index as usize + 1;
@@ -56,10 +55,7 @@ impl Engine {
         }
         let Some(table) = table else { return self.tables.selfs.raw_seti(place, false) };
         table.set_metatable(Some(self.core.instance_meta.clone()))?;
-        unlimited(&self.lua, || {
-            self.tables.index_of.raw_set(table, place)?;
-            self.tables.selfs.raw_seti(place, table)
-        })
+        unlimited(&self.lua, || self.tables.add_self(index, table))
     }
 
     /// Leaves no instance a `self`.

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, OnceLock};
 
-use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode};
+use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode, did_you_mean};
 
 use super::Literals;
 use super::hints::Hints;
@@ -110,6 +110,24 @@ impl Files {
     pub fn modules(&self) -> impl Iterator<Item = String> {
         self.keys()
             .filter_map(|path| Some(path.strip_prefix("scripts/")?.strip_suffix(".lua")?.replace('/', ".")))
+    }
+
+    /// Why nothing can be spawned under a name, with help; `None` if the project has such a graph.
+    pub fn why_not_a_graph(&self, name: &str) -> Option<(String, String)> {
+        let path = graph_path(name);
+        match self.get(&path) {
+            Some(file) if file.document().is_partial() => {
+                Some((format!("`{name}` is partial"), "spawn a graph that includes it".to_owned()))
+            }
+            Some(_) => None,
+            None => {
+                let help = self.miscased(&path).or_else(|| did_you_mean(name, self.graphs()));
+                Some((
+                    format!("there is no graph `{name}`"),
+                    help.unwrap_or_else(|| format!("it would be the file `{path}`")),
+                ))
+            }
+        }
     }
 
     /// An error about a whole file, or one that is missing.

@@ -1,4 +1,4 @@
-//! What can be told of a script from its literal text: what it requires, and where it moves.
+//! What can be told of a script from its literal text: what it requires and spawns, and where it moves.
 //!
 //! This only has to be right for text that Lua accepts, and never fail on any other.
 
@@ -15,7 +15,11 @@ pub(crate) struct Literals {
     pub requires: Vec<String>,
     /// See [`stray_punctuation`].
     pub stray: Option<(Range<usize>, String)>,
-    moves: Vec<ScriptMove>,
+    /// The graphs named by `:spawn_child("name")`, each with its bytes.
+    pub spawns: Vec<(String, Range<usize>)>,
+    /// Some `:spawn_child` has no literal name.
+    pub spawns_computed: bool,
+    pub moves: Vec<ScriptMove>,
     /// In the order in which they end, so inner ones first.
     functions: Vec<FunctionBody>,
     /// Each identifier that is called, with its offset.
@@ -29,7 +33,7 @@ pub(crate) struct ScriptMove {
     pub bytes: Range<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum ScriptMoveKind {
     Go(String),
     Push(String),
@@ -81,6 +85,13 @@ impl Literals {
                         }
                         _ => None,
                     };
+                    if method == "spawn_child" {
+                        literals.spawns_computed |= target.is_none();
+                        let start = || offsets[at + if tokens[at + 2] == Mark(b'(') { 3 } else { 2 }];
+                        literals.spawns.extend(
+                            target.as_ref().map(|name| (name.clone(), start()..start() + name.len() + 2)),
+                        );
+                    }
                     let kind = match method {
                         "go" => target.map(ScriptMoveKind::Go),
                         "push" => target.map(ScriptMoveKind::Push),

@@ -55,6 +55,8 @@ impl Runtime {
             Order::Stop => self.stop(id),
             Order::Send(event, payload) => self.send(id, event, payload),
             Order::Command(event, payload) => self.command(id, event, payload),
+            Order::WouldSend(event, payload) => self.would_send(id, event, payload),
+            Order::WouldCommand(event, payload) => self.would_command(id, event, payload),
             Order::Reply(visit, event, payload) => self.reply(id, visit, event, payload),
             Order::Go(state, args) => self.go(id, state, args),
             Order::Force(state, args) => self.force(id, state, args),

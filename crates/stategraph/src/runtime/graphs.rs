@@ -11,7 +11,7 @@ use super::Runtime;
 use crate::Error;
 use crate::describe::GraphInfo;
 use crate::input::Input;
-use crate::load::Loader;
+use crate::load::{Children, Loader};
 use crate::lua::{Program, Requires};
 use crate::project::{Files, Project, Revision, graph_path, module_path};
 
@@ -31,6 +31,7 @@ pub(crate) struct Version {
     pub graph: Arc<Graph>,
     pub outline: Outline,
     pub requires: Requires,
+    pub children: Children,
     /// The files that it was loaded from, and no others, so that it does not keep their old versions.
     pub files: Files,
     pub revision: Revision,
@@ -105,7 +106,7 @@ impl Runtime {
     /// The version of a graph that is playing, for tools. `None` unless it has [loaded](Self::load).
     pub fn describe(&self, graph: impl AsName) -> Option<GraphInfo> {
         let version = self.graphs.get(&graph.as_name().to_name())?.version.as_ref()?;
-        Some(GraphInfo::new(&version.graph, |function| {
+        Some(GraphInfo::new(&version.graph, &version.children.named, |function| {
             let (path, line) = self.engine.definition(version.ix, function)?;
             // A handler may come from a script that is not the graph's own, such as the host's module.
             Some((&**version.files.get(&path).or_else(|| self.project.files().get(&path))?, line))
@@ -120,11 +121,17 @@ impl Runtime {
     /// The files that a graph has read or looked for, sorted, for a host that fetches them itself and
     /// hands them to [`set_file`](Self::set_file). Empty until the graph's own file has been tried.
     ///
-    /// A file that arrives may name more, so ask again after each load or reload.
+    /// Those of the graphs that it names in `spawn_child` count too. A file that arrives may name more, so ask again after each load or reload.
     pub fn files_of(&self, graph: impl AsName) -> Vec<String> {
-        let Some(entry) = self.graphs.get(&graph.as_name().to_name()) else { return Vec::new() };
-        let mut paths = entry.paths.clone();
-        paths.extend(entry.version.iter().flat_map(|version| version.requires.paths()));
+        let (mut paths, mut seen) = (BTreeSet::new(), BTreeSet::new());
+        let mut pending = Vec::from_iter(self.graphs.get(&graph.as_name().to_name()));
+        while let Some(entry) = pending.pop() {
+            paths.extend(entry.paths.iter().cloned());
+            let Some(version) = &entry.version else { continue };
+            paths.extend(version.requires.paths());
+            let children = version.children.named.iter().filter(|child| seen.insert(*child));
+            pending.extend(children.filter_map(|child| self.graphs.get(child)));
+        }
         for (module, _) in self.engine.tables.host_modules.pairs::<String, mlua::Value>().flatten() {
             paths.remove(&module_path(&module));
         }
@@ -157,18 +164,48 @@ impl Runtime {
             .ok_or_else(|| Error::Load { name: name.clone(), diagnostics: entry.diagnostics.clone() })
     }
 
-    /// Loads a new version from the current files, and notes what was found.
+    /// Loads a new version from the current files, and the graphs that it can spawn.
     pub(super) fn attempt(&mut self, name: &Name) -> Option<Version> {
+        let version = self.attempt_alone(name)?;
+        self.load_children(version.children.clone());
+        Some(version)
+    }
+
+    /// Tries those that have not been tried, and their own children.
+    pub(super) fn load_children(&mut self, children: Children) {
+        let (mut pending, mut has_all) = (vec![children], false);
+        while let Some(Children { mut named, is_open }) = pending.pop() {
+            if is_open && !std::mem::replace(&mut has_all, true) {
+                named.extend(self.graph_names());
+            }
+            for name in named {
+                if !self.graphs.contains_key(&name) {
+                    let version = self.attempt_alone(&name);
+                    pending.extend(version.as_ref().map(|version| version.children.clone()));
+                    self.graphs.entry(name).or_default().version = version;
+                }
+            }
+        }
+    }
+
+    /// Loads a new version, and notes what was found.
+    fn attempt_alone(&mut self, name: &Name) -> Option<Version> {
         let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(name);
         let entry = self.graphs.entry(name.clone()).or_default();
         (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
         entry.paths.iter().for_each(|path| self.readers.add(path, name));
+        if let Some(error) = entry.diagnostics.iter().find(|it| it.is_error()) {
+            self.engine
+                .set_load_error(name, format!("it has an error at {}: {}", error.location, error.message));
+        }
         let (graph, program) = attempt.loaded?;
         let (readers, own_name) = (self.readers.clone(), name.clone());
         program.requires.listen(move |path| readers.add(path, &own_name));
         let files = self.project.files().select(&entry.paths);
         let ix = self.add_version(graph.clone(), &program);
+        self.machine.set_playing(ix);
         Some(Version {
+            children: attempt.children,
             ix,
             outline: Outline::of(&graph),
             graph,

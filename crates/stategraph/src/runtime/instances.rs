@@ -5,6 +5,7 @@ use stategraph_machine::{ClockIx, Event, InstanceId, MoveOptions, Outcome, Slot,
 
 use super::Runtime;
 use crate::input::{Input, NewInstance, Order};
+use crate::lua::convert;
 use crate::payload::Parcel;
 use crate::{Error, Instance, Payload, Spawn};
 
@@ -34,7 +35,7 @@ impl Runtime {
             }))
         });
         let graph = self.version_of(&graph)?.ix;
-        let table = self.engine.new_vars(&self.machine.graph(graph).vars)?;
+        let table = convert::to_vars(&self.engine.lua, &self.machine.graph(graph).vars)?;
         for (name, value) in &vars {
             check_var_name(name.as_name())?;
             table.raw_set(name.as_str(), self.engine.unpack(value)?)?;
@@ -52,9 +53,8 @@ impl Runtime {
     /// Stops an instance, which runs its `exit` handlers, and drops it.
     pub fn despawn(&mut self, id: InstanceId) -> Result<(), Error> {
         let index = self.order(id, || Some(Order::Despawn))?;
-        self.drive(|driver| driver.stop(index));
-        self.machine.remove_instance(index);
-        Ok(self.engine.set_self(index, None)?)
+        self.drive(|driver| driver.despawn(index));
+        Ok(())
     }
 
     /// Starts a stopped instance in its initial states. A running one ignores this.
@@ -65,7 +65,8 @@ impl Runtime {
         Ok(self.drive(|driver| driver.start(index, args)))
     }
 
-    /// Exits every state of an instance, even `atomic` ones. It keeps its vars.
+    /// Exits every state of an instance, even `atomic` ones. It keeps its vars, unless it is a
+    /// child: that is despawned.
     pub fn stop(&mut self, id: InstanceId) -> Result<Outcome, Error> {
         let index = self.order(id, || Some(Order::Stop))?;
         Ok(self.drive(|driver| driver.stop(index)))
@@ -118,6 +119,28 @@ impl Runtime {
     ) -> Result<Outcome, Error> {
         let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::Command)?;
         Ok(self.drive(|driver| driver.command(index, event)))
+    }
+
+    /// What [`send`](Self::send) would return. It reads guards, but changes nothing, not even a random stream.
+    pub fn would_send(
+        &mut self,
+        id: InstanceId,
+        event: impl AsName,
+        payload: impl Payload,
+    ) -> Result<Outcome, Error> {
+        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::WouldSend)?;
+        Ok(self.drive(|driver| driver.ask(index, &event, false)))
+    }
+
+    /// The same for [`command`](Self::command), as for greying out a button.
+    pub fn would_command(
+        &mut self,
+        id: InstanceId,
+        event: impl AsName,
+        payload: impl Payload,
+    ) -> Result<Outcome, Error> {
+        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::WouldCommand)?;
+        Ok(self.drive(|driver| driver.ask(index, &event, true)))
     }
 
     /// Sends an event to one visit and the states around it, such as "the animation that you asked for

@@ -115,13 +115,19 @@ impl Runtime {
         self.machine.rebuild_schedule();
     }
 
-    /// Makes things happen, then tells the observers.
     #[inline]
     fn drive<T>(&mut self, body: impl FnOnce(&mut Driver<'_>) -> T) -> T {
         let result = body(&mut Driver { machine: &mut self.machine, scripts: &mut self.engine });
+        self.finish_call();
+        result
+    }
+
+    /// Starts and drops the children that wait for it, then tells the observers.
+    #[inline]
+    fn finish_call(&mut self) {
+        Driver { machine: &mut self.machine, scripts: &mut self.engine }.finish();
         debug_assert!(self.machine.is_at_rest());
         self.tell_observers();
-        result
     }
 }
 

@@ -12,7 +12,7 @@ use super::Runtime;
 use super::graphs::Version;
 use crate::Error;
 use crate::input::Input;
-use crate::load::Loader;
+use crate::load::{Children, Loader};
 use crate::project::{Project, module_path};
 
 pub(crate) struct HostModule {
@@ -119,9 +119,13 @@ impl Runtime {
             let reload = self.reload_graph(&name);
             self.machine.outbox.push(Output::Reload(Box::new(reload)));
         }
+        // A graph that computes the names of its children may spawn one whose file is new.
+        if self.graphs.values().flat_map(|entry| &entry.version).any(|version| version.children.is_open) {
+            self.load_children(Children { is_open: true, ..Children::default() });
+        }
         // Frees the chunks of the scripts that were replaced.
         self.engine.lua.expire_registry_values();
-        self.tell_observers();
+        self.finish_call();
     }
 
     fn reload_graph(&mut self, name: &Name) -> Reload {
@@ -181,7 +185,7 @@ impl Runtime {
 fn map_for_reload(old: &Version, new: &Version, differing: &[String]) -> Mapping {
     let [was_affected, is_affected] = [old, new].map(|version| version.requires.depends_on(differing));
     let is_stale = |task: FunctionIx| {
-        let path = module_path(new.graph[task].module.as_deref().unwrap_or_default());
+        let Some(path) = new.graph[task].module.as_deref().map(module_path) else { return false };
         !old.requires.contains(&path) || was_affected(&path) || is_affected(&path)
     };
     Mapping::for_reload(&old.outline, &new.graph, &new.outline, &is_stale)

@@ -147,7 +147,7 @@ impl Runtime {
             self.carry_over(skeleton, outline, graph, mapping, &mut reload);
             reloads.push(reload);
         }
-        self.tell_observers();
+        self.finish_call();
         Ok(reloads)
     }
 }

@@ -1,7 +1,7 @@
 //! The stored form of a save.
 //!
 //! Eight bytes of magic; then, little-endian, the format version (4 bytes), the body's CRC-32 (4) and
-//! its length (8); then the body. In version 1 that is [`Contents`] in postcard's encoding.
+//! its length (8); then the body. That is [`Contents`] in postcard's encoding.
 
 mod file;
 mod flaws;
@@ -18,13 +18,13 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
 pub(crate) use freeze::Freezer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use stategraph_machine::saved::{Datum, World};
+use stategraph_machine::saved::{Datum, World, v1};
 pub(crate) use thaw::Thawed;
 
 use crate::Error;
 
 const MAGIC: &[u8; 8] = b"SGSAVE\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 24;
 
 /// A runtime or one instance, as it was. The same play gives the same bytes, and every later release opens them.
@@ -134,7 +134,12 @@ impl Save {
     }
 
     pub(crate) fn decode(&self) -> Result<Contents, SaveError> {
-        let contents = postcard::from_bytes::<Contents>(&self.0[HEADER_BYTES..]);
+        let (header, body) = self.0.split_at(HEADER_BYTES);
+        let contents = match header[8..12] {
+            [1, 0, 0, 0] => postcard::from_bytes(body)
+                .map(|(world, heap): (v1::World, _)| Contents { world: world.into(), heap }),
+            _ => postcard::from_bytes::<Contents>(body),
+        };
         let contents = contents.map_err(|error| SaveError::Damaged(error.to_string()))?;
         contents.world.check().map_err(|part| SaveError::Damaged(format!("{part} cannot be right")))?;
         Ok(contents)

@@ -1,5 +1,6 @@
 //! What a host sees through the public API. Behaviour that needs no Rust is in the scenarios.
 
+mod authoring;
 mod budgets;
 mod check;
 mod crowded;

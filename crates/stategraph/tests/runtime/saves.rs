@@ -151,8 +151,8 @@ fn a_cut_damaged_or_newer_file_is_refused() {
         damaged[place] ^= 1;
         assert!(Save::from_bytes(&damaged).is_err(), "{place}");
     }
-    let newer = [&bytes[..8], &[2], &bytes[9..]].concat();
-    let message = "the save has format version 2, and this release reads up to version 1";
+    let newer = [&bytes[..8], &[3], &bytes[9..]].concat();
+    let message = "the save has format version 3, and this release reads up to version 2";
     assert_eq!(Save::from_bytes(&newer).unwrap_err().to_string(), message);
     assert!(matches!(Save::from_bytes(b"{\"hp\": 3}"), Err(SaveError::NotASave)));
 }
@@ -190,8 +190,9 @@ fn a_file_is_replaced_whole_and_never_written_in_place() {
     assert_eq!(dir.path().read_dir().unwrap().count(), 2, "nothing is left behind");
 }
 
-fn version_1() -> (Runtime, Save) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves/v1");
+/// A frozen save, with a runtime of its graphs.
+fn sample(version: &str) -> (Runtime, Save) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves").join(version);
     (Runtime::builder(&folder).build().unwrap(), Save::read(folder.join("game.save")).unwrap())
 }
 
@@ -199,9 +200,33 @@ fn version_1() -> (Runtime, Save) {
 /// the runtime that made the save went on to do.
 #[test]
 fn a_version_1_save_goes_on_as_it_would_have() {
-    let (mut runtime, save) = version_1();
+    let (mut runtime, save) = sample("v1");
     assert!(runtime.restore(&save).unwrap().iter().all(|reload| reload.moved.is_empty()));
     assert_eq!(play_on(&mut runtime), include_str!("../saves/v1/expected.txt").lines().collect::<Vec<_>>());
+}
+
+/// The same for version 2.
+#[test]
+fn a_version_2_save_goes_on_as_it_would_have() {
+    let (mut runtime, save) = sample("v2");
+    assert!(runtime.restore(&save).unwrap().iter().all(|it| it.moved.is_empty() && it.changes.is_empty()));
+    assert_eq!(report_on(&mut runtime), include_str!("../saves/v2/expected.txt").lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn damage_to_a_version_2_save_never_panics() {
+    damage(sample("v2"));
+}
+
+fn report_on(runtime: &mut Runtime) -> Vec<String> {
+    for _ in 0..6 {
+        runtime.send(InstanceId::from_number(1), "report", ()).unwrap();
+        runtime.tick(0.4).unwrap();
+    }
+    runtime
+        .outputs()
+        .map(|output| format!("{} {}", output.id().unwrap(), crate::support::line(&output)))
+        .collect()
 }
 
 /// Draws out every part of the version 1 save.
@@ -225,7 +250,10 @@ fn play_on(runtime: &mut Runtime) -> Vec<String> {
 
 #[test]
 fn a_save_with_a_true_checksum_and_false_contents_never_panics() {
-    let (mut runtime, save) = version_1();
+    damage(sample("v1"));
+}
+
+fn damage((mut runtime, save): (Runtime, Save)) {
     let mut random = fastrand::Rng::with_seed(6);
     let (mut opened, mut refused) = (0, 0);
     for _ in 0..1_500 {
@@ -240,10 +268,12 @@ fn a_save_with_a_true_checksum_and_false_contents_never_panics() {
         }
         opened += 1;
         for id in runtime.instances().map(|instance| instance.id()).collect::<Vec<_>>() {
-            runtime.send(id, "done", ()).unwrap();
+            // A child may be gone by its turn.
+            let _ = runtime.send(id, "done", ());
             runtime.tick(0.5).unwrap();
-            runtime.despawn(id).unwrap();
+            let _ = runtime.despawn(id);
         }
+        assert_eq!(runtime.instance_count(), 0);
         runtime.outputs().for_each(drop);
     }
     assert!(opened > 100 && refused > 100, "{opened} opened, {refused} refused");

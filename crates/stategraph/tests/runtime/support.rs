@@ -31,6 +31,8 @@ pub fn line(output: &Output) -> String {
         Output::Pause { state, .. } => format!("pause {state}"),
         Output::Resume { state, .. } => format!("resume {state}"),
         Output::Stop { .. } => "stop".to_owned(),
+        Output::Spawn { graph, parent, .. } => format!("spawn {graph} of {parent}"),
+        Output::Despawn { .. } => "despawn".to_owned(),
         Output::Emit { name, data, .. } => format!("emit {name} {data}"),
         Output::Refused { refusal, .. } => format!("refused: {refusal}"),
         Output::Log { message, .. } => format!("log {message}"),

@@ -79,7 +79,7 @@ fn names() {
               |
             2 |     "idle": (rules: [(on: "", go: "Idle"), (on: [], go: "wlak"), (push: "nowhere")]),
               |     ^^^^^^
-              = help: a state's name is unique in its whole graph; rename one
+              = help: a state's name is unique in its graph, or in its scope; rename one
 
             error: a state's name cannot be empty
              --> graphs/main.ron:4:5

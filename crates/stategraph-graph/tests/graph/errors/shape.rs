@@ -75,7 +75,7 @@ fn fields() {
               |
             6 |         "b": (rules: [(after: 1)], timers: [(afer: 1, force: true), (zzz: 1)]),
               |                                                                      ^^^
-              = help: the fields of a timer are after, every, frames, when, with, without, untag, tag, call, emit, send, go, push, pop, args, force, while_busy, reenter, history
+              = help: the fields of a timer are after, every, frames, when, with, without, untag, tag, call, emit, send, go, push, pop, args, force, while_busy, reenter, history, pick, name
         "#]],
     );
 }
@@ -128,13 +128,6 @@ fn types() {
             3 |     vars: {"go": 1, "x": Idle, "x": 2, "y": 1..2, "z": 9223372036854775808, 4: 0},
               |            ^^^^
               = help: it would hide `self:go()`; pick another name, such as `my_go`
-
-            error: expected a value, found a bare word
-             --> graphs/main.ron:3:26
-              |
-            3 |     vars: {"go": 1, "x": Idle, "x": 2, "y": 1..2, "z": 9223372036854775808, 4: 0},
-              |                          ^^^^
-              = help: text goes in double quotes; the only bare words are `true`, `false` and `None`
 
             error: the var `x` is written twice
              --> graphs/main.ron:3:32

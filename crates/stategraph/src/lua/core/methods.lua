@@ -48,17 +48,6 @@ for name, question in next, native.questions do
   end
 end
 
-function methods.can_go(self, state, args, options)
-  local answer, problem = native.questions.can_go(index_of[self], cursor[1], state, options)
-  if problem then fail(self, "can_go", problem) end
-  if type(answer) ~= "function" then return answer end
-  local ok, result = raw_xpcall(answer, with_traceback, self, args)
-  if ok then return result and true or false end
-  native.check_failure(result)
-  native.can_enter_failed(index_of[self], cursor[1], state, tostring(result))
-  return false
-end
-
 local MAX_DEPTH = 64
 
 -- Instances, functions and userdata go by reference.
@@ -89,6 +78,15 @@ function methods.send_to(self, id, name, payload)
   exists, problem = native.questions.send_to(index_of[self], cursor[1], id, name, own)
   if problem then fail(self, "send_to", problem) end
   return exists
+end
+
+function methods.spawn_child(self, graph, vars, options)
+  local own, problem = copy({ vars, options }, {}, 0)
+  if problem then fail(self, "spawn_child", problem) end
+  local id
+  id, problem = native.children.spawn_child(index_of[self], cursor[1], graph, own[1], own[2])
+  if problem then fail(self, "spawn_child", problem) end
+  return id
 end
 
 ---@type thread?
@@ -164,4 +162,4 @@ function core.cancel_task(thread_slot)
   if not closed then error(problem, 0) end
 end
 
-core.instance_meta = instance_meta
+core.instance_meta, core.methods, core.fail = instance_meta, methods, fail

@@ -4,6 +4,7 @@
 local native, core = ...
 
 local error, next, pcall, rawget, setmetatable, type = error, next, pcall, rawget, setmetatable, type
+local rawset = rawset
 local globals, host_modules = _G, core.host_modules
 
 -- Each program gets copies of these, so that what one adds to `math` no other sees.
@@ -92,6 +93,27 @@ function core.expression_scope(program, module)
       local field = module[name]
       if field == nil then return own[name] end
       return field
+    end,
+  })
+end
+
+---What inline code sees: the same as an expression. It writes to a field that the module has, or else to a global.
+---@param program stategraph.Program
+---@param module table?
+---@return table
+function core.inline_scope(program, module)
+  local own = program.globals
+  if not module then return own end
+  return setmetatable({}, {
+    __index = function(scope, name)
+      local field = module[name]
+      if field ~= nil then return field end
+      -- The standard library stays as it is, so it is looked up only once.
+      if standard[name] then rawset(scope, name, own[name]) end
+      return own[name]
+    end,
+    __newindex = function(_, name, value)
+      if module[name] == nil then own[name] = value else module[name] = value end
     end,
   })
 end

@@ -10,7 +10,9 @@
 ---@field questions table<string, stategraph.Method>
 ---@field bind_chunk fun(chunk: function, globals: table): function the chunk, or a copy if it is running
 ---@field unbind_chunk fun(chunk: function)
----@field can_enter_failed stategraph.Method reports it
+---@field inquiries table<string, stategraph.Method>
+---@field children table<string, stategraph.Method>
+---@field visits table<string, stategraph.Method>
 ---@field check_wait stategraph.Method
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
 ---@field check_stack fun() raises if the C stack is nearly full

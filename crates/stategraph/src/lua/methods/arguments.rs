@@ -2,7 +2,7 @@
 
 use mlua::{IntoLua, Lua, Value};
 use stategraph_graph::{History, Name, NameRef, StateIx, did_you_mean, time};
-use stategraph_machine::{Duration, Event, MoveOptions, Random, Slot};
+use stategraph_machine::{Duration, Event, InstanceId, MoveOptions, Quantity, Random, Slot};
 
 use super::{Answer, Invocation, to_text};
 use crate::lua::raw;
@@ -18,9 +18,18 @@ impl Invocation<'_> {
 
     pub(super) fn state(&mut self, place: usize) -> Result<StateIx, String> {
         let name = self.name(place, "a state")?;
+        self.look_up(&name)
+    }
+
+    /// The state that a name means to the running code. Of another instance, only full names count.
+    pub(super) fn look_up(&mut self, name: &Name) -> Result<StateIx, String> {
+        let caller = self.stage.machine.caller(self.seat).filter(|caller| caller.index() == self.index);
+        let from = caller.map_or(StateIx::ROOT, |caller| caller.state());
         let graph = self.view()?.graph();
-        graph.find(&name).ok_or_else(|| {
-            let help = did_you_mean(&name, graph.states[1..].iter().map(|state| state.name.as_str()));
+        graph.look_up(from, name).ok_or_else(|| {
+            let scoped = graph.states[1..].iter().find(|state| state.own_name == *name);
+            let help = scoped.map(|state| format!("from here, write its full name `{}`", state.name));
+            let help = help.or_else(|| did_you_mean(name, graph.names_seen_by(from)));
             format!(
                 "unknown state `{name}` in graph `{}`{}",
                 graph.name,
@@ -29,17 +38,31 @@ impl Invocation<'_> {
         })
     }
 
+    /// The id of an instance, which may be gone.
+    pub(super) fn id(&self, place: usize) -> Result<InstanceId, String> {
+        let argument = &self.arguments[place];
+        let id = whole_number(argument).and_then(|id| u64::try_from(id).ok());
+        id.map(InstanceId::from_number)
+            .ok_or_else(|| format!("`{}` needs an instance's `id()`, not {}", self.method, show(argument)))
+    }
+
     /// A state if one is given.
     pub(super) fn optional_state(&mut self, place: usize) -> Result<Option<StateIx>, String> {
         if self.arguments[place].is_nil() { Ok(None) } else { self.state(place).map(Some) }
     }
 
     pub(super) fn payload(&mut self, place: usize) -> Result<Option<Slot>, String> {
-        if self.arguments[place].is_nil() {
+        let value = std::mem::take(&mut self.arguments[place]);
+        self.hold(&value)
+    }
+
+    /// Keeps a value for the machine, unless it is nil.
+    pub(super) fn hold(&mut self, value: &Value) -> Result<Option<Slot>, String> {
+        if value.is_nil() {
             return Ok(None);
         }
         let slot = self.stage.machine.slots.claim();
-        self.tables.values.raw_seti(slot.index() as usize, &self.arguments[place]).map_err(to_text)?;
+        self.tables.values.raw_seti(slot.index() as usize, value).map_err(to_text)?;
         Ok(Some(slot))
     }
 
@@ -104,6 +127,18 @@ pub(in crate::lua) fn duration(value: &Value, in_frames: bool) -> Result<Duratio
     let time = number(value).and_then(time::from_seconds);
     time.map(Duration::Time)
         .ok_or_else(|| format!("a time is a number of seconds from 0 to 100 years, not {}", show(value)))
+}
+
+/// What an expression gave, as a number of this sort. A weight that is false is 0.
+pub(in crate::lua) fn quantity(value: &Value, quantity: Quantity) -> Result<f64, String> {
+    let (range, what) = match quantity {
+        Quantity::Weight if *value == Value::Boolean(false) => return Ok(0.0),
+        Quantity::Weight => (f64::MIN..=f64::MAX, "a weight is a finite number"),
+        Quantity::Frames => (0.0..=u32::MAX.into(), "frames are a number from 0"),
+    };
+    number(value)
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| format!("{what}, not {}", show(value)))
 }
 
 /// As `math.random`.

@@ -7,6 +7,7 @@ use stategraph_machine::{Duration, MoveOptions, Scale};
 use super::arguments::{duration, number, show};
 use super::{Answer, Invocation, Method};
 use crate::lua::convert;
+use crate::lua::places::locate;
 
 pub(super) const ALL: &[(&str, Method)] = &[
     ("go", |call| request(call, Move::Go)),
@@ -38,20 +39,24 @@ fn ask_for(call: &mut Invocation<'_>, movement: Move, args_place: usize, options
     done(call.handler().map(|mut handler| handler.request(movement, args, options, line)))
 }
 
-/// The innermost line of a script on the stack.
+/// The innermost line of a script, or of inline code, on the stack.
 fn calling_line(call: &Invocation<'_>) -> Option<Location> {
     (1..8).find_map(|level| {
         call.lua.inspect_stack(level, |frame| {
             let source = frame.source().source?;
-            let text = call.stage.files.get(source.trim_start_matches(['@', '=']))?.text().ok()?;
-            Some(text.line_span(frame.current_line()? as u32).location())
+            let (path, line) = locate(
+                source.trim_start_matches(['@', '=']),
+                frame.current_line()? as u32,
+                &call.stage.files,
+            )?;
+            Some(call.stage.files.get(&path)?.text().ok()?.line_span(line).location())
         })?
     })
 }
 
 fn set_tag(call: &mut Invocation<'_>, present: bool) -> Answer {
     let tag = call.name(0, "a tag")?;
-    done(call.handler().map(|mut handler| handler.set_tag(&tag, present)))
+    done(call.handler().map(|mut handler| handler.set_tag(handler.state(), &tag, present)))
 }
 
 fn send(call: &mut Invocation<'_>) -> Answer {

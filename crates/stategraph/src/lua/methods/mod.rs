@@ -1,12 +1,15 @@
 //! The methods of `self`.
 
 mod arguments;
+mod children;
 mod commands;
+mod inquiries;
 mod questions;
+mod visits;
 
 use std::sync::Arc;
 
-pub(super) use arguments::{draw, duration};
+pub(super) use arguments::{draw, duration, quantity};
 use mlua::{Lua, Table, Value};
 use parking_lot::Mutex;
 use stategraph_machine::{Caller, View};
@@ -53,7 +56,13 @@ pub(super) fn register(
             })))
         })
     };
-    for (group, methods) in [("commands", commands::ALL), ("questions", questions::ALL)] {
+    for (group, methods) in [
+        ("commands", commands::ALL),
+        ("questions", questions::ALL),
+        ("inquiries", inquiries::ALL),
+        ("children", children::ALL),
+        ("visits", visits::ALL),
+    ] {
         let table = lua.create_table()?;
         for &(name, body) in methods {
             table.raw_set(name, create(name, body)?)?;
@@ -64,7 +73,6 @@ pub(super) fn register(
         Ok(value.as_table().and_then(Table::metatable) == Some(meta))
     };
     native.raw_set("has_metatable", lua.create_function(has_metatable)?)?;
-    native.raw_set("can_enter_failed", create("can_go", questions::can_enter_failed)?)?;
     native.raw_set("check_wait", create("wait", commands::check_wait)?)
 }
 

@@ -2,11 +2,9 @@
 
 use mlua::{IntoLua, Table, Value};
 use stategraph_graph::{AsName, StateIx};
-use stategraph_machine::InstanceId;
 
-use super::arguments::{draw, show, whole_number};
-use super::{Answer, Invocation, Method, to_text};
-use crate::lua::Failure;
+use super::arguments::draw;
+use super::{Answer, Invocation, Method, to_text, visits};
 use crate::lua::program::data_of;
 
 pub(super) const ALL: &[(&str, Method)] = &[
@@ -20,18 +18,20 @@ pub(super) const ALL: &[(&str, Method)] = &[
     ("has_tag", |call| {
         call.name(0, "a tag").and_then(|tag| call.answer(call.view()?.has_tag(tag.as_name())))
     }),
-    ("time", time),
-    ("args", args),
-    ("mem", mem),
+    ("time", |call| call.caller().map(|caller| caller.state()).and_then(|state| visits::time(call, state))),
+    ("args", |call| call.caller().map(|caller| caller.state()).and_then(|state| visits::args(call, state))),
+    ("mem", |call| call.caller().map(|caller| caller.state()).and_then(|state| visits::mem(call, state))),
+    ("cooldown_of", |call| call.state(0).and_then(|state| Ok(Value::Number(call.view()?.cooldown(state))))),
+    ("find_instance", find_instance),
+    ("despawn_child", |call| call.id(0).and_then(|id| call.handler()?.despawn_child(id).map(Value::Boolean))),
     ("data", data),
     ("random", random),
-    // Lua finishes these two: see `core/methods.lua`.
-    ("can_go", can_go),
+    // Lua copies the payload first: see `core/methods.lua`.
     ("send_to", send_to),
 ];
 
 impl Invocation<'_> {
-    fn answer(&self, value: impl IntoLua) -> Answer {
+    pub(super) fn answer(&self, value: impl IntoLua) -> Answer {
         value.into_lua(self.lua).map_err(to_text)
     }
 
@@ -40,7 +40,7 @@ impl Invocation<'_> {
         self.answer(state.map(|state| graph[state].name.as_str()))
     }
 
-    fn program(&self) -> Result<Table, String> {
+    pub(super) fn program(&self) -> Result<Table, String> {
         self.tables.programs.raw_get(self.view()?.graph_ix().0 + 1).map_err(to_text)
     }
 }
@@ -64,30 +64,6 @@ fn now(call: &mut Invocation<'_>) -> Answer {
     Ok(Value::Number(clock.ok_or_else(|| format!("there is no clock `{name}`"))?.seconds()))
 }
 
-fn time(call: &mut Invocation<'_>) -> Answer {
-    let caller = call.caller()?;
-    // `can_enter` is read before its state has a visit.
-    Ok(Value::Number(caller.view().seconds_in(caller.state()).unwrap_or(0.0)))
-}
-
-fn args(call: &mut Invocation<'_>) -> Answer {
-    let caller = call.caller()?;
-    let slot = caller.view().args(caller.state()).map_or(0, |slot| slot.index());
-    call.tables.values.raw_get(slot).map_err(to_text)
-}
-
-fn mem(call: &mut Invocation<'_>) -> Answer {
-    let (lua, values) = (call.lua, &call.tables.values);
-    let mut caller = call.caller()?;
-    if let Some(slot) = caller.mem() {
-        return values.raw_get(slot).map_err(to_text);
-    }
-    let (table, slot) = (lua.create_table().map_err(to_text)?, caller.claim_slot());
-    values.raw_seti(slot.index() as usize, &table).map_err(to_text)?;
-    caller.set_mem(slot);
-    Ok(Value::Table(table))
-}
-
 fn data(call: &mut Invocation<'_>) -> Answer {
     let state = match call.optional_state(0)? {
         Some(state) => state,
@@ -101,31 +77,16 @@ fn random(call: &mut Invocation<'_>) -> Answer {
     draw(lua, call.caller()?.random(), &low, &high)
 }
 
-/// A bool, or the target's `can_enter` if that is left to decide.
-fn can_go(call: &mut Invocation<'_>) -> Answer {
-    let (target, options) = (call.state(0)?, call.move_options(1)?);
-    let origin = call.caller().map_or(StateIx::ROOT, |caller| caller.origin());
-    match call.view()?.may_go(origin, target, options) {
-        Some(Some(can_enter)) => call.program()?.raw_get(can_enter.0 + 1).map_err(to_text),
-        verdict => Ok(Value::Boolean(verdict.is_some())),
+fn find_instance(call: &mut Invocation<'_>) -> Answer {
+    // So that `self:find_instance(self.target)` needs no test for nil before it.
+    let id = (!call.arguments[0].is_nil()).then(|| call.id(0)).transpose()?;
+    match id.filter(|&id| call.stage.machine.view(id).is_some()) {
+        Some(id) => call.tables.selfs.raw_get(id.index() + 1).map_err(to_text),
+        None => Ok(Value::Nil),
     }
-}
-
-/// Reports a `can_enter` that failed under `can_go`, as a move that tried it would.
-pub(super) fn can_enter_failed(call: &mut Invocation<'_>) -> Answer {
-    let (target, graph) = (call.state(0)?, call.view()?.graph());
-    if let (Some(can_enter), Value::String(problem)) = (graph[target].can_enter, &call.arguments[1]) {
-        let error = mlua::Error::RuntimeError(problem.to_string_lossy());
-        let fault = Failure::from_error(&error, &call.stage.files).into_fault(&graph[can_enter]);
-        call.stage.machine.report(call.seat, fault);
-    }
-    Ok(Value::Nil)
 }
 
 fn send_to(call: &mut Invocation<'_>) -> Answer {
-    let id = whole_number(&call.arguments[0]).and_then(|id| u64::try_from(id).ok());
-    let id =
-        id.ok_or_else(|| format!("`send_to` needs an instance's `id()`, not {}", show(&call.arguments[0])))?;
-    let event = call.event(1)?;
-    call.handler()?.send_to(InstanceId::from_number(id), event).map(Value::Boolean)
+    let (id, event) = (call.id(0)?, call.event(1)?);
+    call.handler()?.send_to(id, event).map(Value::Boolean)
 }

@@ -4,7 +4,7 @@ mod chunks;
 mod requires;
 
 use mlua::{Function, Lua, Table, Value};
-use stategraph_graph::{FunctionIx, Graph, SourceText, StateIx};
+use stategraph_graph::{Function as Code, FunctionIx, Graph, Role, SourceText, StateIx};
 use stategraph_machine::{GraphIx, Machine, Random};
 
 pub(crate) use self::chunks::ChunkCache;
@@ -12,6 +12,7 @@ pub(super) use self::chunks::{compile, register};
 pub(crate) use self::requires::Requires;
 use super::calls::run_own;
 use super::failure::flatten;
+use super::places::inline_chunk;
 use super::{Engine, Failure, convert, raw};
 use crate::project::module_path;
 
@@ -130,8 +131,35 @@ impl Engine {
         )
     }
 
-    /// Gives a compiled expression its `data`. Under the budgets, since stray parentheses can make code run here.
-    pub fn bind_expression(
+    /// Compiles an inline handler to a function that takes `data` and gives the handler.
+    pub fn compile_inline(
+        &self,
+        program: &Program,
+        module: Option<&Table>,
+        code: &Code,
+        role: Role,
+    ) -> Result<Function, Failure> {
+        let parameters = match role {
+            Role::Enter => "self, event, from",
+            Role::Exit => "self, event, to",
+            Role::Transition => "self, event, from, to",
+            Role::Update => "self, dt",
+            Role::Reaction => "self, event",
+            Role::Plain => "self",
+        };
+        let (text, name) = (code.text.as_str(), inline_chunk(code));
+        let compiled = self.core.inline_scope.call((&program.table, module)).and_then(|scope| {
+            let compile =
+                |source: &str| compile(&self.lua, source.as_bytes(), &name, &scope, &program.mutable);
+            let wrapped = compile(&format!("local data = ... return function({parameters}) {text}\nend"));
+            // Alone, the text gives an error that speaks of nothing that its author did not write.
+            wrapped.or_else(|error| compile(text).and(Err(error)))
+        });
+        compiled.map_err(|error| Failure::from_error(&error, &self.files()))
+    }
+
+    /// Gives compiled code its `data`. Under the budgets, since stray parentheses can make code run here.
+    pub fn bind_data(
         &mut self,
         machine: &mut Box<Machine>,
         maker: &Function,

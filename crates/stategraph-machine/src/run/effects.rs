@@ -1,23 +1,13 @@
-//! What events, watches and timers share: guards, effects, and acting together.
+//! What events, watches and timers share once they are chosen: effects, and acting together.
 
 use smallvec::SmallVec;
-use stategraph_graph::{Action, AsName, Name, Span, StateIx, Value};
+use stategraph_graph::{Action, Name, Span, StateIx, Value};
 
+use super::Run;
 use super::moves::Journey;
-use super::{Context, Run};
-use crate::plan::{Plan, PlanKind, Route};
-use crate::{Cause, Event, Fault, FaultKind, Obstacle, Reason, Refusal, Slot};
-
-/// A rule or timer that is going to act.
-pub(super) struct Chosen<'g> {
-    pub action: &'g Action,
-    pub context: Context,
-    pub plan: Option<Plan>,
-    /// Its place among its state's rules, watches or timers.
-    pub index: u32,
-}
-
-pub(super) type Choices<'g> = SmallVec<[Chosen<'g>; 2]>;
+use crate::choose::{Choices, Chosen, Context};
+use crate::plan::Plan;
+use crate::{Cause, Event, Fault, FaultKind, Slot};
 
 /// Puts choices that were made from the last state to the first in file order, and drops each whose
 /// move would exit what an earlier one's does.
@@ -40,71 +30,6 @@ fn keep_the_earliest(choices: &mut Choices<'_>) {
 }
 
 impl<'g> Run<'g> {
-    /// The part of the guard that needs no script.
-    #[inline]
-    pub(super) fn tags_allow(&self, action: &Action) -> Result<(), Obstacle> {
-        let has = |tag: &&Name| self.instance().has_tag(self.graph, tag.as_name());
-        if let Some(tag) = action.with.iter().find(|tag| !has(tag)) {
-            return Err(Obstacle::MissingTag(tag.clone()));
-        }
-        action.without.iter().find(has).map_or(Ok(()), |tag| Err(Obstacle::PresentTag(tag.clone())))
-    }
-
-    #[inline]
-    pub(super) fn guard_allows(
-        &mut self,
-        action: &Action,
-        state: StateIx,
-        payload: Option<&Slot>,
-    ) -> Result<(), Obstacle> {
-        self.tags_allow(action)?;
-        match action.when {
-            Some(when) if !self.test(when, state, payload) => {
-                Err(Obstacle::Guard(self.graph[when].text.clone()))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Plans the action's move, if it has one and it would not be refused.
-    #[inline]
-    pub(super) fn plan_for(
-        &mut self,
-        action: &Action,
-        context: Context,
-        payload: Option<&Slot>,
-    ) -> Result<Option<Plan>, Refusal> {
-        let Some(route) = Route::of(action, context.state, context.origin) else { return Ok(None) };
-        let plan = Plan::new(self.graph, self.instance(), route);
-        self.check_move(&plan, route, |run| run.args_of(action, payload))?;
-        Ok(Some(plan))
-    }
-
-    #[inline]
-    pub(super) fn check_move(
-        &mut self,
-        plan: &Plan,
-        route: Route,
-        args: impl FnOnce(&mut Self) -> Option<Slot>,
-    ) -> Result<(), Refusal> {
-        if let Some((reason, state)) = plan.refusal(self.graph, self.instance(), route) {
-            return Err(self.refusal(reason, state));
-        }
-        if let Some(can_enter) =
-            self.graph[plan.target].can_enter.filter(|_| !matches!(plan.kind, PlanKind::Pop(_)))
-        {
-            let args = args(self);
-            if !self.test(can_enter, plan.target, args.as_ref()) {
-                return Err(self.refusal(Reason::CanEnter, plan.target));
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn refusal(&self, reason: Reason, state: StateIx) -> Refusal {
-        Refusal { reason, state: self.graph[state].name.clone() }
-    }
-
     /// A fresh copy of `args`, which handlers may change, or else the event's payload.
     #[inline]
     fn args_of(&mut self, action: &Action, payload: Option<&Slot>) -> Option<Slot> {

@@ -1,0 +1,159 @@
+//! Children: instances that scripts spawn.
+//!
+//! One instance runs at a time, so starting or dropping a child is a job that waits until its parent
+//! is at rest. It also waits while a tick walks a list of instances, which must not change places.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{AsName, Name, StateIx, Value};
+
+use crate::{Driver, Event, GraphIx, InstanceId, Machine, Output, Slot};
+
+/// The longest line of children that spawn children with no time passing.
+const MAX_GENERATIONS: u32 = 100;
+/// The most children, in one call from the host, of instances that were themselves spawned in that call.
+const MAX_GRANDCHILDREN: u32 = 100_000;
+
+/// A child that a script asks for.
+#[derive(Debug)]
+pub struct Child {
+    /// The version that it runs.
+    pub graph: GraphIx,
+    /// For its first `enter` handlers.
+    pub args: Option<Slot>,
+    /// In place of its parent's.
+    pub clock: Option<Name>,
+    /// The parent's state whose visit it ends with.
+    pub bound: Option<StateIx>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Job {
+    Start(InstanceId, Option<Slot>),
+    /// The handler that spawned it failed, so the host never hears of it.
+    Discard(InstanceId),
+    /// Its parent is done with it.
+    Dismiss(InstanceId),
+    /// It has stopped.
+    Finish(InstanceId),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Family {
+    pub jobs: VecDeque<Job>,
+    /// By index, those spawned in this call from the host: their generation, and their clock's time then.
+    newborn: FxHashMap<u32, (u32, Flicks)>,
+    grandchildren: u32,
+}
+
+impl Family {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        let Self { jobs, newborn, grandchildren: _ } = self;
+        jobs.is_empty() && newborn.is_empty()
+    }
+
+    /// The generation of a new child of this parent, unless there have been too many.
+    fn admit(&mut self, parent: u32, now: Flicks) -> Result<u32, String> {
+        let Some(&(generation, born)) = self.newborn.get(&parent) else { return Ok(1) };
+        let generation = if born == now { generation + 1 } else { 1 };
+        let excess = if generation > MAX_GENERATIONS {
+            format!("{MAX_GENERATIONS} generations with no time passing")
+        } else if self.grandchildren == MAX_GRANDCHILDREN {
+            format!("{MAX_GRANDCHILDREN} of them at once")
+        } else {
+            self.grandchildren += 1;
+            return Ok(generation);
+        };
+        Err(format!("children spawn children without end: more than {excess}"))
+    }
+}
+
+impl Machine {
+    /// Adds a child that has yet to start.
+    pub(crate) fn add_child(&mut self, parent: u32, child: &Child) -> Result<InstanceId, String> {
+        let instance = &self.play.instances[parent as usize];
+        let (parent_id, parents_clock) = (instance.id, instance.clock);
+        let generation = self.scratch.family.admit(parent, self.play.clock_of(instance).now.time)?;
+        let clock = child.clock.as_ref().map_or(parents_clock, |name| self.ensure_clock(name.as_name()));
+        let id = self.add_instance(child.graph, clock);
+        self.play.instances[id.index() as usize].extras_mut().parent = Some(parent_id);
+        let born = self.clock_mut(clock).now.time;
+        self.scratch.family.newborn.insert(id.index(), (generation, born));
+        if let Some(state) = child.bound {
+            let mut bound =
+                std::mem::take(&mut self.play.instances[parent as usize].belongings_mut(state).bound);
+            if bound.len() == bound.capacity() {
+                // Without this, a long visit that spawns and spawns would grow the list for ever.
+                bound.retain(|&child| self.view(child).is_some());
+                bound.reserve(bound.len());
+            }
+            bound.push(id);
+            self.play.instances[parent as usize].belongings_mut(state).bound = bound;
+        }
+        Ok(id)
+    }
+
+    /// For a visit that is about to end.
+    #[inline(never)]
+    pub(crate) fn dismiss_bound(&mut self, index: u32, state: StateIx) {
+        if let Some(own) = self.play.instances[index as usize].belongings(state) {
+            self.scratch.family.jobs.extend(own.bound.iter().copied().map(Job::Dismiss));
+        }
+    }
+}
+
+impl Driver<'_> {
+    /// Ends a call from the host.
+    #[inline]
+    pub fn finish(&mut self) {
+        if !self.machine.scratch.family.is_empty() {
+            self.tend_children();
+            let family = &mut self.machine.scratch.family;
+            family.newborn.clear();
+            family.grandchildren = 0;
+        }
+    }
+
+    /// Starts and drops the children that wait for it.
+    #[inline]
+    pub(crate) fn tend_children(&mut self) {
+        while let Some(job) = self.machine.scratch.family.jobs.pop_front() {
+            self.do_job(job);
+        }
+    }
+
+    #[inline(never)]
+    fn do_job(&mut self, job: Job) {
+        let (Job::Start(id, _) | Job::Discard(id) | Job::Dismiss(id) | Job::Finish(id)) = job;
+        let Some((child, parent)) = self.machine.view(id).and_then(|it| Some((it, it.parent()?))) else {
+            return;
+        };
+        let (time, graph) = (child.clock().seconds(), child.graph().name.clone());
+        match job {
+            Job::Start(_, args) => {
+                self.machine.outbox.push(Output::Spawn { id, time, graph, parent });
+                self.start(id.index(), args);
+                return;
+            }
+            Job::Discard(_) => return self.drop_instance(id.index()),
+            Job::Dismiss(_) => drop(self.stop(id.index())),
+            Job::Finish(_) => self.tell_parent(parent, id, &graph),
+        }
+        self.drop_instance(id.index());
+        self.machine.outbox.push(Output::Despawn { id, time });
+    }
+
+    fn tell_parent(&mut self, parent: InstanceId, child: InstanceId, graph: &Name) {
+        if self.machine.view(parent).is_some() {
+            let fields = vec![
+                ("id".into(), Value::Int(child.number() as i64)),
+                ("graph".into(), graph.as_str().into()),
+            ];
+            let payload = self.scripts.store(self.machine, &Value::Map(fields));
+            self.machine.play.mail.push((parent, Event { name: Name::new("child.done"), payload }));
+        }
+    }
+}

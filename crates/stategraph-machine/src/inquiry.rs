@@ -1,0 +1,183 @@
+//! A script asks what a move or an event would come to.
+//!
+//! The answer may hang on expressions, and the script's own call is still running. So the machine does
+//! not call them: it names the first that it lacks, the script reads that, and the machine decides
+//! again from the top with one more answer.
+
+use stategraph_graph::time::Flicks;
+use stategraph_graph::{FunctionIx, Graph, Move, Name, StateIx, Value};
+
+use crate::choose::{Argument, Chooser, Delivery, check_move, foresee};
+use crate::instance::Instance;
+use crate::plan::Plan;
+use crate::{Event, Machine, MoveOptions, Outcome, Random, View};
+
+/// What a script wants to know of an instance.
+#[derive(Debug)]
+pub enum Question {
+    /// Whether a `go` would be made.
+    Go {
+        /// The state that asks, or the root.
+        origin: StateIx,
+        /// Where to.
+        target: StateIx,
+        /// As for `go`.
+        options: MoveOptions,
+    },
+    /// Whether a rule or a task would take this event.
+    Take(Name),
+}
+
+/// How far a [`Question`] has got.
+#[derive(Debug)]
+pub enum Inquiry {
+    /// It is answered.
+    Done(bool),
+    /// This expression has to be read first. It counts as the running code until then.
+    Needs {
+        /// The guard or weight.
+        expression: FunctionIx,
+        /// Its `event`, if that is not the payload or the args that the script gave.
+        constant: Option<Value>,
+    },
+}
+
+/// A question that is waiting for an expression.
+#[derive(Debug)]
+pub(crate) struct OpenQuestion {
+    pub instance: u32,
+    /// Whose expression is being read.
+    pub state: StateIx,
+    expression: FunctionIx,
+    is_weight: bool,
+    question: Question,
+    /// What the expressions so far gave; 1 is true.
+    answers: Vec<f64>,
+    /// The shared stream and the instance's own, as they were before.
+    streams: (Random, Random),
+}
+
+struct Oracle<'a> {
+    view: View<'a>,
+    answers: std::slice::Iter<'a, f64>,
+    /// The first expression without an answer: its state, whether it is a weight, and its constant.
+    lacking: Option<(FunctionIx, StateIx, bool, Option<Value>)>,
+}
+
+impl Machine {
+    /// Begins to answer a question about the instance at an index, which must be in use.
+    pub fn inquire(&mut self, instance: u32, question: Question) -> Inquiry {
+        let streams = (self.play.random, self.play.instances[instance as usize].random);
+        let (state, expression) = (StateIx::ROOT, FunctionIx(0));
+        self.decide(OpenQuestion {
+            instance,
+            state,
+            expression,
+            is_weight: false,
+            question,
+            answers: Vec::new(),
+            streams,
+        })
+    }
+
+    /// The expression that the latest question waits for, and whether it is a weight.
+    pub fn awaited_expression(&self) -> Option<(FunctionIx, bool)> {
+        self.scratch.questions.last().map(|open| (open.expression, open.is_weight))
+    }
+
+    /// Goes on with the latest question, given its weight, or 1 for a guard that is true and else 0.
+    pub fn answer(&mut self, value: f64) -> Inquiry {
+        let Some(mut open) = self.scratch.questions.pop() else { return Inquiry::Done(false) };
+        open.answers.push(value);
+        self.decide(open)
+    }
+
+    /// Drops the questions of a call that was stopped.
+    #[inline]
+    pub fn drop_questions(&mut self) {
+        while let Some(open) = self.scratch.questions.pop() {
+            self.put_streams_back(&open);
+        }
+    }
+
+    fn decide(&mut self, open: OpenQuestion) -> Inquiry {
+        let view = View { machine: self, instance: &self.play.instances[open.instance as usize] };
+        let mut oracle = Oracle { view, answers: open.answers.iter(), lacking: None };
+        let verdict = view.is_running()
+            && match open.question {
+                Question::Go { origin, target, options } => {
+                    let route = options.route(Move::Go(target), origin, origin);
+                    let plan = Plan::new(view.graph(), view.instance, route);
+                    check_move(&mut oracle, &plan, route, Argument::Payload(None)).is_ok()
+                }
+                Question::Take(ref name) => {
+                    let event = Event { name: name.clone(), payload: None };
+                    foresee(&mut oracle, &event, Delivery::Plain) == Outcome::Taken
+                }
+            };
+        let Some((expression, state, is_weight, constant)) = oracle.lacking else {
+            self.put_streams_back(&open);
+            return Inquiry::Done(verdict);
+        };
+        self.scratch.questions.push(OpenQuestion { state, expression, is_weight, ..open });
+        Inquiry::Needs { expression, constant }
+    }
+
+    /// Not for `can_go`: recordings hold what its `can_enter` has drawn.
+    fn put_streams_back(&mut self, open: &OpenQuestion) {
+        if matches!(open.question, Question::Take(_)) {
+            (self.play.random, self.play.instances[open.instance as usize].random) = open.streams;
+        }
+    }
+}
+
+impl Oracle<'_> {
+    fn recall(
+        &mut self,
+        expression: FunctionIx,
+        state: StateIx,
+        is_weight: bool,
+        event: Argument<'_>,
+    ) -> f64 {
+        self.answers.next().copied().unwrap_or_else(|| {
+            let constant = || if let Argument::Constant(value) = event { Some(value.clone()) } else { None };
+            self.lacking.get_or_insert_with(|| (expression, state, is_weight, constant()));
+            0.0
+        })
+    }
+}
+
+impl<'a> Chooser<'a> for Oracle<'a> {
+    fn graph(&self) -> &'a Graph {
+        self.view.graph()
+    }
+
+    fn instance(&self) -> &Instance {
+        self.view.instance
+    }
+
+    fn now(&self) -> Flicks {
+        self.view.instance.now(self.view.clock()).time
+    }
+
+    fn test(&mut self, guard: FunctionIx, state: StateIx, event: Argument<'_>) -> bool {
+        self.recall(guard, state, false, event) != 0.0
+    }
+
+    fn weigh(&mut self, weight: FunctionIx, state: StateIx, event: Argument<'_>) -> f64 {
+        self.recall(weight, state, true, event)
+    }
+
+    /// Whichever target is drawn, the event is taken.
+    fn draw(&mut self) -> f64 {
+        0.0
+    }
+
+    fn is_explained(&self) -> bool {
+        false
+    }
+
+    fn takes_short_cuts(&self) -> bool {
+        self.view.machine.settings.short_cuts
+    }
+}

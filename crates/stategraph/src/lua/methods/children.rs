@@ -1,0 +1,88 @@
+//! `spawn_child`, once `core/methods.lua` has copied its vars and options.
+
+use mlua::{Table, Value};
+use stategraph_graph::{METHOD_NAMES, Name};
+use stategraph_machine::{Child, GraphIx};
+
+use super::arguments::show;
+use super::{Answer, Invocation, Method, to_text};
+use crate::lua::convert;
+
+pub(super) const ALL: &[(&str, Method)] = &[("spawn_child", spawn_child)];
+
+fn spawn_child(call: &mut Invocation<'_>) -> Answer {
+    let name = call.name(0, "a graph")?;
+    let mut child = Child { graph: playing(call, &name)?, args: None, clock: None, bound: None };
+    let vars = vars(call, child.graph)?;
+    read_options(call, &mut child)?;
+    let id = call.handler()?.spawn_child(child)?;
+    let parent: Table = call.tables.selfs.raw_get(call.index + 1).map_err(to_text)?;
+    vars.set_metatable(parent.metatable())
+        .and_then(|()| call.tables.add_self(id.index(), &vars))
+        .map_err(to_text)?;
+    call.answer(id.number())
+}
+
+fn playing(call: &Invocation<'_>, name: &Name) -> Result<GraphIx, String> {
+    call.stage.machine.playing(name).ok_or_else(|| {
+        let cause = call.stage.load_errors.get(name).cloned();
+        let cause = cause.or_else(|| {
+            call.stage.files.why_not_a_graph(name).map(|(cause, help)| format!("{cause}: {help}"))
+        });
+        format!(
+            "cannot spawn `{name}`: {}",
+            cause.as_deref().unwrap_or("it is not loaded; have the game `load` it")
+        )
+    })
+}
+
+fn vars(call: &Invocation<'_>, graph: GraphIx) -> Result<Table, String> {
+    let table = convert::to_vars(call.lua, &call.stage.machine.graph(graph).vars).map_err(to_text)?;
+    for (key, value) in entries(&call.arguments[1], "vars are a table such as `{ hp = 5 }`")? {
+        match text(&key) {
+            Some(name) if METHOD_NAMES.contains(&name.as_str()) => {
+                return Err(format!("`{name}` is a method of `self`, so it cannot be a var"));
+            }
+            _ => table.raw_set(key, value).map_err(to_text)?,
+        }
+    }
+    Ok(table)
+}
+
+fn read_options(call: &mut Invocation<'_>, child: &mut Child) -> Result<(), String> {
+    for (key, value) in entries(&call.arguments[2], "options are a table such as `{ bound = true }`")? {
+        match (text(&key).as_deref(), text(&value).map(Name::from)) {
+            (Some("args"), _) => child.args = call.hold(&value)?,
+            (Some("clock"), Some(clock)) => child.clock = Some(clock),
+            (Some("clock"), None) => {
+                return Err(format!("`clock` is the name of a clock, not {}", show(&value)));
+            }
+            (Some("bound"), Some(name)) => {
+                let state = call.look_up(&name)?;
+                if !call.view()?.is_active(state) {
+                    return Err(format!("a child cannot be bound to `{name}`, which is not active"));
+                }
+                child.bound = Some(state);
+            }
+            (Some("bound"), None) => match value {
+                Value::Boolean(is_bound) => child.bound = is_bound.then_some(call.handler()?.state()),
+                _ => return Err(format!("`bound` is `true` or the name of a state, not {}", show(&value))),
+            },
+            _ => return Err(format!("unknown option {}: there are `args`, `clock` and `bound`", show(&key))),
+        }
+    }
+    Ok(())
+}
+
+/// A table's entries; none for nil.
+fn entries(value: &Value, expected: &str) -> Result<Vec<(Value, Value)>, String> {
+    match value {
+        Value::Nil => Ok(Vec::new()),
+        Value::Table(table) => table.pairs().collect::<mlua::Result<_>>().map_err(to_text),
+        other => Err(format!("{expected}, not {}", show(other))),
+    }
+}
+
+fn text(value: &Value) -> Option<String> {
+    value.as_string().map(mlua::LuaString::to_string_lossy).filter(|text| !text.is_empty())
+}
