@@ -22,7 +22,4 @@ end
 ---@param dt number
 function M.move(self, dt) self.x = self.x + self.heading * self:data().speed * dt end
 
----@param self Actor
-function M.head_forward(self) self.heading = self.facing end
-
 return M

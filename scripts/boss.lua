@@ -3,18 +3,25 @@ local plane = require("lib.plane")
 local world = require("lib.world")
 
 ---@class Boss: Creature
----@field speed number
 ---@field home Point
 ---@field patrol_radius number
 ---@field sight number
 ---@field cast_time number
 ---@field damage_every number
+---@field pulses integer How often one cast does damage.
+---@field minions integer How many of its slimes are alive.
+
+local SPREAD = 0.3 -- radians between the bolts of one round
 
 local M = {}
 
 ---@param self Boss
 ---@return boolean
 function M.sees_player(self) return world.player_is_within(self, self.sight) end
+
+---@param self Boss
+---@return boolean
+function M.can_slam(self) return world.player_is_within(self, self:data("slam").reach) end
 
 ---@param self Boss
 function M.face_player(self) plane.face(self, world.player(self)) end
@@ -40,13 +47,26 @@ end
 function M.cast(self)
   self:wait(self.cast_time)
   self:emit("effect")
-  while true do
+  for _ = 1, self.pulses do
     self:emit("telegraph", { seconds = self.damage_every })
     self:wait(self.damage_every)
     local player = world.player(self)
     self:emit("damage", creature.damage(self.attack, player.defence))
     if player.id then self:send_to(player.id, "hit", { attack = self.attack }) end
   end
+  self:go("think")
+end
+
+---@param self Boss
+function M.shoot(self)
+  local bolts = self:data().bolts
+  for place = 1, bolts do self:spawn_child("bolt", plane.ahead(self, 1.5, SPREAD * (place - (bolts + 1) / 2))) end
+end
+
+---@param self Boss
+function M.summon(self)
+  self:spawn_child("slime", plane.ahead(self, 2.5, 2 * self:random() - 1))
+  self.minions = self.minions + 1
 end
 
 ---@param self Boss

@@ -46,9 +46,6 @@ end
 ---@param factor number
 function M.zoom(self, factor) self.zoom = math.max(MIN_ZOOM, math.min(self.zoom * factor, MAX_ZOOM)) end
 
----@param self Camera
-function M.start_shake(self) self:mem().began = self:now("game") end
-
 ---Goes by the game's clock, not by the camera's own, so a pause freezes it.
 ---@param self Camera
 function M.shake(self)
@@ -57,13 +54,5 @@ function M.shake(self)
   local size = self.shake_size * (1 - elapsed / self.shake_time)
   self.shake_x, self.shake_y = size * math.sin(70 * elapsed), size * math.cos(53 * elapsed)
 end
-
----@param self Camera
-function M.end_shake(self) self.shake_x, self.shake_y = 0, 0 end
-
----@param self Camera
-function M.publish(self) shared.camera = self:id() end
-
-function M.withdraw() shared.camera = nil end
 
 return M

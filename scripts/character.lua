@@ -4,9 +4,9 @@ local world = require("lib.world")
 ---@class Character: Creature
 ---@field move_x number
 ---@field move_y number
----@field speed number
 
-local M = {}
+-- Lua in the graph's file sees the fields of this table.
+local M = { tell_camera = world.tell_camera }
 
 ---@param self Character
 ---@return boolean
@@ -23,25 +23,10 @@ function M.steer(self, dt)
   if self:can_move() then plane.shift(self, self.move_x, self.move_y, self.speed * dt) end
 end
 
----@param self Character
----@param dt number
-function M.rush(self, dt) plane.advance(self, self:data().speed * dt) end
-
 ---Lets enemies and the camera find the player.
 ---@param self Character
 function M.publish(self)
   shared.player = { id = self:id(), x = self.x, y = self.y, defence = self.defence, alive = self.hp > 0 }
 end
-
-function M.withdraw() shared.player = nil end
-
----@param self Character
-function M.shake_camera(self) world.tell_camera(self, "shake") end
-
----@param self Character
-function M.report_death(self) world.tell_camera(self, "target.died") end
-
----@param self Character
-function M.report_life(self) world.tell_camera(self, "target.relived") end
 
 return M

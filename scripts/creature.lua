@@ -1,7 +1,9 @@
 local plane = require("lib.plane")
+local world = require("lib.world")
 
 ---@class Creature: stategraph.Instance, Body
 ---@field z number Height above the ground.
+---@field speed number
 ---@field hp number
 ---@field max_hp number
 ---@field attack number
@@ -51,6 +53,18 @@ function M.strike(self)
 end
 
 ---@param self Creature
+function M.wind_up(self)
+  local blow = self:data()
+  plane.face(self, world.player(self))
+  self:emit("telegraph", { seconds = blow.windup, reach = blow.reach, arc = blow.arc })
+end
+
+---Goes straight ahead, at the state's `speed` or else its own.
+---@param self Creature
+---@param dt number
+function M.advance(self, dt) plane.advance(self, (self:data().speed or self.speed) * dt) end
+
+---@param self Creature
 ---@param dt number
 function M.slide(self, dt)
   local hit = self:args() or {}
@@ -65,11 +79,5 @@ function M.fly(self)
   local part = self:time() / jump.seconds
   self.z = 4 * jump.height * part * (1 - part)
 end
-
----@param self Creature
-function M.land(self) self.z = 0 end
-
----@param self Creature
-function M.heal(self) self.hp = self.max_hp end
 
 return M

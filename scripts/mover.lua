@@ -16,8 +16,4 @@ function M.swing(self, dt)
   self[axis] = place
 end
 
----@param from string
----@param to string
-function M.log_switch(_, _, from, to) print(from .. " -> " .. to) end
-
 return M

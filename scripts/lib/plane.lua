@@ -42,6 +42,17 @@ function M.face(body, point) M.turn(body, point.x - body.x, point.y - body.y) en
 ---@param distance number
 function M.advance(body, distance) M.shift(body, body.face_x, body.face_y, distance) end
 
+---A new body at a distance from this one and facing away from it, some radians off straight ahead.
+---@param body Body
+---@param distance number
+---@param angle number
+---@return Body
+function M.ahead(body, distance, angle)
+  local cos, sin = math.cos(angle), math.sin(angle)
+  local dx, dy = body.face_x * cos - body.face_y * sin, body.face_x * sin + body.face_y * cos
+  return { x = body.x + dx * distance, y = body.y + dy * distance, face_x = dx, face_y = dy }
+end
+
 ---A random point in a circle, from the instance's own stream, so that runs repeat.
 ---@param self stategraph.Instance
 ---@param centre Point

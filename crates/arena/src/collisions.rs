@@ -46,7 +46,7 @@ pub(crate) fn nudges(bodies: &[Body], floor_radius: Option<f32>) -> Vec<Vec2> {
     }
 
     if let Some(floor_radius) = floor_radius {
-        for (body, nudge) in bodies.iter().zip(&mut nudges) {
+        for (body, nudge) in bodies.iter().zip(&mut nudges).filter(|(body, _)| body.role != Role::Missile) {
             let wanted = body.at + *nudge;
             *nudge += wanted.clamp_length_max((floor_radius - body.radius).max(0.0)) - wanted;
         }

@@ -1,4 +1,4 @@
-//! Passing sights, made from what the graphs emit.
+//! Passing sights, made from the runtime's outputs.
 
 use macroquad::math::Vec2;
 use stategraph::{InstanceId, Value, VisitId};
@@ -18,6 +18,10 @@ pub enum Visual {
     Burst,
     /// A spell lands on the player.
     Bolt,
+    /// A child of this radius has appeared.
+    Arrival(f32),
+    /// A child of this radius is gone.
+    Departure(f32),
 }
 
 /// A sight that lasts a moment.
@@ -35,8 +39,8 @@ pub struct Effect {
     pub facing: Vec2,
     /// The seconds that it has lasted.
     pub age: f32,
-    /// The visit that emitted it.
-    pub visit: VisitId,
+    /// The visit that emitted it, if one did.
+    pub visit: Option<VisitId>,
     seconds: f32,
 }
 
@@ -51,8 +55,20 @@ impl Effect {
             "damage" => (Visual::Bolt, 0.35),
             _ => return None,
         };
+        (seconds > 0.0).then(|| Self { visit: Some(visit), ..Self::new(visual, body, seconds) })
+    }
+
+    pub(crate) fn arrival(body: &Body) -> Self {
+        Self::new(Visual::Arrival(body.radius), body, 0.4)
+    }
+
+    pub(crate) fn departure(body: &Body) -> Self {
+        Self::new(Visual::Departure(body.radius), body, 0.3)
+    }
+
+    fn new(visual: Visual, body: &Body, seconds: f32) -> Self {
         let Body { id: owner, role, at, facing, .. } = *body;
-        (seconds > 0.0).then_some(Self { visual, owner, role, at, facing, age: 0.0, visit, seconds })
+        Self { visual, owner, role, at, facing, age: 0.0, visit: None, seconds }
     }
 
     /// How far along it is, from 0 to 1.
@@ -62,6 +78,6 @@ impl Effect {
 
     /// A warning holds only as long as the visit that gave it.
     pub(crate) fn ends_with(&self, owner: InstanceId, visit: VisitId) -> bool {
-        matches!(self.visual, Visual::Telegraph(_)) && (self.owner, self.visit) == (owner, visit)
+        matches!(self.visual, Visual::Telegraph(_)) && (self.owner, self.visit) == (owner, Some(visit))
     }
 }

@@ -26,7 +26,7 @@ struct Options {
     /// Serve the live inspector on this loopback port, or on any free one
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "0")]
     inspect: Option<u16>,
-    /// Print every state entered, emit, reload and error
+    /// Print every state entered, emit, child spawned, reload and error
     #[arg(long)]
     trace: bool,
 }
@@ -69,6 +69,7 @@ fn describe(game: &Game, output: &Output) -> Option<String> {
     Some(match output {
         Output::Enter { id, state, .. } => format!("{} enter {state}", graph(*id)?),
         Output::Emit { id, name, .. } => format!("{} emit {name}", graph(*id)?),
+        Output::Spawn { graph, .. } => format!("{graph} spawn"),
         Output::Reload(reload) => {
             format!("{} reload {}", reload.graph, if reload.ok { "ok" } else { "failed" })
         }

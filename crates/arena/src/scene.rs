@@ -3,7 +3,7 @@
 use macroquad::math::{Vec2, vec2};
 use stategraph::{Instance, InstanceId, Name, Runtime};
 
-/// The graph that the game starts with, and that asks for all the others.
+/// The graph that the game starts with, and that spawns all the others.
 pub(crate) const DIRECTOR: &str = "arena";
 
 /// Which side a body is on, and how it is drawn.
@@ -13,6 +13,8 @@ pub enum Role {
     Hero,
     /// An instance of `boss`.
     Boss,
+    /// An instance with the tag `missile`, which bodies, blows and the wall do not touch.
+    Missile,
     /// Any other.
     Minion,
 }
@@ -52,6 +54,8 @@ impl Body {
             Role::Hero
         } else if instance.graph() == "boss" {
             Role::Boss
+        } else if instance.has_tag("missile") {
+            Role::Missile
         } else {
             Role::Minion
         };
@@ -78,7 +82,7 @@ impl Body {
 
     /// Whether blows and other bodies meet it.
     pub fn is_solid(&self) -> bool {
-        !self.has_tag("dead") && !self.has_tag("invulnerable")
+        self.role != Role::Missile && !self.has_tag("dead") && !self.has_tag("invulnerable")
     }
 
     /// The part of its hit points that it has left, from 0 to 1.

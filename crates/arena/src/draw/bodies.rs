@@ -1,4 +1,4 @@
-//! The hero, the boss and the minions. Their poses follow from state and time in state.
+//! The hero, the boss, minions and missiles. Their poses follow from state and time in state.
 
 use std::f32::consts::TAU;
 
@@ -26,7 +26,7 @@ impl Pose {
             ("born" | "relive", _) => ((time * 3.0).min(1.0), mix(TEXT, own, time * 2.0)),
             ("death", Role::Minion) => ((1.0 - time * 3.3).max(0.0), own),
             ("death", _) => (0.9, mix(own, TILE, time * 1.5)),
-            ("bite", _) => (1.0 + time.min(0.6) * 0.3, mix(own, DANGER, time * 5.0)),
+            ("bite" | "slam", _) => (1.0 + time.min(0.6) * 0.3, mix(own, DANGER, time * 5.0)),
             _ => (1.0, own),
         };
         let bob = match body.state.as_str() {
@@ -71,6 +71,7 @@ pub fn draw(pen: &Pen, bodies: &[&Body], game: &Game) {
             Role::Hero => draw_hero(pen, body, &pose),
             Role::Boss => draw_boss(pen, body, &pose, game.now() as f32),
             Role::Minion => draw_minion(pen, body, &pose),
+            Role::Missile => draw_missile(pen, body, &pose),
         }
     }
 }
@@ -147,6 +148,13 @@ fn draw_runes(pen: &Pen, body: &Body, pose: &Pose) {
         pen.glow(point(corner), 0.45, colour);
         pen.disc(point(corner), 0.09, TEXT);
     }
+}
+
+fn draw_missile(pen: &Pen, body: &Body, pose: &Pose) {
+    let tail = body.facing * (body.time_in_state * 8.0).min(1.4);
+    pen.glow(pose.at, pose.size * 3.5, pose.colour.with_alpha(0.6));
+    pen.spike(pose.at, pose.at - tail, pose.size * 2.0, pose.colour.with_alpha(0.7));
+    pen.oval(pose.at, Vec2::splat(pose.size), TEXT, pose.colour);
 }
 
 fn draw_minion(pen: &Pen, body: &Body, pose: &Pose) {

@@ -37,6 +37,8 @@ pub fn draw_in_air(pen: &Pen, game: &Game) {
                 let shades = [BOSS.with_alpha(0.0), BOSS.with_alpha(0.5 * fade)];
                 pen.band(effect.at, radius * 0.7..radius, FULL_TURN, shades);
             }
+            (Visual::Arrival(radius), _) => draw_ripple(pen, effect, radius * (1.0 + 2.0 * fade)),
+            (Visual::Departure(radius), _) => draw_ripple(pen, effect, radius * (1.0 + 2.0 * part)),
             (Visual::Bolt, Some(hero)) => draw_bolt(pen, effect, hero.at),
             _ => {}
         }
@@ -107,6 +109,16 @@ fn draw_swing(pen: &Pen, effect: &Effect, sweep: Sweep, is_backhand: bool) {
             ]
         });
     }
+}
+
+fn draw_ripple(pen: &Pen, effect: &Effect, radius: f32) {
+    pen.ring(
+        effect.at,
+        radius,
+        0.06,
+        FULL_TURN,
+        palette::of(effect.role).with_alpha(1.0 - effect.progress()),
+    );
 }
 
 fn draw_sparks(pen: &Pen, effect: &Effect) {

@@ -20,7 +20,11 @@ pub fn draw(pen: &Pen, scene: &Scene, now: f32) {
     draw_paving(pen, radius);
     draw_inlay(pen);
     draw_wall(pen, radius, now);
-    for body in scene.bodies.iter().filter(|body| body.role != Role::Minion && !body.has_tag("dead")) {
+    for body in scene
+        .bodies
+        .iter()
+        .filter(|body| matches!(body.role, Role::Hero | Role::Boss) && !body.has_tag("dead"))
+    {
         let colour = palette::of(body.role);
         pen.glow(body.at, 4.5 + body.radius * 2.0, colour.with_alpha(0.17));
         for dash in (0..72).filter(|_| body.sight > 0.0) {

@@ -20,10 +20,14 @@ pub fn draw(pen: &Pen, bodies: &[&Body], scene: &Scene, font: &Font) {
     let hero = scene.find(Role::Hero).map_or(scene.view.centre, |hero| hero.at);
     let rank = |body: &Body| match body.role {
         Role::Hero | Role::Boss => 0.0,
-        Role::Minion => body.at.distance(hero),
+        Role::Minion | Role::Missile => body.at.distance(hero),
     };
     let mut bodies = bodies.to_vec();
-    bodies.retain(|body| body.role != Role::Minion || !body.has_tag("dead"));
+    bodies.retain(|body| match body.role {
+        Role::Hero | Role::Boss => true,
+        Role::Minion => !body.has_tag("dead"),
+        Role::Missile => false,
+    });
     bodies.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
 
     let corner = pen.pixel(hero) - 24.0;

@@ -22,7 +22,7 @@ pub const ERROR_PANEL: Color = Color::from_hex(0x3a1020);
 pub fn of(role: Role) -> Color {
     match role {
         Role::Hero => HERO,
-        Role::Boss => BOSS,
+        Role::Boss | Role::Missile => BOSS,
         Role::Minion => MINION,
     }
 }

@@ -1,11 +1,12 @@
 //! The frame: input, a tick, collisions, and the runtime's outputs.
 
 mod outputs;
+mod spawning;
 
 use std::time::{Duration, Instant};
 
 use macroquad::math::Vec2;
-use outputs::SpawnRequest;
+use spawning::SpawnRequest;
 use stategraph::{Error, InstanceId, Output, Runtime, Save};
 
 use crate::scene::DIRECTOR;
@@ -20,6 +21,8 @@ const SLOW_MOTION: f64 = 0.25;
 pub struct Game {
     runtime: Runtime,
     scene: Scene,
+    /// The scene of the frame before, which still has those who have just gone.
+    previous_scene: Scene,
     effects: Vec<Effect>,
     notices: Notices,
     quick_save: Option<Save>,
@@ -29,11 +32,12 @@ pub struct Game {
 }
 
 impl Game {
-    /// Starts the director. It fails if the project has none; a broken one is shown and waited for.
+    /// Starts the director. It fails if the project has none; a broken graph is shown and waited for.
     pub fn new(runtime: Runtime) -> Result<Self, Error> {
         let mut game = Self {
             runtime,
             scene: Scene::default(),
+            previous_scene: Scene::default(),
             effects: Vec::new(),
             notices: Notices::default(),
             quick_save: None,
@@ -167,7 +171,7 @@ impl Game {
             effect.age += passed;
             effect.progress() < 1.0
         });
-        self.scene = Scene::read(&self.runtime);
+        self.previous_scene = std::mem::replace(&mut self.scene, Scene::read(&self.runtime));
         if self.is_paused() || self.runtime.is_held() { Ok(()) } else { self.collide() }
     }
 

@@ -1,27 +1,10 @@
 //! What the game does for the graphs.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
-use stategraph::{Error, InstanceId, Output, Spawn, Value, VisitId};
+use stategraph::{Error, InstanceId, Output, VisitId};
 
 use super::Game;
 use crate::{Effect, Sweep};
-
-/// The payload of a `spawn`.
-#[derive(Debug, Default, Deserialize)]
-pub(super) struct SpawnRequest {
-    graph: String,
-    #[serde(default)]
-    vars: BTreeMap<String, Value>,
-    clock: Option<String>,
-}
-
-impl SpawnRequest {
-    pub fn of(graph: &str) -> Self {
-        Self { graph: graph.to_owned(), ..Self::default() }
-    }
-}
 
 /// The payload of a `strike`, besides its [`Sweep`].
 #[derive(Deserialize)]
@@ -55,7 +38,12 @@ impl Game {
                 }
             },
             Output::Exit { id, visit, .. } => self.effects.retain(|effect| !effect.ends_with(*id, *visit)),
-            Output::Stop { id, .. } => self.runtime.despawn(*id)?,
+            Output::Spawn { id, .. } => self.effects.extend(self.scene.body(*id).map(Effect::arrival)),
+            Output::Despawn { id, .. } => {
+                self.effects.extend(self.previous_scene.body(*id).map(Effect::departure));
+            }
+            // A child that has stopped is gone already.
+            Output::Stop { id, .. } if self.runtime.instance(*id).is_ok() => self.runtime.despawn(*id)?,
             Output::Log { message, .. } => self.notices.say(message),
             Output::Error(fault) => {
                 self.notices.complain(fault.graph.as_deref().unwrap_or_default(), fault.message.clone());
@@ -69,24 +57,6 @@ impl Game {
             _ => {}
         }
         Ok(())
-    }
-
-    pub(super) fn spawn(&mut self, request: SpawnRequest) -> Result<(), Error> {
-        let mut spawn = Spawn::new(&request.graph);
-        for (name, value) in &request.vars {
-            spawn = spawn.var(name, value);
-        }
-        if let Some(clock) = &request.clock {
-            spawn = spawn.clock(clock);
-        }
-        match self.runtime.spawn_with(spawn) {
-            Err(Error::Load { name, diagnostics, .. }) => {
-                self.notices.diagnose(&name, &diagnostics);
-                self.waiting.push(request);
-                Ok(())
-            }
-            other => other.map(drop),
-        }
     }
 
     /// Sends `hit` to all whom the blow catches, and `connected` to the visit that dealt it.

@@ -3,4 +3,5 @@
 mod editing;
 mod fighting;
 mod session;
+mod spawning;
 mod time;
