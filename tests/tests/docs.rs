@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use stategraph::{Output, Runtime, Source};
+use stategraph_scenario::{Project, Scenario};
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -36,6 +37,14 @@ fn files(page: &str) -> Vec<(&str, &str)> {
     named.collect()
 }
 
+fn write_files(page: &str, project: &Path) {
+    for (path, text) in files(page) {
+        let path = project.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+}
+
 #[test]
 fn every_pages_graphs_load_without_a_warning_and_play_without_an_error() {
     let mut played = 0;
@@ -54,6 +63,26 @@ fn every_pages_graphs_load_without_a_warning_and_play_without_an_error() {
 }
 
 #[test]
+fn each_recipe_stands_alone_and_passes_its_scenarios() {
+    let page = read(&root().join("docs/recipes.md"));
+    let recipes: Vec<_> = page.split("\n## ").skip(1).collect();
+    assert!(recipes.len() >= 8, "only {} recipes were found", recipes.len());
+    for recipe in recipes {
+        let title = recipe.lines().next().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        write_files(recipe, folder.path());
+        let project = Project::read(folder.path()).unwrap();
+
+        let (_, text) = blocks(recipe).find(|(language, _)| *language == "text").expect(title);
+        // With these in front, a failure gives its line in the page.
+        let blank_lines = "\n".repeat(page[..page.find(text).unwrap()].lines().count());
+        for scenario in Scenario::parse("docs/recipes.md", &(blank_lines + text)).unwrap() {
+            scenario.play(&project).unwrap_or_else(|failure| panic!("{failure}"));
+        }
+    }
+}
+
+#[test]
 fn the_examples_give_no_warning() {
     assert_eq!(Runtime::builder(root()).build().unwrap().check(), []);
 }
@@ -65,11 +94,7 @@ fn the_readmes_program_prints_what_it_says() {
     assert!(read(&root().join("tests/src/bin/readme.rs")).trim_end().ends_with(program));
 
     let game = tempfile::tempdir().unwrap();
-    for (path, text) in files(&readme) {
-        let path = game.path().join("assets").join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
+    write_files(&readme, &game.path().join("assets"));
     let output = Command::new(env!("CARGO_BIN_EXE_readme")).current_dir(&game).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), "thrust at 0.15 s\n20 hp left\n");
     assert!(readme.contains("It prints `thrust at 0.15 s` and `20 hp left`."));
