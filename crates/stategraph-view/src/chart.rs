@@ -137,7 +137,15 @@ impl Link {
 fn links_of((source, state): (usize, &StateInfo)) -> Vec<Link> {
     let link =
         |line, movement, what, is_scripted| Link { source, line, movement, what, is_scripted, arrow: None };
-    let rules = state.rules.iter().map(|rule| link(rule.location.line, rule.movement, summary(rule), false));
+    let rules = state.rules.iter().flat_map(|rule| {
+        let to = |movement| link(rule.location.line, movement, summary(rule), false);
+        match rule.movement {
+            Some(Movement::Pick) => {
+                rule.pick.iter().map(|&(target, _)| to(Some(Movement::Go(target)))).collect()
+            }
+            movement => vec![to(movement)],
+        }
+    });
     let mut seen = FxHashSet::default();
     let moves = state.script_moves.iter().filter(|it| seen.insert((&it.handler, it.movement)));
     let moves = moves.map(|it| link(it.location.line, Some(it.movement), format!("{}()", it.handler), true));

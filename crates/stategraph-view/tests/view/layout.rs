@@ -78,7 +78,7 @@ fn check(graph: &GraphInfo) {
     let links =
         document.descendants().filter(|it| it.has_attribute("data-to") && !has_class(*it, "scripted"));
     let moves = graph.states.iter().flat_map(|state| &state.rules).filter(|rule| rule.movement.is_some());
-    assert_eq!(links.count(), moves.count());
+    assert_eq!(links.count(), moves.map(|rule| rule.pick.len().max(1)).sum::<usize>());
 }
 
 #[test]
