@@ -58,7 +58,8 @@ impl Builder {
         Self { seed, ..self }
     }
 
-    /// How long one call into a script may take. The default is 250 ms; `None` is no limit.
+    /// How much CPU time one handler may use. The default is 250 ms; `None` is no limit. One that mostly
+    /// waits, and so uses none, is stopped after 64 times as much wall time.
     pub fn time_budget(self, time_budget: Option<Duration>) -> Self {
         Self { time_budget, ..self }
     }
@@ -95,7 +96,7 @@ impl Builder {
     /// has open, such as `io` and `os`, and may load bytecode.
     ///
     /// It needs `coroutine`, `math`, `string` and `table`, and serves one runtime. The runtime takes
-    /// over its hook and memory limit, and replaces `print`, `pairs`, `pcall` and a few others.
+    /// over its hook and memory limit, and replaces `print`, `pairs`, `pcall`, `error` and a few others.
     pub fn lua(self, lua: Lua) -> Self {
         Self { lua: Some(lua), ..self }
     }

@@ -6,7 +6,8 @@ use crate::InstanceId;
 
 /// A failure during play. It displays as its message.
 ///
-/// One with the same handler, file and line is output once and then only counted, until a reload.
+/// The same message from the same handler and graph is output once and then only counted, until a
+/// reload. One line gives at most 16 different ones, and at most 4 that differ only in their numbers.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Fault {
@@ -66,7 +67,8 @@ pub enum FaultKind {
     Panic,
     /// A call overran the time budget. Its handler is off until a reload.
     Time,
-    /// A call overran the memory budget or the stack. Its handler is off until a reload.
+    /// A call overran the memory budget or the stack. Its handler is off until a reload. A fault with
+    /// no `handler` means that memory was full already: it says what holds it, and nothing is turned off.
     Memory,
     /// Steps went round with no time passing. The cycle's watches and timers are off until a reload.
     Cycle,

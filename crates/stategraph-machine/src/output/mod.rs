@@ -4,6 +4,7 @@ mod explain;
 mod fault;
 mod outbox;
 mod reload;
+mod tally;
 
 use std::fmt;
 

@@ -1,9 +1,8 @@
-use std::collections::hash_map::Entry;
 use std::vec::Drain;
 
-use rustc_hash::FxHashMap;
 use stategraph_graph::Name;
 
+use super::tally::Tally;
 use super::{Fault, FaultCount, FaultKind, Output};
 
 /// The outputs that the host has not taken yet.
@@ -15,7 +14,7 @@ pub struct Outbox {
     lost: u64,
     /// Every output again, for observers; `None` while there are none.
     copies: Option<Vec<Output>>,
-    faults: FxHashMap<(FaultKind, Option<String>, String, u32), FaultCount>,
+    faults: Tally,
 }
 
 impl Outbox {
@@ -66,32 +65,24 @@ impl Outbox {
 
     /// Outputs a fault, or counts it if it is a repeat.
     pub fn report(&mut self, fault: Fault) {
-        match self.faults.entry((fault.kind, fault.handler.clone(), fault.file.clone(), fault.line)) {
-            Entry::Occupied(mut seen) => seen.get_mut().count += 1,
-            Entry::Vacant(unseen) => {
-                unseen.insert(FaultCount { first: fault.clone(), count: 1 });
-                self.push(Output::Error(Box::new(fault)));
-            }
+        if self.faults.add(&fault) {
+            self.push(Output::Error(Box::new(fault)));
         }
     }
 
     /// The faults so far, by file and line.
     pub fn fault_counts(&self) -> Vec<FaultCount> {
-        let mut counts: Vec<_> = self.faults.values().cloned().collect();
-        counts.sort_by_cached_key(|seen| {
-            (seen.first.file.clone(), seen.first.line, seen.first.handler.clone())
-        });
-        counts
+        self.faults.counts()
     }
 
     /// Lets a graph's faults be output again.
     pub fn forget_faults(&mut self, graph: &Name) {
-        self.faults.retain(|_, seen| seen.first.graph.as_ref() != Some(graph));
+        self.faults.forget(|fault| fault.graph.as_ref() == Some(graph));
     }
 
     /// Lets the overruns be output again, once their handlers are back on.
     pub fn forget_overruns(&mut self) {
-        self.faults.retain(|_, seen| !matches!(seen.first.kind, FaultKind::Time | FaultKind::Memory));
+        self.faults.forget(|fault| matches!(fault.kind, FaultKind::Time | FaultKind::Memory));
     }
 
     /// Takes the waiting outputs, oldest first.

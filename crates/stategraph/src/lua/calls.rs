@@ -9,7 +9,7 @@ use stategraph_machine::{
     Batch, Call, Duration, FaultKind, GraphIx, Machine, Quantity, RosterEdit, Scripts, Slot, TaskInput, Wait,
 };
 
-use super::budget::{Resource, cursor};
+use super::budget::cursor;
 use super::failure::full_name;
 use super::methods::{duration, quantity};
 use super::{Engine, Failure, convert, raw};
@@ -27,9 +27,9 @@ impl Engine {
     fn play<T>(
         &mut self,
         machine: &mut Box<Machine>,
-        graph: GraphIx,
+        (graph, function): (GraphIx, Option<FunctionIx>),
         seats: Option<&Range<usize>>,
-        body: impl FnOnce(&Self, usize) -> mlua::Result<T>,
+        body: impl Fn(&Self, Range<usize>) -> mlua::Result<T>,
     ) -> Result<T, (Failure, usize)> {
         self.calls += 1;
         // For a host that sends and sends, and never ticks.
@@ -43,30 +43,28 @@ impl Engine {
         if self.is_timing {
             self.stage.lock().stopwatch.start(graph);
         }
-        let result = self.run_budgeted(machine, |engine| body(engine, end));
+        let start = seats.map_or(0, |seats| seats.start);
+        let result = match self.leak_search {
+            None => self.run_budgeted(machine, |engine| body(engine, start..end)),
+            Some(_) => self.run_searching(machine, (graph, function), start..end, body),
+        };
         if self.is_timing {
-            self.stage.lock().stopwatch.lap(machine, seats.map_or(0, |seats| seats.start));
+            self.stage.lock().stopwatch.lap(machine, start);
         }
         let (failure, reached) = match (result, replayed) {
             (Ok(value), None) => return Ok(value),
             // With more time, a replay can reach an error that the recorded call was stopped before.
-            (Err(failure), Some(overrun)) if failure.kind != overrun.kind => (self.replay(overrun), end),
-            (Ok(_), Some(overrun)) => (self.replay(overrun), end),
+            (Err(failure), Some(overrun)) if failure.kind != overrun.kind || failure.is_blameless => {
+                (self.overrun_as_recorded(overrun.kind), end)
+            }
+            (Ok(_), Some(overrun)) => (self.overrun_as_recorded(overrun.kind), end),
             (Err(failure), _) => (failure, self.tables.cursor.raw_get(cursor::SEAT).unwrap_or(0)),
         };
         let seat = seats.map_or(0, |seats| reached.saturating_sub(1).clamp(seats.start, seats.end - 1));
-        if is_overrun(failure.kind) {
+        if failure.is_overrun() {
             self.overruns.push(Overrun { call: self.calls, seat, kind: failure.kind });
         }
         Err((failure, seat))
-    }
-
-    #[cold]
-    fn replay(&mut self, overrun: Overrun) -> Failure {
-        self.explain(
-            None,
-            Some(if overrun.kind == FaultKind::Time { Resource::Time } else { Resource::Memory }),
-        )
     }
 
     /// A single call, whose failure is reported.
@@ -75,26 +73,28 @@ impl Engine {
         &mut self,
         machine: &mut Box<Machine>,
         call: Call<'_>,
-        body: impl FnOnce(&Self) -> mlua::Result<T>,
+        body: impl Fn(&Self) -> mlua::Result<T>,
     ) -> Option<T> {
         if self.is_off(call.graph, call.function) {
             return None;
         }
-        let result = self.play(machine, call.graph, None, |engine, _| body(engine));
+        let result = self.play(machine, (call.graph, Some(call.function)), None, |engine, _| body(engine));
         result.map_err(|(failure, _)| self.report(machine, call.graph, call.function, 0, failure)).ok()
     }
 
     #[inline]
     fn invoke<T: mlua::FromLuaMulti>(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<T> {
-        let [first, second] = call.names.map(|name| name.map(Name::as_str));
+        // Made before the memory limit is on, under which each would take a protected call.
+        let text = |name: Option<&Name>| name.map(|name| self.lua.create_string(name.as_str())).transpose();
+        let (first, second) = (text(call.names[0]), text(call.names[1]));
         self.play_one(machine, call, |engine| {
             engine.core.call.call((
                 call.graph.0 + 1,
                 call.function.0 + 1,
                 call.instance + 1,
                 slot(call.payload),
-                first,
-                second,
+                first.as_ref().map_err(Clone::clone)?.as_ref(),
+                second.as_ref().map_err(Clone::clone)?.as_ref(),
             ))
         })
     }
@@ -111,17 +111,18 @@ impl Engine {
         value.map_err(|failure| self.report(machine, call.graph, call.function, 0, failure)).ok()
     }
 
-    /// `body` is given the last seat to run, counted from 1.
+    /// `body` is given the seats to run.
     fn play_batch(
         &mut self,
         machine: &mut Box<Machine>,
         batch: &Batch,
         guard: Option<FunctionIx>,
-        body: impl FnOnce(&Self, usize) -> mlua::Result<()>,
+        body: impl Fn(&Self, Range<usize>) -> mlua::Result<()>,
     ) -> Result<(), usize> {
-        self.play(machine, batch.graph, Some(&batch.seats), body).map_err(|(failure, seat)| {
+        self.play(machine, (batch.graph, guard), Some(&batch.seats), body).map_err(|(failure, seat)| {
             let handler = machine.running_at(seat).and_then(|(_, handler)| handler);
-            if let Some(function) = handler.or(guard.filter(|_| is_overrun(failure.kind))) {
+            if let Some(function) = handler.or(guard.filter(|_| failure.is_overrun() || failure.is_blameless))
+            {
                 self.report(machine, batch.graph, function, seat, failure);
             }
             seat
@@ -139,7 +140,7 @@ impl Engine {
     ) {
         let code = &machine.graph(graph)[function];
         failure.place = failure.place.or_else(|| self.definition(graph, function));
-        if is_overrun(failure.kind) {
+        if failure.is_overrun() {
             self.turned_off[graph.0 as usize].push(function.0);
             run_own(&self.lua, &self.core.turn_off, (graph.0 + 1, function.0 + 1));
             failure.cause = format!("`{}` {}; it is off until a reload", full_name(code), failure.cause);
@@ -160,10 +161,6 @@ impl Engine {
         });
         Some(Wait { event, limit })
     }
-}
-
-fn is_overrun(kind: FaultKind) -> bool {
-    matches!(kind, FaultKind::Time | FaultKind::Memory)
 }
 
 /// Calls the runtime's own Lua. No script code runs and no budget applies, so it fails only if the
@@ -228,20 +225,20 @@ impl Scripts for Engine {
     }
 
     fn update_all(&mut self, machine: &mut Box<Machine>, batch: Batch, dt: f64) -> Result<(), usize> {
-        self.play_batch(machine, &batch, None, |engine, last| {
+        self.play_batch(machine, &batch, None, |engine, seats| {
             let run = if engine.is_timing { &engine.core.update_all_timed } else { &engine.core.update_all };
-            run.call((batch.roster, batch.seats.start + 1, last, dt))
+            run.call((batch.roster, seats.start + 1, seats.end, dt))
         })
     }
 
     fn test_all(&mut self, machine: &mut Box<Machine>, batch: Batch, guard: FunctionIx) -> Result<(), usize> {
-        self.play_batch(machine, &batch, Some(guard), |engine, last| {
+        self.play_batch(machine, &batch, Some(guard), |engine, seats| {
             engine.core.test_all.call((
                 batch.graph.0 + 1,
                 guard.0 + 1,
                 batch.roster,
-                batch.seats.start + 1,
-                last,
+                seats.start + 1,
+                seats.end,
             ))
         })
     }

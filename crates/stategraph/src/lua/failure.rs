@@ -23,11 +23,13 @@ pub(crate) struct Failure {
     /// The script and line to blame, if Lua names one.
     pub place: Option<(String, u32)>,
     pub traceback: String,
+    /// Whether the call only happened to need memory when others had filled it.
+    pub is_blameless: bool,
 }
 
 impl Failure {
     pub fn new(kind: FaultKind, cause: impl Into<String>) -> Self {
-        Self { kind, cause: cause.into(), place: None, traceback: String::new() }
+        Self { kind, cause: cause.into(), place: None, traceback: String::new(), is_blameless: false }
     }
 
     pub fn from_panic(panic: &(dyn Any + Send)) -> Self {
@@ -68,11 +70,20 @@ impl Failure {
             cause: cause.trim().chars().take(MAX_CAUSE_CHARS).collect(),
             place: place.or_else(in_frames),
             traceback: frames.iter().map(|frame| tidy_frame(frame, files)).collect::<Vec<_>>().join("\n"),
+            is_blameless: false,
         }
+    }
+
+    /// Whether the code that failed is to be turned off.
+    pub fn is_overrun(&self) -> bool {
+        matches!(self.kind, FaultKind::Time | FaultKind::Memory) && !self.is_blameless
     }
 
     /// As a fault of this handler or expression. With no place in a script, it points into the graph.
     pub fn into_fault(self, code: &Function) -> Fault {
+        if self.is_blameless {
+            return Fault::new(self.kind, "", 0, &self.cause);
+        }
         let in_graph = || (code.spans[0].source().path().to_owned(), code.spans[0].line());
         let (file, line) = self.place.unwrap_or_else(in_graph);
         let mut fault = Fault::new(self.kind, &file, line, &self.cause);

@@ -9,6 +9,7 @@ mod calls;
 mod collector;
 pub(crate) mod convert;
 mod failure;
+mod leaks;
 mod methods;
 mod natives;
 mod places;
@@ -23,7 +24,7 @@ mod vars;
 use std::sync::Arc;
 use std::time::Duration;
 
-use budget::{MemoryLimit, TimeLimit};
+use budget::{Allowance, MemoryLimit, TimeLimit};
 pub(crate) use collector::Collector;
 pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
 use mlua::{Function, Lua, Table};
@@ -52,8 +53,10 @@ pub(crate) struct Engine {
     turned_off: Vec<Vec<u32>>,
     pub time_budget: Option<Duration>,
     pub memory_budget: Option<usize>,
-    /// Lent on top of the budget while a runaway's leavings fill it, so that others can play on.
-    spare_memory: usize,
+    allowance: Allowance,
+    leak_search: Option<leaks::Search>,
+    /// How often code that the loader ran has overrun the time budget.
+    pub loads_out_of_time: u64,
     /// `None` while Lua collects by itself.
     pub collector: Option<Collector>,
     calls: u64,
@@ -116,6 +119,8 @@ struct Core {
     expression_scope: Function,
     inline_scope: Function,
     field: Function,
+    find_holder: Function,
+    measure_holder: Function,
     instance_meta: Table,
     /// The names of the standard globals.
     standard: Table,

@@ -8,7 +8,7 @@ use stategraph_machine::Random;
 
 use super::budget::{Monitor, Resource};
 use super::failure::flatten;
-use super::{Stage, Tables, methods, program, raising};
+use super::{Stage, Tables, leaks, methods, program, raising};
 use crate::platform;
 use crate::project::module_path;
 
@@ -86,6 +86,7 @@ pub(super) fn create(
 
 fn register_failures(lua: &Lua, native: &Table, cursor: &Table, monitor: &Arc<Monitor>) -> mlua::Result<()> {
     raising::register(lua, native)?;
+    leaks::register(lua, native)?;
 
     let (own_cursor, own) = (cursor.clone(), monitor.clone());
     let follow = move |lua: &Lua, coroutine: Option<Thread>| {

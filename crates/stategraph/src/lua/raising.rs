@@ -120,6 +120,11 @@ pub(super) fn spell_out(message: &str, cursor: &Table) -> Option<String> {
     if meta.is_some_and(|meta| !meta.raw_get::<Value>("__tostring").is_ok_and(|it| it.is_nil())) {
         return None;
     }
-    let rest = message.strip_prefix(&raised.to_string().ok()?)?;
+    let digits = message.split_once(": ")?.1.trim_start_matches("0x");
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+    let address = usize::from_str_radix(&digits[..digits.len() - rest.len()], 16).ok()?;
+    if address != raised.to_pointer().addr() {
+        return None;
+    }
     Some(format!("{}{}{rest}", cursor.raw_get::<String>(RAISED_AT).ok()?, convert::for_display(&raised)))
 }

@@ -85,10 +85,11 @@ impl<'s> Stack<'s> {
     unsafe fn lend<T>(state: *mut lua_State, body: impl FnOnce(&Stack<'_>) -> Option<T>) -> Option<T> {
         // SAFETY: the caller's promise.
         unsafe {
-            if ffi::lua_checkstack(state, MAX_OPEN + SCRATCH) == 0 {
+            let (base, needed) = (ffi::lua_gettop(state), MAX_OPEN + SCRATCH);
+            // Lua gives every frame `LUA_MINSTACK` places without being asked.
+            if base + needed > ffi::LUA_MINSTACK && ffi::lua_checkstack(state, needed) == 0 {
                 return None;
             }
-            let base = ffi::lua_gettop(state);
             let result = body(&Stack { state, base, open: Cell::new(0), brand: PhantomData });
             ffi::lua_settop(state, base);
             result
@@ -172,13 +173,14 @@ impl<'s> Stack<'s> {
         Some(())
     }
 
-    /// A field, if it is nil, a bool or a number.
+    /// A field, if it is nil, a bool or a number. It stays on the stack, and counts as an open table.
     #[inline]
     pub fn scalar(&self, table: TableAt<'s>, name: &str) -> Option<Value> {
-        // SAFETY: it is a table, what is pushed is popped, and Lua copies the name.
+        self.open.set(Some(self.open.get() + 1).filter(|&open| open <= MAX_OPEN)?);
+        // SAFETY: it is a table, there is room for one more, and Lua copies the name.
         unsafe {
             ffi::lua_pushlstring(self.state, name.as_ptr().cast(), name.len());
-            let value = match ffi::lua_rawget(self.state, table.0) {
+            match ffi::lua_rawget(self.state, table.0) {
                 ffi::LUA_TNIL => Some(Value::Nil),
                 ffi::LUA_TBOOLEAN => Some(Value::Bool(ffi::lua_toboolean(self.state, -1) != 0)),
                 #[cfg(feature = "lua54")]
@@ -193,9 +195,7 @@ impl<'s> Stack<'s> {
                     Some(if is_whole { Value::Int(number as i64) } else { Value::Float(number) })
                 }
                 _ => None,
-            };
-            ffi::lua_pop(self.state, 1);
-            value
+            }
         }
     }
 

@@ -7,10 +7,11 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use stategraph_machine::{Machine, Outbox, Settings};
 
-use super::budget::{MemoryLimit, TimeLimit};
+use super::budget::{Allowance, MemoryLimit, TimeLimit};
 use super::failure::OWN_CHUNK;
 use super::{Anchored, Anchors, Core, Engine, Stage, Stopwatch, Tables, natives};
 use crate::names::Names;
+use crate::platform::CLocale;
 use crate::project::Files;
 use crate::{Builder, Error};
 
@@ -22,10 +23,13 @@ const CORE: &[(&str, &str)] = &[
     ("inquiries", include_str!("core/inquiries.lua")),
     ("visits", include_str!("core/visits.lua")),
     ("programs", include_str!("core/programs.lua")),
+    ("leaks", include_str!("core/leaks.lua")),
 ];
 
 impl Engine {
     pub fn new(builder: &Builder, settings: Settings, files: Arc<Files>) -> Result<Self, Error> {
+        // Luau reads the numbers in our own Lua by the locale.
+        let _locale = CLocale::enter();
         let lua =
             builder.lua.clone().map_or_else(|| Lua::new_with(harmless_libraries(), LuaOptions::new()), Ok)?;
         set_jit(&lua, builder.jit)?;
@@ -82,7 +86,9 @@ impl Engine {
             turned_off: Vec::new(),
             time_budget: builder.time_budget,
             memory_budget: builder.memory_budget,
-            spare_memory: 0,
+            allowance: Allowance::new(builder.memory_budget),
+            leak_search: None,
+            loads_out_of_time: 0,
             collector: None,
             calls: 0,
             overruns: Vec::new(),
@@ -115,6 +121,8 @@ impl Core {
             expression_scope: function("expression_scope")?,
             inline_scope: function("inline_scope")?,
             field: function("field")?,
+            find_holder: function("find_holder")?,
+            measure_holder: function("measure_holder")?,
             instance_meta: core.raw_get("instance_meta")?,
             standard: core.raw_get("standard")?,
         })

@@ -24,7 +24,12 @@ pub(crate) struct Entry {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that the latest attempt read or looked for.
     pub paths: BTreeSet<String>,
+    /// How many attempts in a row have run out of time.
+    slow_attempts: u8,
 }
+
+/// A first load may be slow by chance, so one that runs out of time is tried this often before it stays failed.
+const MAX_SLOW_ATTEMPTS: u8 = 3;
 
 pub(crate) struct Version {
     pub ix: GraphIx,
@@ -149,7 +154,9 @@ impl Runtime {
 
     /// The playing version, which is loaded if this is the first time of asking.
     pub(super) fn version_of(&mut self, name: &Name) -> Result<&Version, Error> {
-        if !self.graphs.contains_key(name) {
+        let is_due =
+            |entry: &Entry| entry.version.is_none() && (1..MAX_SLOW_ATTEMPTS).contains(&entry.slow_attempts);
+        if self.graphs.get(name).is_none_or(is_due) {
             if !self.project.files().contains_key(&graph_path(name)) {
                 return Err(Error::UnknownGraph { name: name.clone(), help: self.help_for_graph(name) });
             }
@@ -190,8 +197,11 @@ impl Runtime {
 
     /// Loads a new version, and notes what was found.
     fn attempt_alone(&mut self, name: &Name) -> Option<Version> {
+        let out_of_time = self.engine.loads_out_of_time;
         let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(name);
         let entry = self.graphs.entry(name.clone()).or_default();
+        let was_slow = self.engine.loads_out_of_time > out_of_time;
+        entry.slow_attempts = if was_slow { entry.slow_attempts.saturating_add(1) } else { 0 };
         (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
         entry.paths.iter().for_each(|path| self.readers.add(path, name));
         if let Some(error) = entry.diagnostics.iter().find(|it| it.is_error()) {

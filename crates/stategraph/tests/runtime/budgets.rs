@@ -140,6 +140,19 @@ fn a_script_whose_stack_grows_and_shrinks_is_stopped_safely() {
 }
 
 #[test]
+fn a_load_that_ran_out_of_time_is_tried_again_but_not_for_ever() {
+    for (slow_tries, loads, tries) in [(1, true, 2), (99, false, 3)] {
+        let body =
+            format!("shared.tries = (shared.tries or 0) + 1 while shared.tries <= {slow_tries} do end");
+        let builder = project(r#"(script: "s", states: {"a": ()})"#, &body);
+        let mut runtime = builder.time_budget(Some(Duration::from_millis(30))).build().unwrap();
+        let results: Vec<_> = (0..5).map(|_| runtime.spawn("g").is_ok()).collect();
+        assert_eq!(results, [false, loads, loads, loads, loads]);
+        assert_eq!(runtime.lua().load("return shared.tries").eval::<u32>().unwrap(), tries);
+    }
+}
+
+#[test]
 fn an_overrun_says_where_and_a_reload_turns_the_handler_on_again() {
     let code = "self.calls = (self.calls or 0) + 1\nwhile self.calls == 1 do end";
     let (mut runtime, id) = start(runaway(code).time_budget(Some(Duration::from_millis(30))));

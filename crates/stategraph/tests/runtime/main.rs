@@ -4,10 +4,14 @@ mod authoring;
 mod budgets;
 mod check;
 mod crowded;
+mod failures;
 mod hosting;
 mod inputs;
+mod leaks;
 mod libraries;
 mod limits;
+#[cfg(unix)]
+mod locale;
 mod observers;
 mod save_bytes;
 mod save_files;

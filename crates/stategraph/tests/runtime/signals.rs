@@ -12,7 +12,7 @@ use std::time::Duration;
 use stategraph::FaultKind;
 
 use crate::budgets::{assert_stopped, fault_kinds, runaway};
-use crate::support::start;
+use crate::support::{alone, start};
 
 const SHORT: Option<Duration> = Some(Duration::from_millis(30));
 
@@ -20,18 +20,6 @@ static SIGNALS: AtomicU32 = AtomicU32::new(0);
 
 extern "C" fn count(_: libc::c_int) {
     SIGNALS.fetch_add(1, SeqCst);
-}
-
-/// Runs the calling test in a process of its own, since handlers belong to a whole process.
-fn alone(test: impl FnOnce()) {
-    const MARK: &str = "STATEGRAPH_TEST_ALONE";
-    if std::env::var_os(MARK).is_some() {
-        return test();
-    }
-    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
-    let output = command.args(["--exact", std::thread::current().name().unwrap()]).env(MARK, "1").output();
-    let report = String::from_utf8(output.unwrap().stdout).unwrap();
-    assert!(report.contains("ok. 1 passed"), "{report}");
 }
 
 fn set_handler(handler: libc::sighandler_t) {

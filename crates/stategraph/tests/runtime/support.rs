@@ -67,4 +67,18 @@ pub fn vars(runtime: &Runtime, id: InstanceId) -> String {
     runtime.instance(id).unwrap().vars().to_string()
 }
 
+/// Runs the calling test in a process of its own, for what belongs to a whole process.
+#[cfg(unix)]
+pub fn alone(test: impl FnOnce()) {
+    const MARK: &str = "STATEGRAPH_TEST_ALONE";
+    if std::env::var_os(MARK).is_some() {
+        return test();
+    }
+    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+    command.args(["--exact", "--nocapture", std::thread::current().name().unwrap()]).env(MARK, "1");
+    let output = command.stderr(std::process::Stdio::inherit()).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("ok. 1 passed"), "{report}");
+}
+
 pub const NOTHING: [&str; 0] = [];

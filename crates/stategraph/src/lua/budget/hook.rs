@@ -96,11 +96,15 @@ unsafe fn set(state: *mut lua_State, instructions: Option<c_int>) {
     // SAFETY: the caller's promise.
     unsafe {
         match instructions {
-            None => _ = ffi::lua_sethook(state, None, 0, 0),
+            None => {
+                ffi::lua_sethook(state, None, 0, 0);
+            }
             // Setting it again would restart its count, and a loop that kept doing so would never reach it.
             Some(STANDING)
                 if ffi::lua_gethookmask(state) != 0 && ffi::lua_gethookcount(state) == STANDING => {}
-            Some(count) => _ = ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, count),
+            Some(count) => {
+                ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, count);
+            }
         }
     }
 }

@@ -9,6 +9,7 @@
 
 #[cfg(not(feature = "luau"))]
 mod allocator;
+mod allowance;
 pub(super) mod cursor;
 mod hook;
 mod memory;
@@ -20,6 +21,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::time::Duration;
 
+pub(super) use allowance::{Allowance, Verdict};
 use cursor::Progress;
 use hook::Hook;
 pub(super) use memory::MemoryLimit;

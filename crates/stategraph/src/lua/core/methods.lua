@@ -5,7 +5,7 @@
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local error, next, tostring, type = error, next, tostring, type
+local error, next, type = error, next, type
 local getmetatable, setmetatable = getmetatable, setmetatable
 local create, running, status, yield = coroutine.create, coroutine.running, coroutine.status, coroutine.yield
 local cursor, index_of, programs, selfs, values = core.cursor, core.index_of, core.programs, core.selfs, core.values

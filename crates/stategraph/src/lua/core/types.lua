@@ -29,6 +29,7 @@
 ---@field seed_random fun(seed: number)
 ---@field spell_out fun(message: string): string with a raised table's contents for its address
 ---@field traceback fun(problem: string): string
+---@field upvalue fun(func: function, number: integer): string?, any
 
 ---@class stategraph.Program
 ---@field [integer] function the graph's handlers and expressions
