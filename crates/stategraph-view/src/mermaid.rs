@@ -50,12 +50,12 @@ fn quote(texts: impl IntoIterator<Item = String>) -> String {
 
 /// Writes by its number each character that Mermaid would act on, even between quotes.
 fn escape(line: &str) -> String {
+    // Mermaid marks escapes with these pairs, and decodes them last, so an invisible joiner parts them.
+    let line = line.replace("ﬂ°", "ﬂ\u{2060}°").replace("¶ß", "¶\u{2060}ß");
     let letters = line.char_indices().map(|(at, letter)| {
         let is_special = match letter {
             // A line with `direction LR` anywhere in it is taken for that statement.
-            ' ' => line[..at].ends_with("direction"),
-            // Mermaid's own marks for an escaped character start with these.
-            'ﬂ' | '¶' => true,
+            ' ' | '\u{feff}' => line[..at].ends_with("direction"),
             ',' | '/' | '(' | ')' | '=' => false,
             // Labels are read as Markdown and HTML, and directives and comments start with `%%`.
             _ => letter.is_ascii_punctuation(),

@@ -88,11 +88,12 @@ fn names_stay_text() {
 #[test]
 fn mermaid_finds_no_statement_or_mark_of_its_own_in_a_text() {
     let graph = r#"(states: {
-        "direction LR": (states: { "redirection\tTB": (rules: [(on: "direction  RL", go: "¶ß ﬂ°")]) }),
+        "direction LR": (states: { "redirection\tTB": (rules: [(on: "direction\u{feff}RL", go: "¶ß ﬂ°")]) }),
         "¶ß ﬂ°": (),
     })"#;
     let drawing = stategraph_view::mermaid(&describe(graph, ""));
-    for label in ["direction#32;LR", "redirection#32;TB", "direction#32;RL", "#182;ß #64258;°"] {
+    for label in ["direction#32;LR", "redirection#32;TB", "direction#65279;RL", "¶\u{2060}ß ﬂ\u{2060}°"]
+    {
         assert!(drawing.contains(&format!("\"{label}\"")), "no {label} in {drawing}");
     }
 }
