@@ -69,15 +69,22 @@ impl Worker {
             // Closing the old watches takes a while, so it comes after the scan.
             let fresh = if self.poll { None } else { watch(&self.folder, &self.notices) };
             let _outdated = std::mem::replace(&mut self.watches, fresh);
-            // A poll can land in the middle of a save, so it believes only what it sees twice.
+            // A scan that overlaps a save may mix old files with new ones. So a poll believes only what it
+            // sees twice, and any other scan only if no event came meanwhile.
             let mut seen: Option<Files> = None;
             let start = Instant::now();
             while !self.folder.rescan(|scan| {
-                let is_steady = was_told
-                    || seen
-                        .replace(scan.files.clone())
-                        .is_some_and(|it| it.differences(scan.files).is_empty());
-                let accept = (is_steady && !is_half_saved(&scan)) || start.elapsed() >= GRACE;
+                let earlier = seen.replace(scan.files.clone());
+                let is_steady = if was_told {
+                    !self.has_notice()
+                } else {
+                    earlier.as_ref().is_some_and(|it| it.differences(scan.files).is_empty())
+                };
+                let accept = if is_steady {
+                    !is_half_saved(&scan) || start.elapsed() >= GRACE
+                } else {
+                    earlier.is_some() && start.elapsed() >= LONGEST_BURST
+                };
                 scan.changed
                     .iter()
                     .filter(|_| accept)
@@ -90,6 +97,11 @@ impl Worker {
                 self.watches = if self.poll { None } else { watch(&self.folder, &self.notices) };
             }
         }
+    }
+
+    /// Whether a notice has come. It is put back for `wait`.
+    fn has_notice(&self) -> bool {
+        self.inbox.try_recv().is_ok_and(|notice| self.notices.send(notice).is_ok())
     }
 
     /// Whether an event came in time; `None` to stop.
