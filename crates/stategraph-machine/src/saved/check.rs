@@ -169,8 +169,9 @@ fn are_sound_extras(extras: &Extras, instance: &Instance, outline: &Outline, clo
         is_scale(local.scale)
             && local.then.is_none_or(|(end, scale)| (0..=2 * MAX_TIME).contains(&end) && is_scale(scale))
             && (0..=clock.now.0).contains(&local.clock_base.0)
+            && (0..=clock.now.1).contains(&local.clock_base.1)
             && (0..SECOND).contains(&local.remainder)
-            && [local.clock_base.1, local.own_base.0, local.own_base.1].into_iter().all(is_time)
+            && [local.own_base.0, local.own_base.1].into_iter().all(is_time)
     };
     let visited =
         extras.tag_changes.iter().map(|change| change.0).chain(extras.waiting.iter().map(|it| it.0));

@@ -229,6 +229,19 @@ fn report_on(runtime: &mut Runtime) -> Vec<String> {
         .collect()
 }
 
+/// Its count of ticks would run backwards, and then the next save could not be restored.
+#[test]
+fn an_instance_whose_time_scale_changed_in_a_future_tick_is_damage() {
+    const TICK_OF_THE_CHANGE: usize = 519;
+    let (mut runtime, save) = sample("v1");
+    let mut bytes = save.as_bytes().to_vec();
+    bytes[TICK_OF_THE_CHANGE] += 2;
+    let checksum = crc32fast::hash(&bytes[24..]);
+    bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+    let error = runtime.restore(&Save::from_bytes(&bytes).unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "the save is damaged: an instance cannot be right");
+}
+
 /// Draws out every part of the version 1 save.
 fn play_on(runtime: &mut Runtime) -> Vec<String> {
     let mut seen = Vec::new();
