@@ -15,6 +15,9 @@ pub(crate) type Converted = Result<Value, ValueError>;
 /// When the component or the entity goes, the instance runs its `exit` handlers and is dropped.
 /// Inserting the component again, even an equal one, does that too and starts a new instance.
 ///
+/// The plugin itself spawns an entity with this component for each child that a script spawns, and
+/// despawns it when the child is gone.
+///
 /// ```
 /// let boss = bevy_stategraph::StateGraph::new("enemies/boss").var("hp", 500).var("home", [4.0, 2.0]);
 /// ```

@@ -60,48 +60,65 @@ pub(crate) struct Stage<'w, 's> {
 impl Stage<'_, '_> {
     fn play(&mut self, phase: impl FnOnce(&mut Runtime) -> Result<(), Error>) {
         let mut news = News::default();
+        let was_restored = self.look_for_restore();
         self.take_input(&mut news);
         phase(&mut self.runtime).unwrap_or_else(|cause| error!("the graphs skip a phase: {cause}"));
         // An observer of the runtime may restore a save as the tick begins.
-        self.look_for_restore();
+        if self.look_for_restore() || was_restored {
+            self.graphs.links.add_all_children(&self.runtime, &mut self.commands);
+        }
         self.collect_outputs(&mut news);
         self.copy_states();
         if !news.is_empty() {
             self.commands.queue(|world: &mut World| news.publish(world));
         }
+        for entity in self.graphs.links.bereft.drain(..) {
+            if let Ok(mut entity) = self.commands.get_entity(entity) {
+                entity.try_despawn();
+            }
+        }
     }
 
     fn take_input(&mut self, news: &mut News) {
-        self.look_for_restore();
         let (StateGraphs { requests, links, library }, runtime) = (&mut *self.graphs, &mut *self.runtime);
         links.carry_out(requests, library, runtime, news);
         links.can_start |= library.load_wanted(&self.server, runtime, news);
         links.start_waiting(library, runtime, news);
     }
 
-    fn look_for_restore(&mut self) {
+    /// Says whether there has been one since the last look.
+    fn look_for_restore(&mut self) -> bool {
         let count = self.runtime.restore_count();
-        if std::mem::replace(&mut self.restores_seen.0, count) != count {
+        let was_restored = std::mem::replace(&mut self.restores_seen.0, count) != count;
+        if was_restored {
             self.graphs.links.drop_broken_links(&self.runtime);
         }
+        was_restored
     }
 
     fn collect_outputs(&mut self, news: &mut News) {
         let StateGraphs { links, library, .. } = &mut *self.graphs;
         let outputs = self.runtime.outputs();
         news.outputs.reserve(outputs.len());
+        let mut has_lost_some = false;
         for output in outputs {
             match output {
                 Output::Reload(reload) => {
                     library.note_reload(*reload, news);
                     continue;
                 }
-                Output::Stop { id, .. } => links.note_stop(id),
+                Output::Spawn { id, ref graph, .. } => links.add_child(id, graph, &mut self.commands),
+                Output::Stop { id, .. } | Output::Despawn { id, .. } => links.note_stop(id),
                 // It may be a `require` of a file that nothing had named.
                 Output::Error(_) => library.look_again(),
+                Output::Lost { .. } => has_lost_some = true,
                 _ => {}
             }
             news.output(output.id().and_then(|id| links.entity(id)), output);
+        }
+        if has_lost_some {
+            links.drop_broken_links(&self.runtime);
+            links.add_all_children(&self.runtime, &mut self.commands);
         }
         links.forget_despawned(&self.runtime);
     }
@@ -125,5 +142,6 @@ impl Stage<'_, '_> {
         while let Some(entity) = links.relinked.pop() {
             show(entity, links.id_of(entity).and_then(|id| self.runtime.instance(id).ok()));
         }
+        links.fit_out_newborn(&self.runtime, &mut self.commands);
     }
 }

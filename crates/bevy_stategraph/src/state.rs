@@ -45,6 +45,11 @@ impl GraphState {
         &self.active
     }
 
+    pub(crate) fn of(instance: Instance<'_>) -> Self {
+        let (active, leaves) = (instance.active().cloned().collect(), instance.leaves().cloned().collect());
+        Self { id: Some(instance.id()), active, leaves }
+    }
+
     /// Compares before it writes, and keeps its buffers, since this runs for every move of every entity.
     pub(crate) fn follow(mut this: Mut<'_, Self>, instance: Instance<'_>) {
         let id = Some(instance.id());

@@ -72,6 +72,16 @@ impl Game {
         Self::in_folder(folder, Assets::Shipped, &[], |_| {})
     }
 
+    /// Starts again on what has been processed so far. Bevy can deadlock if it processes a file just as
+    /// it reloads it, which it does shortly after a file's first processing.
+    pub fn restart(self) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["assets", "processed"] {
+            fs::rename(self.folder.path().join(name), folder.path().join(name)).unwrap();
+        }
+        Self::in_folder(folder, self.assets, &[], |_| {})
+    }
+
     fn in_folder(
         folder: TempDir,
         assets: Assets,
@@ -137,8 +147,12 @@ impl Game {
 
     pub fn spawn(&mut self, graph: StateGraph) -> Entity {
         let entity = self.world().spawn(graph).id();
-        self.labels.insert(entity, char::from(b'a' + self.labels.len() as u8));
+        self.add_label(entity);
         entity
+    }
+
+    fn add_label(&mut self, entity: Entity) {
+        self.labels.insert(entity, char::from(b'a' + self.labels.len() as u8));
     }
 
     pub fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
@@ -220,6 +234,9 @@ impl Game {
             self.trace.push(format!("{} failed: {error}", self.label(entity)));
         }
         for GraphOutput { entity, output, .. } in self.drain() {
+            if matches!(output, Output::Spawn { .. }) {
+                self.add_label(entity);
+            }
             self.trace.push(format!("{} {}", self.label(entity), line(&output)));
         }
         for RuntimeOutput { output, .. } in self.drain() {
@@ -241,7 +258,9 @@ fn line(output: &Output) -> String {
         Output::Enter { state, .. } => format!("enter {state}"),
         Output::Exit { state, .. } => format!("exit {state}"),
         Output::Stop { .. } => "stop".to_owned(),
-        Output::Emit { name, data: Value::Nil, .. } => format!("emit {name}"),
+        Output::Spawn { graph, .. } => format!("spawn {graph}"),
+        Output::Despawn { .. } => "despawn".to_owned(),
+        Output::Emit { name, data: Value::Nil | Value::Map(_), .. } => format!("emit {name}"),
         Output::Emit { name, data, .. } => format!("emit {name} {}", data.as_f64().unwrap()),
         Output::Refused { refusal, .. } => format!("refused: {refusal}"),
         Output::Log { message, .. } => format!("log {message}"),

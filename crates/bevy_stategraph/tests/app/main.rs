@@ -1,5 +1,6 @@
 //! The plugin in a real headless `App`.
 
+mod children;
 mod entities;
 mod game;
 mod loading;

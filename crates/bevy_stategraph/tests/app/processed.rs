@@ -16,6 +16,10 @@ fn graphs_load_and_reload_through_the_processor_and_ship_without_it() {
     let mut game = Game::with(Assets::Processed, &[BIRD, SONG], |_| {});
     game.spawn(StateGraph::new("bird"));
     game.expect_soon(&["load bird ok", "a emit song 1", "a enter perch"]);
+
+    let mut game = game.restart();
+    game.spawn(StateGraph::new("bird"));
+    game.expect_soon(&["load bird ok", "a emit song 1", "a enter perch"]);
     game.save(SONG.0, &SONG.1.replace('1', "2"));
     game.expect_soon(&["load bird ok"]);
 

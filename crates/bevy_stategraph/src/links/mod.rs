@@ -1,5 +1,7 @@
 //! Gives every entity that has a [`StateGraph`] an instance of its own, and no instance to two entities.
 
+mod children;
+
 use std::collections::VecDeque;
 
 use bevy_ecs::entity::EntityHashMap;
@@ -24,6 +26,10 @@ pub(crate) struct Links {
     leaving: Vec<InstanceId>,
     /// Entities whose components may show an instance that they do not have, or none though they have one.
     pub relinked: Vec<Entity>,
+    /// Children's entities that have no components yet.
+    newborn: Vec<Entity>,
+    /// Entities that have outlived the child that they stood for.
+    pub bereft: Vec<Entity>,
     /// Some entity that waits may be able to start.
     pub can_start: bool,
     arrivals: u64,
@@ -34,6 +40,8 @@ struct Link {
     /// Entities start in this order, so that ids and random streams repeat from run to run.
     arrival: u64,
     status: Status,
+    /// A script spawned its instance, so the entity goes when that does.
+    is_child: bool,
 }
 
 enum Status {
@@ -42,8 +50,8 @@ enum Status {
         has_overflowed: bool,
     },
     Running(InstanceId),
-    /// Its vars or args were refused, which no reload mends.
-    Refused,
+    /// It will never start: its vars or args were refused, which no reload mends, or it is bereft.
+    Over,
 }
 
 impl Status {
@@ -81,17 +89,17 @@ impl Links {
         let mut promised: FxHashSet<InstanceId> = requests.iter().filter_map(adoption).collect();
         for (entity, request) in requests.drain(..) {
             match request {
+                // A child's entity is linked before it gets its component.
+                Request::Start(_) if self.by_entity.contains_key(&entity) => {}
                 Request::Start(graph) => {
                     let is_loaded = library.want(graph.graph());
                     let adopted = graph.adopted.map(|id| (id, graph.graph().clone()));
-                    self.arrivals += 1;
-                    self.by_entity
-                        .insert(entity, Link { graph, arrival: self.arrivals, status: Status::WAITING });
+                    self.add(entity, graph);
                     self.relinked.push(entity);
                     match adopted {
                         Some((id, graph)) if is_of(runtime, id, &graph) => {
                             promised.remove(&id);
-                            self.adopt(entity, id);
+                            self.adopt(entity, id, is_child(runtime, id));
                         }
                         Some((id, graph)) => {
                             let cause = format!("there is no instance {id} of `{graph}` to adopt");
@@ -123,9 +131,13 @@ impl Links {
         due.into_iter().for_each(|(_, entity)| self.start(entity, runtime, news));
     }
 
-    /// After a restore, an entity keeps its id only if that is still an instance of its graph.
+    /// After a restore, an entity keeps its id only if that is still an instance of its graph, and a
+    /// child's only if it was before.
     pub fn drop_broken_links(&mut self, runtime: &Runtime) {
-        let is_broken = |link: &&Link| link.id().is_some_and(|id| !is_of(runtime, id, link.graph.graph()));
+        let fits = |link: &Link, id| {
+            is_of(runtime, id, link.graph.graph()) && is_child(runtime, id) == link.is_child
+        };
+        let is_broken = |link: &&Link| link.id().is_some_and(|id| !fits(link, id));
         for id in self.by_entity.values().filter(is_broken).filter_map(Link::id).collect::<Vec<_>>() {
             // An instance that is gone may have left outputs, which are still its entity's.
             if let Some(entity) = self.unlink(id).filter(|_| runtime.instance(id).is_err()) {
@@ -140,7 +152,7 @@ impl Links {
         self.leaving.push(id);
     }
 
-    /// For once the outputs are out. An entity that has outlived its instance waits for a new one.
+    /// For once the outputs are out.
     pub fn forget_despawned(&mut self, runtime: &Runtime) {
         while let Some(id) = self.leaving.pop() {
             if runtime.instance(id).is_err() {
@@ -149,19 +161,34 @@ impl Links {
         }
     }
 
-    fn adopt(&mut self, entity: Entity, id: InstanceId) {
-        self.unlink(id);
-        self.entities.insert(id, entity);
-        self.by_entity.entry(entity).and_modify(|link| link.status = Status::Running(id));
+    fn add(&mut self, entity: Entity, graph: StateGraph) {
+        self.arrivals += 1;
+        let link = Link { graph, arrival: self.arrivals, status: Status::WAITING, is_child: false };
+        self.by_entity.insert(entity, link);
     }
 
-    /// Parts an instance from its entity, which waits for a new one.
+    fn adopt(&mut self, entity: Entity, id: InstanceId, is_child: bool) {
+        self.unlink(id);
+        self.entities.insert(id, entity);
+        if let Some(link) = self.by_entity.get_mut(&entity) {
+            (link.status, link.is_child) = (Status::Running(id), is_child);
+        }
+    }
+
+    /// Parts an instance from its entity, which waits for a new one unless it stood for a child.
     fn unlink(&mut self, id: InstanceId) -> Option<Entity> {
         let entity = self.entities.remove(&id)?;
-        if let Some(link) = self.by_entity.get_mut(&entity).filter(|link| link.id() == Some(id)) {
-            link.status = Status::WAITING;
-            self.relinked.push(entity);
-            self.can_start = true;
+        match self.by_entity.get_mut(&entity).filter(|link| link.id() == Some(id)) {
+            Some(link) if link.is_child => {
+                link.status = Status::Over;
+                self.bereft.push(entity);
+            }
+            Some(link) => {
+                link.status = Status::WAITING;
+                self.relinked.push(entity);
+                self.can_start = true;
+            }
+            None => {}
         }
         Some(entity)
     }
@@ -177,7 +204,7 @@ impl Links {
                 kept.into_iter().for_each(|told| self.tell(entity, told, runtime, news));
             }
             Err(error) => {
-                link.status = Status::Refused;
+                link.status = Status::Over;
                 news.error(entity, error);
             }
         }
@@ -204,7 +231,7 @@ impl Links {
                 }
                 kept.push_back(told);
             }
-            (Status::Refused, _) => {}
+            (Status::Over, _) => {}
         }
     }
 
@@ -220,4 +247,8 @@ impl Links {
 
 fn is_of(runtime: &Runtime, id: InstanceId, graph: &Name) -> bool {
     runtime.instance(id).is_ok_and(|instance| instance.graph() == graph)
+}
+
+fn is_child(runtime: &Runtime, id: InstanceId) -> bool {
+    runtime.instance(id).is_ok_and(|instance| instance.parent().is_some())
 }

@@ -1,0 +1,39 @@
+//! Entities for the instances that scripts spawn.
+
+use bevy_ecs::prelude::*;
+use stategraph::{InstanceId, Name, Runtime};
+
+use super::Links;
+use crate::{GraphState, GraphTags, StateGraph};
+
+impl Links {
+    /// Gives the child an entity, unless it has one. It may be gone by now, and still have outputs to tell.
+    pub fn add_child(&mut self, id: InstanceId, graph: &Name, commands: &mut Commands) {
+        if self.entities.contains_key(&id) {
+            return;
+        }
+        let entity = commands.spawn_empty().id();
+        self.newborn.push(entity);
+        self.add(entity, StateGraph::new(graph));
+        self.adopt(entity, id, true);
+        // A restore may have taken it away with no output.
+        self.leaving.push(id);
+    }
+
+    /// For children that came with no output, as in a restore.
+    pub fn add_all_children(&mut self, runtime: &Runtime, commands: &mut Commands) {
+        for child in runtime.instances().filter(|instance| instance.parent().is_some()) {
+            self.add_child(child.id(), child.graph(), commands);
+        }
+    }
+
+    /// Inserts all of a child's components at once, so that observers of one can read the others.
+    pub fn fit_out_newborn(&mut self, runtime: &Runtime, commands: &mut Commands) {
+        for entity in self.newborn.drain(..) {
+            let link = &self.by_entity[&entity];
+            let instance = link.id().and_then(|id| runtime.instance(id).ok());
+            let copies = instance.map(|it| (GraphState::of(it), GraphTags::of(it))).unwrap_or_default();
+            commands.entity(entity).try_insert((link.graph.clone(), copies));
+        }
+    }
+}
