@@ -68,6 +68,15 @@ scene("a push shows what it suspends", async ({ see, send }) => {
   await see(".leaf.is-suspended", "idle");
 });
 
+scene("open spans, deferred events and cooldowns show", async ({ see, send }) => {
+  await send("nap");
+  await see("#timers .row", "nap: from 0s to 9000s #asleepopen");
+  await send("talk");
+  await see("#facts .row", "Deferred eventstalk");
+  await send("wake");
+  await see("#timers .row", /nap: cooldown8\d{3}\.\d\ds/);
+});
+
 scene("an edited var reaches the game", async ({ page, see }) => {
   const hp = page.getByLabel("hp", { exact: true });
   await hp.fill("none");

@@ -35,7 +35,11 @@
  * @property {string[]} tags
  * @property {boolean} can_move
  * @property {boolean} can_rotate
- * @property {string | null} held
+ * @property {string[]} held
+ * @property {string[]} deferred
+ * @property {[state: string | null, index: number][]} spans
+ * @property {[state: string, seconds: number][]} cooldowns
+ * @property {number | null} parent
  * @property {Timer[]} timers
  * @property {Var[]} vars
  */
@@ -49,7 +53,7 @@
 /** @typedef {{is_error: boolean, text: string}} Problem */
 /** @typedef {{graph: string, state: string | null, seconds: number, ticks: number}} Timing */
 /** @typedef {{tag: string, attributes: [string, string][], text: string, children: Shape[]}} Shape */
-/** @typedef {{name: string, parent: number | null, timers: string[]}} StateOutline */
+/** @typedef {{name: string, parent: number | null, timers: string[], spans: string[]}} StateOutline */
 /** @typedef {{picture: Shape, states: StateOutline[], events: string[]}} Drawing */
 
 const page = crypto.getRandomValues(new Uint32Array(1))[0];

@@ -1,6 +1,7 @@
 // The chosen instance's state, tags, vars and timers.
 
 /** @import {Detail, StateOutline, Timer, Var} from "./api.js" */
+/** @import {Line} from "./dom.js" */
 import { order, reasonOf } from "./api.js";
 import { byId, lines, list, make, setText } from "./dom.js";
 
@@ -15,7 +16,7 @@ const showVars = list(byId("vars"), ({ id, name }) => `${id} ${name}`, varRow);
  * The most that each running timer has been seen to have left, which is its full bar.
  * @type {Map<string, number>}
  */
-let spans = new Map();
+let fullBars = new Map();
 
 /** @param {Var & {id: number}} first */
 function varRow({ id, name, text }) {
@@ -60,13 +61,23 @@ function timeLeft({ left, unit }) {
 }
 
 /**
+ * Words about something that a state has, after the state's name. `null` is the graph itself.
+ * @param {string | null} state
+ * @param {StateOutline[]} states
+ * @param {(owner: StateOutline | undefined) => string} describe
+ */
+function within(state, states, describe) {
+  if (state === null) return describe(states[0]);
+  return `${state}: ${describe(states.find(({ name, parent }) => name === state && parent !== null))}`;
+}
+
+/**
  * @param {Timer} timer
  * @param {StateOutline[]} states
  */
 function purpose({ state, index, event }, states) {
-  const owner = state === null ? states[0] : states.find(({ name, parent }) => name === state && parent !== null);
-  const what = index !== null ? (owner?.timers[index] ?? "timer") : event !== null ? `send ${event}` : "task waits";
-  return state === null ? what : `${state}: ${what}`;
+  return within(state, states, (owner) =>
+    index !== null ? (owner?.timers[index] ?? "timer") : event !== null ? `send ${event}` : "task waits");
 }
 
 /**
@@ -83,19 +94,30 @@ export function showDetails(instance, states) {
     "Time in state": `${instance.time_in_state.toFixed(2)}s`,
     Previous: instance.previous ?? "none",
     Suspended: instance.suspended.join(", "),
-    "Held command": instance.held ?? "none",
+    "Held commands": instance.held.join(", "),
+    "Deferred events": instance.deferred.join(", "),
     "Can move, rotate": [instance.can_move, instance.can_rotate].map((can) => (can ? "yes" : "no")).join(", "),
     Clock: `${instance.clock} ${instance.now.toFixed(2)}s${instance.time_scale === 1 ? "" : ` ×${instance.time_scale}`}`,
+    ...(instance.parent !== null && { Parent: `#${instance.parent}` }),
   };
   showFacts(Object.entries(facts).map(([name, value]) => ({ key: name, name, value: value || "none" })));
   showVars(instance.vars.map((entry) => ({ ...entry, id: instance.id })));
 
-  const earlier = spans;
-  spans = new Map();
-  showTimers(instance.timers.map((timer, place) => {
-    const key = JSON.stringify([instance.id, timer.state, timer.index ?? [timer.event, place]]);
-    const span = Math.max(earlier.get(key) ?? 0, timer.left);
-    spans.set(key, span);
-    return { key, name: purpose(timer, states), value: timeLeft(timer), share: timer.left / span };
-  }));
+  const earlier = fullBars;
+  fullBars = new Map();
+  /** @type {(identity: unknown[], name: string, value: string, left: number) => Line} */
+  const countdown = (identity, name, value, left) => {
+    const key = JSON.stringify([instance.id, ...identity]);
+    const full = Math.max(earlier.get(key) ?? 0, left);
+    fullBars.set(key, full);
+    return { key, name, value, share: left / full };
+  };
+  showTimers([
+    ...instance.timers.map((timer, place) =>
+      countdown([timer.state, timer.index ?? [timer.event, place]], purpose(timer, states), timeLeft(timer), timer.left)),
+    ...instance.spans.map(([state, index]) =>
+      countdown([state, "span", index], within(state, states, (owner) => owner?.spans[index] ?? "span"), "open", 1)),
+    ...instance.cooldowns.map(([state, left]) =>
+      countdown([state, "cooldown"], `${state}: cooldown`, `${left.toFixed(2)}s`, left)),
+  ]);
 }

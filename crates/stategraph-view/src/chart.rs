@@ -1,15 +1,18 @@
 //! What a drawing says, whatever its format.
 //!
-//! Every rule, timer and script move is one [`Link`], shown once: as an arrow, or as a row in its
-//! state's box. Rows take the links that would make a hairball, such as any-state rules.
+//! Every rule, timer, target of a pick and script move is one [`Link`], shown once: as an arrow, or as a
+//! row in its state's box. Rows take the links that would make a hairball, such as any-state rules.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph::describe::{GraphInfo, History, Movement, RuleInfo, StateInfo, Trigger};
+use stategraph::describe::{GraphInfo, History, Movement, RuleInfo, StateInfo, Weight};
+
+use crate::wording;
 
 /// When more of its siblings than this lead to one state, they say so in rows.
 const MAX_SOURCES: usize = 10;
 
 pub(crate) struct Chart<'a> {
+    graph: &'a GraphInfo,
     pub states: &'a [StateInfo],
     /// By state, in order of priority.
     pub links: Vec<Vec<Link>>,
@@ -36,7 +39,7 @@ pub(crate) struct Ends {
 
 impl<'a> Chart<'a> {
     pub fn new(graph: &'a GraphInfo) -> Self {
-        let mut chart = Self { states: &graph.states, links: Vec::new() };
+        let mut chart = Self { graph, states: &graph.states, links: Vec::new() };
         let mut links: Vec<Vec<Link>> = graph.states.iter().enumerate().map(links_of).collect();
         let ends_of = |link: &Link| chart.ends(link.source, link.target()?);
         let mut sources: FxHashMap<usize, FxHashSet<usize>> = FxHashMap::default();
@@ -73,6 +76,7 @@ impl<'a> Chart<'a> {
         let state = &self.states[state];
         let traits = [
             (state.parallel, "parallel"),
+            (state.is_scope && state.parent.is_some(), "scope"),
             (state.history == History::Shallow, "history"),
             (state.history == History::Deep, "deep history"),
             (state.is_final, "final"),
@@ -84,21 +88,23 @@ impl<'a> Chart<'a> {
         self.states[state].parent.is_some_and(|parent| self.states[parent].parallel)
     }
 
-    pub fn entry_guard(&self, state: usize) -> Option<String> {
-        Some(format!("can enter [{}]", self.states[state].can_enter.as_ref()?))
+    /// A line for each thing that the state has besides tags and links.
+    pub fn facts(&self, state: usize) -> impl Iterator<Item = String> {
+        let of_graph = (state == 0).then(|| wording::graph_facts(self.graph));
+        of_graph.into_iter().flatten().chain(wording::state_facts(&self.states[state]))
     }
 
     /// The state's name and traits, for formats that have only plain labels.
     pub fn heading(&self, state: usize) -> String {
         let traits: String = self.traits(state).map(|word| format!(" ({word})")).collect();
-        format!("{}{traits}", self.states[state].name)
+        format!("{}{traits}", self.states[state].own_name)
     }
 
     /// The state's tags and rows, for the same.
     pub fn notes(&self, state: usize) -> impl Iterator<Item = String> {
         let tags: Vec<_> = self.states[state].tags.iter().map(|tag| format!("#{tag}")).collect();
         let rows = self.links[state].iter().filter(|link| link.arrow.is_none()).map(|link| self.row(link));
-        (!tags.is_empty()).then(|| tags.join(" ")).into_iter().chain(self.entry_guard(state)).chain(rows)
+        (!tags.is_empty()).then(|| tags.join(" ")).into_iter().chain(self.facts(state)).chain(rows)
     }
 
     /// The link in full, for where no arrow shows its target.
@@ -113,9 +119,21 @@ impl<'a> Chart<'a> {
             _ => link.what.clone(),
         }
     }
+
+    /// A rule on one line, even if it picks.
+    #[cfg(feature = "inspector")]
+    pub fn rule_row(&self, source: usize, rule: &RuleInfo) -> String {
+        let targets = rule.pick.iter().map(|&(target, _)| self.states[target].name.to_string());
+        self.row(&Link::of(source, rule, rule.movement, None)) + &wording::list(" → pick ", targets, "")
+    }
 }
 
 impl Link {
+    fn of(source: usize, rule: &RuleInfo, movement: Option<Movement>, weight: Option<&Weight>) -> Self {
+        let what = wording::rule(rule, weight);
+        Self { source, line: rule.location.line, movement, what, is_scripted: false, arrow: None }
+    }
+
     pub fn target(&self) -> Option<usize> {
         match self.movement? {
             Movement::Go(target) | Movement::Push(target) => Some(target),
@@ -135,50 +153,20 @@ impl Link {
 }
 
 fn links_of((source, state): (usize, &StateInfo)) -> Vec<Link> {
-    let link =
-        |line, movement, what, is_scripted| Link { source, line, movement, what, is_scripted, arrow: None };
     let rules = state.rules.iter().flat_map(|rule| {
-        let to = |movement| link(rule.location.line, movement, summary(rule), false);
-        match rule.movement {
-            Some(Movement::Pick) => {
-                rule.pick.iter().map(|&(target, _)| to(Some(Movement::Go(target)))).collect()
-            }
-            movement => vec![to(movement)],
-        }
+        let picked = (rule.pick.iter())
+            .map(move |(target, weight)| Link::of(source, rule, Some(Movement::Go(*target)), Some(weight)));
+        picked.chain(rule.pick.is_empty().then(|| Link::of(source, rule, rule.movement, None)))
     });
     let mut seen = FxHashSet::default();
     let moves = state.script_moves.iter().filter(|it| seen.insert((&it.handler, it.movement)));
-    let moves = moves.map(|it| link(it.location.line, Some(it.movement), format!("{}()", it.handler), true));
+    let moves = moves.map(|it| Link {
+        source,
+        line: it.location.line,
+        movement: Some(it.movement),
+        what: wording::handler(&it.handler),
+        is_scripted: true,
+        arrow: None,
+    });
     rules.chain(moves).collect()
-}
-
-fn trigger(trigger: &Trigger) -> String {
-    match trigger {
-        Trigger::On(events) => events.join(" | "),
-        Trigger::Timer { first, every: None, .. } => format!("after {first}"),
-        Trigger::Timer { first, every: Some(every), .. } if first == every => format!("every {every}"),
-        Trigger::Timer { first, every: Some(every), .. } => format!("after {first}, every {every}"),
-        _ => "when".to_owned(),
-    }
-}
-
-/// `trigger [guard] / effects (options)`
-fn summary(rule: &RuleInfo) -> String {
-    let guards = (rule.when.iter().map(ToString::to_string))
-        .chain(rule.with.iter().map(|tag| format!("#{tag}")))
-        .chain(rule.without.iter().map(|tag| format!("not #{tag}")));
-    let effects = (rule.untag.iter().map(|tag| format!("-{tag}")))
-        .chain(rule.tag.iter().map(|tag| format!("+{tag}")))
-        .chain(rule.call.iter().map(|handler| format!("{handler}()")))
-        .chain(rule.emit.iter().map(|name| format!("emit {name}")))
-        .chain(rule.send.iter().map(|name| format!("send {name}")));
-    let options = [(rule.force, "force"), (rule.while_busy, "while busy")];
-    let options = options.into_iter().filter(|(is_on, _)| *is_on).map(|(_, word)| word.to_owned());
-    [trigger(&rule.trigger), list(" [", guards, "]"), list(" / ", effects, ""), list(" (", options, ")")]
-        .concat()
-}
-
-fn list(open: &str, items: impl Iterator<Item = String>, close: &str) -> String {
-    let items: Vec<String> = items.collect();
-    if items.is_empty() { String::new() } else { [open, &items.join(", "), close].concat() }
 }

@@ -26,6 +26,7 @@ mod inspector;
 mod mermaid;
 mod svg;
 mod text;
+mod wording;
 
 pub use dot::dot;
 #[cfg(feature = "inspector")]

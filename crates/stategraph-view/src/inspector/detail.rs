@@ -6,7 +6,7 @@ use stategraph::{Instance, InstanceId, Name, Remaining, TimerInfo, Value};
 use super::timeline::clip;
 
 const MAX_VARS: usize = 500;
-const MAX_TIMERS: usize = 100;
+const MAX_LISTED: usize = 100;
 /// What `Instance::vars` shows in place of values that are not plain data.
 const STAND_INS: [&str; 9] = [
     "<function>",
@@ -35,7 +35,12 @@ pub(super) struct Detail {
     tags: Vec<Name>,
     can_move: bool,
     can_rotate: bool,
-    held: Option<Name>,
+    held: Vec<Name>,
+    deferred: Vec<Name>,
+    /// The open spans, each by its state and its place among that state's.
+    spans: Vec<(Option<Name>, usize)>,
+    cooldowns: Vec<(Name, f64)>,
+    parent: Option<InstanceId>,
     timers: Vec<Timer>,
     #[serde(serialize_with = "serialize_vars")]
     vars: Value,
@@ -74,8 +79,21 @@ impl Detail {
             tags: instance.tags(),
             can_move: instance.can_move(),
             can_rotate: instance.can_rotate(),
-            held: instance.held_command().cloned(),
-            timers: instance.timers().into_iter().take(MAX_TIMERS).map(Timer::new).collect(),
+            held: instance.held_commands().take(MAX_LISTED).cloned().collect(),
+            deferred: instance.deferred_events().take(MAX_LISTED).cloned().collect(),
+            spans: instance
+                .open_spans()
+                .into_iter()
+                .take(MAX_LISTED)
+                .map(|it| (it.state, it.index))
+                .collect(),
+            cooldowns: instance
+                .cooldowns()
+                .take(MAX_LISTED)
+                .map(|(state, left)| (state.clone(), left))
+                .collect(),
+            parent: instance.parent(),
+            timers: instance.timers().into_iter().take(MAX_LISTED).map(Timer::new).collect(),
             vars: instance.vars(),
         }
     }

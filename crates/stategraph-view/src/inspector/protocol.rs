@@ -11,6 +11,7 @@ use super::detail::Detail;
 use super::timeline::{Entry, Problem};
 use crate::chart::Chart;
 use crate::svg::{Element, picture};
+use crate::wording;
 
 #[derive(Deserialize)]
 pub(super) struct Request {
@@ -93,19 +94,18 @@ struct StateOutline {
     parent: Option<usize>,
     /// What each timer does.
     timers: Vec<String>,
+    /// The same for each span.
+    spans: Vec<String>,
 }
 
 impl Drawing {
     pub fn new(graph: &GraphInfo) -> Self {
         let chart = Chart::new(graph);
-        let states = graph.states.iter().zip(&chart.links).map(|(state, links)| {
-            let timers = state
-                .rules
-                .iter()
-                .zip(links)
-                .filter(|(rule, _)| matches!(rule.trigger, Trigger::Timer { .. }));
-            let timers = timers.map(|(_, link)| chart.row(link)).collect();
-            StateOutline { name: state.name.clone(), parent: state.parent, timers }
+        let states = graph.states.iter().enumerate().map(|(ix, state)| {
+            let timers = state.rules.iter().filter(|rule| matches!(rule.trigger, Trigger::Timer { .. }));
+            let timers = timers.map(|rule| chart.rule_row(ix, rule)).collect();
+            let spans = state.spans.iter().map(wording::span).collect();
+            StateOutline { name: state.name.clone(), parent: state.parent, timers, spans }
         });
         let events =
             graph.states.iter().flat_map(|state| &state.rules).flat_map(|rule| match &rule.trigger {

@@ -101,7 +101,7 @@ impl<'a> Painter<'a> {
 
     fn heading(&self, ix: usize) -> Block {
         let state = &self.chart.states[ix];
-        let mut heading = paragraph(&state.name, LARGE, Element::new("g").class("name"));
+        let mut heading = paragraph(&state.own_name, LARGE, Element::new("g").class("name"));
         let badge = (self.mentions[ix] > 0).then(|| chip("badge", &format!("←{}", self.mentions[ix])));
         for mark in self.chart.traits(ix).map(|word| chip("trait", word)).chain(badge) {
             heading.put(point(heading.size.x + 7.0, 2.0), mark);
@@ -117,9 +117,9 @@ impl<'a> Painter<'a> {
         let has_panel = !self.chart.states[ix].children.is_empty() && !self.rows[ix].is_empty();
         let caption =
             has_panel.then(|| note("caption", if ix == 0 { "in any state" } else { "anywhere inside" }));
-        let guard = self.chart.entry_guard(ix).map(|text| note("link", &text));
+        let facts = self.chart.facts(ix).map(|text| note("link", &text));
         let links = self.rows[ix].iter().map(|link| link_text(link, &self.chart.row(link)));
-        table(guard.into_iter().chain(caption).chain(links).collect())
+        table(facts.chain(caption).chain(links).collect())
     }
 
     fn cluster(&self, parent: usize, cluster: &Cluster<'_>) -> Block {

@@ -108,3 +108,46 @@ fn a_state_that_many_return_to_gets_no_arrows() {
     };
     assert_eq!([arrows(10), arrows(11)], [10, 0]);
 }
+
+#[test]
+fn spans_picks_scopes_and_inline_code_are_drawn() {
+    let graph = r#"(
+        script: "g",
+        buffer: { "dash": 0.3, "*": 0.1 },
+        states: {
+            "think": (timers: [(after: 1, pick: { "slam": 3, "near": "self.rage" })]),
+            "slam": (
+                cooldown: 4,
+                defer: ["talk", "loot.*"],
+                spans: [(seconds: (0.1, "data.to"), when: "self.armed", tags: ["hitbox"], exit: "off")],
+                timers: [(after: 2, call: "self.rage = 1")],
+            ),
+            "near": (scope: true, states: {
+                "aim": (update: "if self.rage > 100 and self.is_armed then self:spawn_child('g') self:go('fire') end"),
+                "fire": (),
+            }),
+        },
+    )"#;
+    let graph = describe(graph, "return { off = function() end }");
+    let expected = [
+        "g",
+        "buffer dash 0.3s, * 0.1s",
+        "spawns g",
+        "after 1s (weight 3)",
+        "after 1s (weight self.rage)",
+        "think",
+        "slam",
+        "cooldown 4s",
+        "defer talk | loot.*",
+        "from 0.1s to data.to [self.armed] #hitbox /",
+        "\u{a0}\u{a0}exit off()",
+        "after 2s / {self.rage = 1}",
+        "near",
+        "scope",
+        "dashed {if self.rage > 100 and self.is_armed…}",
+        "aim",
+        "fire",
+    ];
+    assert_eq!(svg_texts(&graph), expected);
+    assert!(stategraph_view::dot(&graph).contains(r"slam\lcooldown 4s\ldefer talk | loot.*\l"));
+}

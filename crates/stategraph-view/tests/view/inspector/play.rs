@@ -222,3 +222,15 @@ fn causes_are_worked_out_only_for_an_open_pages_instance() {
     game.ask(json!("leave"));
     assert_eq!(explained(&mut game), []);
 }
+
+#[test]
+fn a_timer_after_a_pick_keeps_its_own_words() {
+    let graph = r#"(states: {
+        "a": (timers: [(after: 1, pick: { "a": 1, "b": 2 }), (after: 2, go: "b")]),
+        "b": (),
+    })"#;
+    let mut game = Game::new(graph, "");
+    game.runtime.spawn("g").unwrap();
+    let drawing = game.ask(json!({ "drawing": "g" }));
+    assert_eq!(drawing["states"][1]["timers"], json!(["after 1s → pick a, b", "after 2s → b"]));
+}
