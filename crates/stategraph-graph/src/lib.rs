@@ -18,7 +18,7 @@ pub mod time;
 mod value;
 
 pub use diagnostic::{Diagnostic, Note, Severity, did_you_mean, nearest, tidy};
-pub use document::{Document, METHOD_NAMES};
+pub use document::{Document, METHOD_NAMES, help_for_bare_lua};
 pub use limits::MAX_FILE_BYTES;
 pub use model::{
     Action, Buffer, BuiltinTags, Delay, EventPattern, Function, FunctionIx, FunctionKind, Graph, History,

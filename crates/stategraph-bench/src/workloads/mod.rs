@@ -5,6 +5,7 @@ mod events;
 mod growth;
 mod hoards;
 mod host;
+mod inline;
 pub mod instructions;
 mod leaks;
 mod memory;
@@ -32,6 +33,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("patrol", patrol::run),
     ("pauses", pauses::run),
     ("events", events::run),
+    ("inline", inline::run),
     ("watch", watch::run),
     ("sleepers", sleepers::run),
     ("host", host::run),

@@ -51,7 +51,10 @@ impl Reader<'_> {
             Some((module, function)) => (self.intern(module), self.intern(function)),
             None if self.names_a_script => (self.script.clone()?, written),
             None => {
-                let help = format!("give this file a `script`, or write \"module.{:.80}\"", written.as_str());
+                let help = help_for_bare_lua(&written).map_or_else(
+                    || format!("give this file a `script`, or write \"module.{:.80}\"", written.as_str()),
+                    str::to_owned,
+                );
                 self.error(node, format_args!("the handler {} has no module", Quoted(&written)), help);
                 return None;
             }
@@ -77,4 +80,11 @@ impl Reader<'_> {
         });
         Some(list)
     }
+}
+
+/// For a handler that names no function, if it looks like a call that is written without parentheses.
+pub fn help_for_bare_lua(handler: &str) -> Option<&'static str> {
+    handler
+        .contains([':', '\'', '"', '{'])
+        .then_some("inline Lua has a `(` or `=` in it, so write calls with parentheses: `self:emit('hit')`")
 }

@@ -15,6 +15,7 @@ mod variants;
 
 use std::sync::Arc;
 
+pub use code::help_for_bare_lua;
 pub(crate) use definition::*;
 pub use values::METHOD_NAMES;
 

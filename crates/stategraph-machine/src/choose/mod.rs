@@ -55,5 +55,5 @@ impl From<StateIx> for Context {
 }
 
 fn refusal(graph: &Graph, reason: Reason, state: StateIx) -> Refusal {
-    Refusal { reason, state: graph[state].name.clone() }
+    Refusal { reason, state: graph[state].name.clone(), is_weightless: false }
 }

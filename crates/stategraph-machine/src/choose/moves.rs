@@ -79,7 +79,7 @@ fn pick<'g>(
     }
     let first = action.pick[0].0;
     Err(match first_refusal {
-        None => refusal(graph, Reason::CanEnter, first),
+        None => Refusal { is_weightless: true, ..refusal(graph, Reason::CanEnter, first) },
         Some((target, refusal)) if target == first => refusal,
         Some((_, later)) => try_target(chooser, first).err().unwrap_or(later),
     })

@@ -117,16 +117,21 @@ impl Instance {
         self.active().rfind(|visit| visit.tags.has(BuiltinTags::BUSY)).map(|visit| visit.state)
     }
 
-    /// Whether, from every leaf outwards, `allow` comes before any `forbid`.
+    /// Whether, from every leaf outwards, `allow` comes before any `forbid`. A span is further in than its state.
     #[inline]
     pub fn permits(&self, graph: &Graph, forbid: BuiltinTags, allow: BuiltinTags) -> bool {
         if !self.active().any(|visit| visit.tags.has(forbid)) {
             return true;
         }
         self.innermost(graph, StateIx::ROOT).all(|leaf| {
-            let mut outwards =
-                graph.lineage(leaf).filter_map(|state| self.visit(state)).map(|visit| visit.tags);
-            outwards.find(|tags| tags.has(forbid) || tags.has(allow)).is_none_or(|tags| !tags.has(forbid))
+            let mut outwards = graph.lineage(leaf).filter_map(|state| self.visit(state));
+            outwards.find(|visit| visit.tags.has(forbid) || visit.tags.has(allow)).is_none_or(|visit| {
+                let is_allowed_by_a_span = || {
+                    let of_spans = BuiltinTags::among(self.span_tags(graph, visit.state));
+                    of_spans.has(allow) && !of_spans.has(forbid)
+                };
+                !visit.tags.has(forbid) || (visit.tags.has(allow) && is_allowed_by_a_span())
+            })
         })
     }
 }

@@ -81,6 +81,7 @@ impl Machine {
         let instance = &self.play.instances[index as usize];
         if !enabled && instance.visit(state).is_some() {
             return Err(Refusal {
+                is_weightless: false,
                 reason: Reason::Active,
                 state: self.graph(instance.graph)[state].name.clone(),
             });

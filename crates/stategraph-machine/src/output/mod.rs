@@ -206,6 +206,8 @@ pub struct Refusal {
     pub reason: Reason,
     /// The state that the reason is about.
     pub state: Name,
+    /// It is a `pick` whose weights are all 0, which counts as [`Reason::CanEnter`].
+    pub(crate) is_weightless: bool,
 }
 
 /// The kinds of [`Refusal`].
@@ -248,6 +250,7 @@ impl fmt::Display for Refusal {
         let phrase = match self.reason {
             Reason::Atomic => "is atomic",
             Reason::Busy => "is busy",
+            Reason::CanEnter if self.is_weightless => "weighs 0, like every other target of the pick",
             Reason::CanEnter => "has a can_enter that is false",
             Reason::Restart => "is active and does not restart",
             Reason::Disabled => "is turned off",

@@ -4,6 +4,7 @@ use mlua::{Function as Code, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{
     Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, StateIx, did_you_mean,
+    help_for_bare_lua,
 };
 
 use super::Loader;
@@ -98,7 +99,8 @@ impl Loader<'_> {
                     .map(|it| it.0)
                     .collect();
                 defined.sort_unstable();
-                let near = did_you_mean(name, defined.iter().map(String::as_str));
+                let near = did_you_mean(name, defined.iter().map(String::as_str))
+                    .or_else(|| help_for_bare_lua(name).map(str::to_owned));
                 let help =
                     near.unwrap_or_else(|| format!("add `function M.{name}(self) ... end` to the module"));
                 (format!("unknown handler `{name}` in module `{owner}`"), help)

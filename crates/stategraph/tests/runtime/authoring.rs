@@ -168,3 +168,20 @@ fn tools_see_spans_picks_cooldowns_and_inline_moves() {
     runtime.send(id, "e", ()).unwrap();
     assert_eq!(runtime.instance(id).unwrap().cooldowns().collect::<Vec<_>>(), [(&"s/a".into(), 2.0)]);
 }
+
+#[test]
+fn a_call_without_parentheses_is_told_how_to_be_inline() {
+    for header in ["", r#"script: "s","#] {
+        let graph = format!(r#"({header} states: {{"a": (enter: "self:emit 'x'")}})"#);
+        let error = project(&graph, "").build().unwrap().load("g").unwrap_err().to_string();
+        assert!(error.contains("write calls with parentheses"), "{error}");
+    }
+}
+
+#[test]
+fn a_pick_with_no_weight_does_not_blame_a_guard() {
+    let graph = r#"(states: {"a": (rules: [(on: "e", pick: {"a": "0"})])})"#;
+    let (mut runtime, id) = start(project(graph, ""));
+    runtime.send(id, "e", ()).unwrap();
+    assert_eq!(trace(&mut runtime), ["refused: a weighs 0, like every other target of the pick"]);
+}
