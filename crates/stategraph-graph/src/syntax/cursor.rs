@@ -53,7 +53,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// The text after any white space and comments.
-pub(super) fn skip_blanks(mut text: &str) -> &str {
+pub(crate) fn skip_blanks(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches(is_blank);
         if text.starts_with("//") {

@@ -15,6 +15,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use cursor::skip_blanks;
+
 use crate::diagnostic::Problems;
 use crate::{SourceText, Value};
 

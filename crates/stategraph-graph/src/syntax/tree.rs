@@ -113,6 +113,10 @@ fn leaf<'de, D: Deserializer<'de>>(
     Ok(Node { bytes: start as u32..(start + written.len()) as u32, kind })
 }
 
+fn integer(number: impl TryInto<i64>) -> Kind {
+    number.try_into().map_or(Kind::HugeInteger, |number| Kind::Literal(number.into()))
+}
+
 /// Visits a value that has no brackets.
 struct Literal;
 
@@ -135,9 +139,9 @@ impl<'de> Visitor<'de> for Literal {
         visit_none() => Kind::Literal(Value::Nil);
         visit_bool(truth: bool) => Kind::Literal(truth.into());
         visit_i64(number: i64) => Kind::Literal(number.into());
-        visit_u64(number: u64) => i64::try_from(number).map_or(Kind::HugeInteger, |number| Kind::Literal(number.into()));
-        visit_i128(_number: i128) => Kind::HugeInteger;
-        visit_u128(_number: u128) => Kind::HugeInteger;
+        visit_u64(number: u64) => integer(number);
+        visit_i128(number: i128) => integer(number);
+        visit_u128(number: u128) => integer(number);
         visit_f64(number: f64) => Kind::Literal(number.into());
         visit_str(text: &str) => Kind::Literal(text.into());
         visit_bytes(bytes: &[u8]) => Kind::Literal(Value::Bytes(bytes.into()));

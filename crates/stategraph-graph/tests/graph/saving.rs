@@ -14,6 +14,7 @@ fn harmless_differences_change_nothing() {
         format!("\u{FEFF}#!/usr/bin/env stategraph\r\n{EVERYTHING}// no line break"),
         EVERYTHING.replace('\n', "\r\n").replace("    ", "\t"),
         EVERYTHING.replace('\n', "\r"),
+        EVERYTHING.replace("#![", "#!\r\n\t/* a */ // b\n["),
         EVERYTHING.replace("implicit_some", "unwrap_variant_newtypes, explicit_struct_names"),
         EVERYTHING.replace(": ", " /* , */ : // )\n"),
     ] {
@@ -27,32 +28,27 @@ fn a_shebang_keeps_its_line() {
 }
 
 #[test]
-fn other_encodings_are_named() {
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-    let utf32 = |text: &str, bytes: fn(u32) -> [u8; 4]| {
-        text.chars().map(u32::from).flat_map(bytes).collect::<Vec<_>>()
-    };
-    for text in ["\u{FEFF}()", "()"] {
-        for (encoding, bytes) in [
-            ("UTF-16", utf16(text, u16::to_le_bytes)),
-            ("UTF-16", utf16(text, u16::to_be_bytes)),
-            ("UTF-32", utf32(text, u32::to_le_bytes)),
-            ("UTF-32", utf32(text, u32::to_be_bytes)),
-        ] {
-            let expected = format!("graphs/main.ron:1:1: error: the file is saved as {encoding}\n");
-            assert_eq!(summary(&load(&[("main", bytes)])), expected);
-        }
+fn utf_16_is_read_by_its_byte_order_mark() {
+    let clean = render(&load(&[("main", EVERYTHING)]));
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved: Vec<u8> = format!("\u{FEFF}{EVERYTHING}").encode_utf16().flat_map(bytes).collect();
+        assert_eq!(render(&load(&[("main", &saved)])), clean);
+        assert!(summary(&load(&[("main", &saved[..saved.len() - 1])])).contains("not valid text"));
+        assert!(summary(&load(&[("main", &saved[2..])])).contains("error"));
     }
+}
+
+#[test]
+fn bad_bytes_are_shown() {
     check(
         b"(\nstates: {\"caf\xe9\": ()})",
         expect![[r#"
-        error: the file is not UTF-8: the byte 0xE9 cannot stand here
+        error: the file has bytes that are not valid text
          --> graphs/main.ron:2:14
           |
         2 | states: {"caf�": ()})
           |              ^
-          = help: it seems to be in another encoding, such as Windows-1252, Shift JIS or GBK; save it as UTF-8
+          = help: save it as UTF-8
     "#]],
     );
 }

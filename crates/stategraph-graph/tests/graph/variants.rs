@@ -105,3 +105,17 @@ fn mistakes() {
         "#]],
     );
 }
+
+#[test]
+fn numbers_may_name_their_type() {
+    check(
+        r#"(
+            vars: {"a": [1u128, -2i128, 0xffu128, 3u8, 1.5f32, 2f64], "b": (inff32, -inff32, +inff64, NaNf32), "c": (x: inff32)},
+            states: {"s": (data: Some(inff32))},
+        )"#,
+        expect![[r#"
+            main vars=a:[1,-2,255,3,1.5,2.0],b:[inf,-inf,inf,NaN],c:{"x":inf}
+              s data=inf
+        "#]],
+    );
+}

@@ -140,7 +140,7 @@ fn scripts_as_people_save_them_load_like_clean_ones() {
 fn a_script_in_another_encoding_or_letter_case_is_explained() {
     let utf16: Vec<u8> = format!("\u{feff}{SCRIPT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = SCRIPT.chars().map(|c| c as u8).collect();
-    assert_places_and_help(&check(&[GRAPH, ("scripts/s.lua", &utf16)]), &[("scripts/s.lua:1:1", "UTF-16")]);
+    assert_places_and_help(&check(&[GRAPH, ("scripts/s.lua", &utf16)]), &[]);
     assert_places_and_help(&check(&[GRAPH, ("scripts/s.lua", &latin1)]), &[("scripts/s.lua:3:", "UTF-8")]);
     assert_places_and_help(
         &check(&[GRAPH, ("scripts/S.lua", SCRIPT.as_bytes())]),
