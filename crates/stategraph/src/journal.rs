@@ -4,9 +4,10 @@
 
 #![allow(missing_docs)]
 
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use stategraph_graph::Name;
+use stategraph_graph::{Diagnostic, Name};
 use stategraph_machine::FaultKind;
 
 use crate::{Input, Runtime};
@@ -52,6 +53,11 @@ pub struct Opening {
 /// Makes a call into Lua overrun when it comes, as it did in the recorded play.
 pub fn replay_overrun(runtime: &mut Runtime, overrun: Overrun) {
     runtime.engine.overruns_to_replay.push(overrun);
+}
+
+/// From now on, gives a warning for each line of a script that may keep a run from repeating.
+pub fn watch_repeatability(runtime: &mut Runtime) -> Receiver<Diagnostic> {
+    runtime.engine.watch_unordered_walks()
 }
 
 /// What a recording must begin with. `None` once a graph has been loaded or time has passed, since

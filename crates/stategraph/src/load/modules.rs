@@ -1,7 +1,9 @@
 //! Compiles and runs a graph's modules.
 
+use std::sync::Arc;
+
 use mlua::{Table, Value};
-use stategraph_graph::{Diagnostic, Span};
+use stategraph_graph::{Diagnostic, SourceText, Span};
 
 use super::Loader;
 use crate::lua::{Failure, Program};
@@ -22,32 +24,34 @@ impl Loader<'_> {
         };
         self.precompile(program, module);
         let is_hosts = self.engine.tables.host_modules.contains_key(module).unwrap_or(false);
-        if !is_hosts && !self.files.contains_key(&path) {
+        let file = self.files.module(module).cloned();
+        if !is_hosts && file.is_none() {
             let problem = error(self, format!("unknown module `{module}`"))
                 .with_help(self.files.help_for_module(module));
             self.diagnostics.push(problem);
             return None;
         }
+        let path = file.as_ref().map_or(path.as_str(), |file| file.path());
         // LuaJIT would run it, since it takes stray punctuation for part of a name.
-        if !is_hosts && self.broken.contains(&path) {
+        if !is_hosts && self.broken.contains(path) {
             return None;
         }
         let problem = match self.engine.require(self.machine, program, module) {
             Ok(Value::Table(table)) => return Some(table),
-            Ok(other) => error(self, format!("the host's module `{module}` is a {}", other.type_name()))
-                .with_help("handlers are looked up in a table"),
+            Ok(other) => match file.as_ref().filter(|_| !is_hosts).and_then(|file| file.text().ok()) {
+                Some(text) => not_a_table(text, &other),
+                None => error(self, format!("the host's module `{module}` is a {}", other.type_name()))
+                    .with_help("handlers are looked up in a table"),
+            },
             Err(Failure { place: Some((file, _)), .. }) if self.broken.contains(&file) => return None,
             Err(failure) => {
                 let help = match &failure.cause {
-                    cause if cause.contains("must return a table") => {
-                        "start it with `local M = {}` and end it with `return M`"
-                    }
                     cause if cause.contains("require each other") => {
                         "require one of them inside the function that needs it"
                     }
                     _ => "a module's top level runs at every load, so it should only define things",
                 };
-                self.at_script_line(&path, failure, help)
+                self.at_script_line(path, failure, help)
             }
         };
         self.diagnostics.push(problem);
@@ -60,10 +64,15 @@ impl Loader<'_> {
         let (files, mut pending) = (self.files.clone(), vec![module.to_owned()]);
         while let Some(module) = pending.pop() {
             let path = module_path(&module);
-            let (true, Some(file)) = (self.paths.insert(path.clone()), files.get(&path)) else { continue };
+            if !self.paths.insert(path.clone()) {
+                continue;
+            }
+            self.paths.extend(files.init_path(&module));
+            program.requires.add_folder_of(&module, &files);
+            let Some(file) = files.module(&module) else { continue };
             if let Some(problem) = self.syntax_error(program, &module, file) {
                 self.diagnostics.push(problem);
-                self.broken.insert(path.clone());
+                self.broken.insert(file.path().to_owned());
             }
             if let Ok(text) = file.text() {
                 self.note_children(file.literals(), |bytes| text.span(bytes));
@@ -109,6 +118,21 @@ impl Loader<'_> {
         let span = only_use.and_then(|token| Some(within(line.text().find(token)?, token.len())));
         Diagnostic::error(&span.unwrap_or(line.clone()), &message).with_help(help)
     }
+}
+
+fn not_a_table(text: &Arc<SourceText>, returned: &Value) -> Diagnostic {
+    // `require` gives `true` for a module that returns nothing.
+    let found = if *returned == Value::Boolean(true) {
+        "none".to_owned()
+    } else {
+        format!("a {}", returned.type_name())
+    };
+    let last_line = text.line_span(text.text().trim_end().lines().count().max(1) as u32);
+    Diagnostic::error(
+        &last_line,
+        format!("a module must return a table to supply handlers, but this one returns {found}"),
+    )
+    .with_help("start it with `local M = {}` and end it with `return M`")
 }
 
 /// Help for Lua's complaint about a letter outside ASCII, which it gives as a number.

@@ -32,6 +32,7 @@ impl Engine {
         body: impl Fn(&Self, Range<usize>) -> mlua::Result<T>,
     ) -> Result<T, (Failure, usize)> {
         self.calls += 1;
+        self.use_strings_of(graph);
         // For a host that sends and sends, and never ticks.
         if let Some(collector) = self.collector.as_mut().filter(|_| self.calls.is_multiple_of(1024)) {
             collector.catch_up(&self.lua);

@@ -10,6 +10,7 @@ mod collector;
 pub(crate) mod convert;
 mod failure;
 mod leaks;
+mod metafield;
 mod methods;
 mod natives;
 mod places;
@@ -19,6 +20,7 @@ pub(crate) mod raw;
 mod rosters;
 mod setup;
 mod stopwatch;
+mod unordered_walks;
 mod vars;
 
 use std::sync::Arc;
@@ -33,8 +35,9 @@ pub(crate) use program::{ChunkCache, Program, Requires};
 use raw::Anchored;
 use rustc_hash::FxHashMap;
 use stategraph_graph::Name;
-use stategraph_machine::Machine;
+use stategraph_machine::{GraphIx, Machine};
 use stopwatch::Stopwatch;
+use unordered_walks::UnorderedWalks;
 
 use crate::HandlerTime;
 use crate::journal::Overrun;
@@ -49,6 +52,8 @@ pub(crate) struct Engine {
     anchors: Anchors,
     core: Core,
     stage: Arc<Mutex<Stage>>,
+    /// The version whose metatable strings have, unless they have some other.
+    strings_of: Option<GraphIx>,
     /// By graph: the functions that overran a budget.
     turned_off: Vec<Vec<u32>>,
     pub time_budget: Option<Duration>,
@@ -74,6 +79,7 @@ pub(crate) struct Stage {
     machine: Box<Machine>,
     names: Names,
     stopwatch: Stopwatch,
+    unordered_walks: UnorderedWalks,
     files: Arc<Files>,
     /// Why each graph that has never loaded did not, for a script that tries to spawn it.
     load_errors: FxHashMap<Name, String>,
@@ -88,6 +94,7 @@ pub(crate) struct Tables {
     programs: Table,
     pub selfs: Table,
     pub shared: Table,
+    string_metatables: Table,
     pub values: Table,
 }
 
@@ -119,6 +126,7 @@ struct Core {
     expression_scope: Function,
     inline_scope: Function,
     field: Function,
+    move_in_string_metatable: Function,
     find_holder: Function,
     measure_holder: Function,
     instance_meta: Table,
@@ -138,6 +146,12 @@ impl Engine {
 
     pub fn take_handler_times(&self) -> Vec<HandlerTime> {
         self.stage.lock().stopwatch.take()
+    }
+
+    /// Whether `require` gives this without a file, as it does `string`.
+    pub fn is_standard_library(&self, name: &str) -> bool {
+        (name == "_G" || self.core.standard.contains_key(name).unwrap_or(false))
+            && self.lua.globals().raw_get::<Table>(name).is_ok()
     }
 
     pub fn files(&self) -> Arc<Files> {

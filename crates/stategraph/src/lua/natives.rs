@@ -7,10 +7,8 @@ use parking_lot::Mutex;
 use stategraph_machine::Random;
 
 use super::budget::{Monitor, Resource};
-use super::failure::flatten;
-use super::{Stage, Tables, leaks, methods, program, raising};
+use super::{Stage, Tables, leaks, metafield, methods, program, raising};
 use crate::platform;
-use crate::project::module_path;
 
 pub(super) fn create(
     lua: &Lua,
@@ -21,6 +19,7 @@ pub(super) fn create(
     let native = lua.create_table()?;
     methods::register(lua, &native, stage, tables)?;
     program::register(lua, &native)?;
+    metafield::register(lua, &native)?;
     register_failures(lua, &native, &tables.cursor, monitor)?;
 
     let own = stage.clone();
@@ -58,29 +57,17 @@ pub(super) fn create(
     };
     native.raw_set("seed_random", lua.create_function(seed_random)?)?;
 
-    let load = |lua: &Lua, (text, name, scope): (Value, Option<String>, Table)| {
-        let Some(text) = text.as_string() else {
-            return Ok((None, Some("`load` takes only text".to_owned())));
-        };
-        let chunk = program::compile(
-            lua,
-            &text.as_bytes(),
-            &name.unwrap_or_else(|| "=(load)".to_owned()),
-            &scope,
-            &[],
-        );
-        Ok(chunk.map_or_else(|error| (None, Some(flatten(&error))), |chunk| (Some(chunk), None)))
-    };
-    native.raw_set("load", lua.create_function(load)?)?;
+    let own = stage.clone();
+    let game_time = move |_: &Lua, ()| Ok(own.lock().machine.clocks().first().map_or(0.0, |it| it.seconds()));
+    native.raw_set("game_time", lua.create_function(game_time)?)?;
 
     let own = stage.clone();
-    let not_a_table = move |_: &Lua, (module, found): (String, String)| {
-        let path = module_path(&module);
-        let text = own.lock().files.get(&path).and_then(|file| file.text().ok().cloned());
-        let last_line = text.map_or(1, |text| text.text().trim_end().lines().count().max(1));
-        Ok(format!("{path}:{last_line}: a module must return a table, but this one returns {found}"))
+    let note_unordered_walk = move |lua: &Lua, ()| {
+        let Stage { unordered_walks, files, .. } = &mut *own.lock();
+        unordered_walks.note(lua, files);
+        Ok(())
     };
-    native.raw_set("not_a_table", lua.create_function(not_a_table)?)?;
+    native.raw_set("note_unordered_walk", lua.create_function(note_unordered_walk)?)?;
     Ok(native)
 }
 

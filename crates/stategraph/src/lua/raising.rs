@@ -6,7 +6,7 @@
 
 #![allow(unsafe_code, reason = "a function made by mlua cannot raise a plain Lua value")]
 
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int};
 
 use mlua::{Error, Lua, Table, Value, ffi, lua_State};
 
@@ -58,7 +58,7 @@ unsafe fn raise(state: *mut lua_State, level: c_int) -> ! {
         let kind = ffi::lua_type(state, 1);
         let is_text = kind == ffi::LUA_TSTRING || (!cfg!(feature = "lua54") && kind == ffi::LUA_TNUMBER);
         if is_text && level > 0 {
-            ffi::luaL_where(state, level);
+            push_place(state, level);
             ffi::lua_insert(state, 1);
             ffi::lua_concat(state, 2);
         }
@@ -66,12 +66,28 @@ unsafe fn raise(state: *mut lua_State, level: c_int) -> ! {
             ffi::lua_pushvalue(state, 1);
             ffi::lua_rawseti(state, 2, RAISED.into());
             if kind == ffi::LUA_TTABLE {
-                ffi::luaL_where(state, level.max(1));
+                push_place(state, level.max(1));
                 ffi::lua_rawseti(state, 2, RAISED_AT.into());
             }
         }
         ffi::lua_settop(state, 1);
         ffi::lua_error(state)
+    }
+}
+
+/// Pushes `chunk:line: ` for a level of the stack. The functions that pass a look-up on to the metatable
+/// of `_G` are no level, though Luau, which has no tail calls, keeps them on the stack.
+///
+/// # Safety
+/// It must be called from a C function that Lua called.
+unsafe fn push_place(state: *mut lua_State, level: c_int) {
+    // SAFETY: the caller's promise, and `luaL_where` pushes a string.
+    unsafe {
+        ffi::luaL_where(state, level);
+        if CStr::from_ptr(ffi::lua_tostring(state, -1)).to_bytes().starts_with(b"stategraph/globals:") {
+            ffi::lua_pop(state, 1);
+            ffi::luaL_where(state, level.saturating_add(1));
+        }
     }
 }
 

@@ -9,22 +9,37 @@ use stategraph_machine::{Machine, Outbox, Settings};
 
 use super::budget::{Allowance, MemoryLimit, TimeLimit};
 use super::failure::OWN_CHUNK;
-use super::{Anchored, Anchors, Core, Engine, Stage, Stopwatch, Tables, natives};
+use super::{Anchored, Anchors, Core, Engine, Stage, Stopwatch, Tables, UnorderedWalks, natives};
 use crate::names::Names;
 use crate::platform::CLocale;
 use crate::project::Files;
 use crate::{Builder, Error};
 
-/// In the order in which they run: the first keeps the originals of what the second replaces.
+/// In the order in which they run. Each keeps the standard functions as those before it have left them.
 const CORE: &[(&str, &str)] = &[
     ("dispatch", include_str!("core/dispatch.lua")),
+    ("protected_calls", include_str!("core/protected_calls.lua")),
+    ("pairs", include_str!("core/pairs.lua")),
+    ("sorting", include_str!("core/sorting.lua")),
+    ("chance", include_str!("core/chance.lua")),
+    ("os", include_str!("core/os.lua")),
     ("sandbox", include_str!("core/sandbox.lua")),
     ("methods", include_str!("core/methods.lua")),
     ("inquiries", include_str!("core/inquiries.lua")),
     ("visits", include_str!("core/visits.lua")),
+    ("environments", include_str!("core/environments.lua")),
+    ("globals", include_str!("core/globals.lua")),
+    ("strings", include_str!("core/strings.lua")),
+    ("require", include_str!("core/require.lua")),
     ("programs", include_str!("core/programs.lua")),
     ("leaks", include_str!("core/leaks.lua")),
 ];
+
+const BACKEND: &str = match (cfg!(feature = "luau"), cfg!(feature = "luajit")) {
+    (true, _) => "luau",
+    (_, true) => "luajit",
+    _ => "lua54",
+};
 
 impl Engine {
     pub fn new(builder: &Builder, settings: Settings, files: Arc<Files>) -> Result<Self, Error> {
@@ -41,6 +56,7 @@ impl Engine {
             load_errors: FxHashMap::default(),
             names: Names::default(),
             stopwatch: Stopwatch::default(),
+            unordered_walks: UnorderedWalks::default(),
             files,
         }));
 
@@ -56,6 +72,7 @@ impl Engine {
             programs: add("programs")?,
             selfs: add("selfs")?,
             shared: add("shared")?,
+            string_metatables: add("string_metatables")?,
             values: add("values")?,
         };
         let anchors = Anchors {
@@ -63,6 +80,7 @@ impl Engine {
             rosters: Anchored::new(&lua, &add("rosters")?)?,
             selfs: Anchored::new(&lua, &tables.selfs)?,
         };
+        core.raw_set("backend", BACKEND)?;
         core.raw_set("cursor", &tables.cursor)?;
         core.raw_set("trusted", builder.lua.is_some())?;
         core.raw_set("host_names", host_names(&lua, builder.lua.is_some())?)?;
@@ -83,6 +101,7 @@ impl Engine {
             lua,
             tables,
             stage,
+            strings_of: None,
             turned_off: Vec::new(),
             time_budget: builder.time_budget,
             memory_budget: builder.memory_budget,
@@ -121,6 +140,7 @@ impl Core {
             expression_scope: function("expression_scope")?,
             inline_scope: function("inline_scope")?,
             field: function("field")?,
+            move_in_string_metatable: function("move_in_string_metatable")?,
             find_holder: function("find_holder")?,
             measure_holder: function("measure_holder")?,
             instance_meta: core.raw_get("instance_meta")?,

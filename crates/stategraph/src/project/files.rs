@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode, did_you_mean};
 
-use super::Literals;
 use super::hints::Hints;
+use super::{Literals, graph_path, module_path};
 use crate::lua::ChunkCache;
 
 /// One version of one file. What is worked out from it alone is worked out once, by whichever
@@ -31,6 +31,10 @@ impl File {
             literals: OnceLock::new(),
             chunk: ChunkCache::default(),
         }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -112,6 +116,16 @@ impl Files {
             .filter_map(|path| Some(path.strip_prefix("scripts/")?.strip_suffix(".lua")?.replace('/', ".")))
     }
 
+    /// A module's file: `loot.lua`, or else `loot/init.lua`.
+    pub fn module(&self, module: &str) -> Option<&Arc<File>> {
+        self.get(&module_path(module)).or_else(|| self.get(&self.init_path(module)?))
+    }
+
+    /// The second place to look for a module, unless it is in the first.
+    pub fn init_path(&self, module: &str) -> Option<String> {
+        (!self.contains_key(&module_path(module))).then(|| module_path(&format!("{module}.init")))
+    }
+
     /// Why nothing can be spawned under a name, with help; `None` if the project has such a graph.
     pub fn why_not_a_graph(&self, name: &str) -> Option<(String, String)> {
         let path = graph_path(name);
@@ -166,19 +180,4 @@ impl DerefMut for Files {
 
 fn whole_file_error(path: &str, message: String) -> Diagnostic {
     Diagnostic::error(&SourceText::new(path, "").span(0..0), message)
-}
-
-pub(crate) fn graph_path(graph: &str) -> String {
-    format!("graphs/{graph}.ron")
-}
-
-pub(crate) fn module_path(module: &str) -> String {
-    format!("scripts/{}.lua", module.replace('.', "/"))
-}
-
-/// An ending in the wrong case counts, so that the mistake can be named.
-pub(super) fn is_project_path(path: &str) -> bool {
-    let ends_in =
-        |ending: &str| path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(ending));
-    (path.starts_with("graphs/") && ends_in("ron")) || (path.starts_with("scripts/") && ends_in("lua"))
 }

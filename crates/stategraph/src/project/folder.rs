@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use stategraph_graph::MAX_FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
-use super::files::is_project_path;
+use super::paths::{composed, is_project_path};
 use super::{File, Files};
 use crate::Error;
 
@@ -65,6 +65,11 @@ impl Folder {
         for (path, entry) in
             self.entries().filter(|(path, entry)| entry.file_type().is_file() && is_project_path(path))
         {
+            let (path, written) = (composed(path.clone()), path);
+            // Of two names that compose alike, the one that is composed wins.
+            if path != written && files.contains_key(&path) {
+                continue;
+            }
             let file = File::new(path.clone(), read(entry.path()).map_err(|error| error.to_string()));
             let unchanged = known.get(&path).filter(|known| known.is_same(&file)).cloned();
             files.insert(path, unchanged.unwrap_or_else(|| Arc::new(file)));

@@ -39,7 +39,8 @@ impl Files {
     /// What to do about a module that is missing.
     pub fn help_for_module(&self, module: &str) -> String {
         let path = module_path(module);
-        let help = self.miscased(&path).or_else(|| self.near_modules(module));
+        let help = self.miscased(&path).or_else(|| self.miscased(&self.init_path(module)?));
+        let help = help.or_else(|| self.near_modules(module));
         help.unwrap_or_else(|| format!("it would be the file `{path}`"))
     }
 

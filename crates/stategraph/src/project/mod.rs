@@ -6,6 +6,7 @@
 mod files;
 mod folder;
 mod hints;
+mod paths;
 mod scan_lua;
 mod watcher;
 
@@ -13,8 +14,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use files::{File, Files, graph_path, module_path};
+pub(crate) use files::{File, Files};
 use folder::Folder;
+pub(crate) use paths::{composed, graph_path, module_name, module_path};
 pub(crate) use scan_lua::{Literals, ScriptMoveKind, stray_punctuation};
 use watcher::Watcher;
 
@@ -109,10 +111,10 @@ impl Project {
         self.folder.as_deref().map(Folder::root)
     }
 
-    /// The path with forward slashes, if it is that of a graph or a script.
+    /// The path as the project keeps it, if it is that of a graph or a script.
     pub fn check_path(path: &str) -> Result<String, Error> {
-        let path = path.replace('\\', "/");
-        if files::is_project_path(&path) { Ok(path) } else { Err(Error::BadPath(path)) }
+        let path = composed(path.replace('\\', "/"));
+        if paths::is_project_path(&path) { Ok(path) } else { Err(Error::BadPath(path)) }
     }
 
     /// Sets or withdraws one of the host's files.

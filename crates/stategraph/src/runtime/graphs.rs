@@ -13,7 +13,7 @@ use crate::describe::GraphInfo;
 use crate::input::Input;
 use crate::load::{Children, Loader};
 use crate::lua::{Program, Requires};
-use crate::project::{Files, Project, Revision, graph_path, module_path};
+use crate::project::{Files, Project, Revision, composed, graph_path, module_name};
 
 /// A graph that the host has asked for, whether or not it could load.
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl Runtime {
 
     /// The text of one of the project's files, such as the one that a [`Location`](crate::Location) names.
     pub fn file_text(&self, path: &str) -> Option<&str> {
-        Some(self.project.files().get(path)?.text().ok()?.text())
+        Some(self.project.files().get(&composed(path.to_owned()))?.text().ok()?.text())
     }
 
     /// The files that a graph has read or looked for, sorted, for a host that fetches them itself and
@@ -137,10 +137,19 @@ impl Runtime {
             let children = version.children.named.iter().filter(|child| seen.insert(*child));
             pending.extend(children.filter_map(|child| self.graphs.get(child)));
         }
-        for (module, _) in self.engine.tables.host_modules.pairs::<String, mlua::Value>().flatten() {
-            paths.remove(&module_path(&module));
-        }
-        paths.into_iter().collect()
+        // A module that is provided, or that has been found in its folder, needs no other file.
+        let files = self.project.files();
+        let is_needed = |path: &String| {
+            let Some(stem) = path.strip_prefix("scripts/").and_then(|it| it.strip_suffix(".lua")) else {
+                return true;
+            };
+            let module = module_name(stem.strip_suffix("/init").unwrap_or(stem));
+            let is_hosts = self.engine.tables.host_modules.contains_key(&*module).unwrap_or(false);
+            !is_hosts
+                && (files.contains_key(path)
+                    || files.module(stem).is_none() && !self.engine.is_standard_library(&module))
+        };
+        paths.into_iter().filter(is_needed).collect()
     }
 
     /// A graph that is not playing yet should load from the latest files.

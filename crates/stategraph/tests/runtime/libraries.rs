@@ -130,3 +130,49 @@ fn an_edit_reloads_only_the_graphs_that_now_require_the_script() {
     assert_eq!(edit("M.edition = 1"), ["reload g1 ok"]);
     assert_eq!(edit("M.edition = 2"), NOTHING);
 }
+
+#[test]
+fn a_host_that_fetches_files_is_asked_for_both_places_of_a_module_until_it_has_one() {
+    let mut runtime = project(1, &[("lib", "function M.run() require 'loot' require 'string' end")]);
+    runtime.load("g0").unwrap();
+    let [graph, lib, own, init] =
+        ["graphs/g0.ron", "scripts/lib.lua", "scripts/loot.lua", "scripts/loot/init.lua"];
+    assert_eq!(runtime.files_of("g0"), [graph, lib, own, init]);
+    runtime.set_file(init, "").unwrap();
+    runtime.tick(0.0).unwrap();
+    assert_eq!(runtime.files_of("g0"), [graph, lib, init]);
+}
+
+#[test]
+fn what_the_host_adds_later_shows_through_strict_globals_and_strings() {
+    let lib = "setmetatable(_G, { __index = function(_, name) error(name) end })
+        function M.run(self) self:emit('saw', ('x'):twice() .. gravity) end";
+    let mut runtime = project(1, &[("lib", lib)]);
+    runtime.load("g0").unwrap();
+    runtime.lua().load("gravity = 10 function string.twice(text) return text .. text end").exec().unwrap();
+    assert_eq!(run(&mut runtime, &["g0"]), [r#"emit saw "xx10""#]);
+}
+
+#[test]
+fn the_library_has_what_the_backends_own_has() {
+    let checks = if cfg!(feature = "lua54") {
+        "assert(math.type(math.random(0)) == 'integer' and math.random(0) ~= math.random(0))
+        assert(math.random(2^62, 2^62) == 1 << 62 and not pcall(math.random, 1.5))
+        local closed
+        local thread = coroutine.create(function()
+          local _ <close> = setmetatable({}, { __close = function() closed = true end })
+          error('late', 0)
+        end)
+        coroutine.resume(thread)
+        assert(select(2, coroutine.close(thread)) == 'late' and closed)
+        warn('@on')"
+    } else {
+        "assert(math.random(1.5) <= 2 and loadstring('return _G')() == _G)
+        assert(getfenv() == _G and getfenv(0) == _G and getfenv(print) == _G and getfenv(M.run) == _G)
+        assert(setfenv(function() return x end, { x = 1 })() == 1)
+        assert((function() setfenv(1, { x = 2 }) return x end)() == 2)
+        assert(not pcall(setfenv, 0, {}) and not pcall(setfenv, pairs, {}))"
+    };
+    let mut runtime = project(1, &[("lib", &format!("function M.run() {checks} end"))]);
+    assert_eq!(run(&mut runtime, &["g0"]), NOTHING);
+}

@@ -75,7 +75,7 @@ local jit = rawget(_G, "jit")
 
 ---@param graph integer
 function core.drop_program(graph)
-  programs[graph] = nil
+  programs[graph], core.string_metatables[graph] = nil, nil
   -- LuaJIT's traces would keep the old functions alive, and stay tuned to them.
   if jit then jit.flush() end
 end

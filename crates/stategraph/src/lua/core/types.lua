@@ -19,23 +19,33 @@
 ---@field assert function the scripts' own, which notes what it raises
 ---@field error function likewise
 ---@field follow fun(thread: thread?) tells the time budget which is about to run; by default the caller
+---@field game_time fun(): number seconds on the default clock
 ---@field guard_holds fun(seat: integer)
 ---@field has_metatable fun(value: any, meta: table): boolean even a protected one
+---@field keep_fast fun(globals: table) marks them safe again, after Luau's `getfenv` or `setfenv`
 ---@field lap fun(seat: integer) times the handler that has just run
 ---@field load fun(text: any, name: any, scope: table): function?, string?
 ---@field log fun(seat: integer, message: string)
----@field not_a_table fun(module: string, type: string): string
+---@field metafield fun(value: table, name: string): any even of a protected metatable
+---@field module_name fun(written: string): string with dots for slashes
+---@field note_unordered_walk fun()
 ---@field random fun(low: any, high: any): number, string?
 ---@field seed_random fun(seed: number)
 ---@field spell_out fun(message: string): string with a raised table's contents for its address
 ---@field traceback fun(problem: string): string
 ---@field upvalue fun(func: function, number: integer): string?, any
 
+---Notes that one module requires another, and gives the other's file, if it has one. Asked to compile that, it
+---also gives the chunk or a problem.
+---@alias stategraph.Find fun(name: string, by: string?, compile: boolean): string?, function?, string?
+
 ---@class stategraph.Program
 ---@field [integer] function the graph's handlers and expressions
 ---@field globals table
 ---@field chunks table<string, function> compiled modules, which other programs share
----@field start fun(module: string): any requires a module for the graph itself
+---@field loaded table<string, any> what each module that has run gave, by its dotted name
+---@field start (fun(module: string): any)? requires a module for the graph itself
+---@field string_metatable table?
 ---@field modules table<string, table> those that the graph names
 ---@field loops table<integer, function> by a watch's guard: a loop that tries it on a roster
 ---@field data table<integer, any> by state
@@ -43,6 +53,7 @@
 
 ---Tables that Rust makes, to which each file here adds its functions.
 ---@class stategraph.Core
+---@field backend "lua54"|"luau"|"luajit"
 ---@field cursor table the seat that a batch has reached, and more: see `budget/cursor.rs`
 ---@field host_modules table<string, any>
 ---@field host_names table<string, true> the host's globals, if it brought its own Lua
@@ -50,6 +61,7 @@
 ---@field programs stategraph.Program[]
 ---@field selfs table[]
 ---@field shared table
+---@field string_metatables table[] by graph
 ---@field trusted boolean
 ---@field values any[] by slot
 ---@field [string] any

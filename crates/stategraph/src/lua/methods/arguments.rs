@@ -148,6 +148,9 @@ pub(in crate::lua) fn draw(lua: &Lua, random: &mut Random, low: &Value, high: &V
     };
     let (low, high) = match (low, high) {
         (Value::Nil, Value::Nil) => return Ok(Value::Number(random.fraction())),
+        (only, Value::Nil) if cfg!(feature = "lua54") && whole_number(only) == Some(0) => {
+            (i64::MIN, i64::MAX)
+        }
         (only, Value::Nil) => (1, bound(only)?),
         _ => (bound(low)?, bound(high)?),
     };

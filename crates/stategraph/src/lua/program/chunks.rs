@@ -5,11 +5,13 @@
 //! share only the code, which on Luau includes the native code.
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, RegistryKey, Table};
+use mlua::{Function, Lua, LuaString, RegistryKey, Table, Value};
 use parking_lot::Mutex;
 use stategraph_graph::SourceText;
 
+use crate::lua::failure::flatten;
 use crate::platform::CLocale;
+use crate::project::module_name;
 
 /// Where a version of a script keeps its chunk. A chunk that is not running has Lua's own globals.
 #[derive(Debug, Default)]
@@ -42,7 +44,10 @@ impl ChunkCache {
     }
 }
 
-/// Adds the two functions that `require` calls before and after it runs a chunk.
+/// The globals that Luau must never take for constants, or for its own.
+pub(super) const ALWAYS_MUTABLE: [&str; 4] = ["shared", "pairs", "pcall", "xpcall"];
+
+/// Adds what `require` and `load` call.
 pub(in crate::lua) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
     let bind = |lua: &Lua, (chunk, globals): (Function, Table)| {
         // Another graph's run of it may be further up the stack, or waiting in a coroutine.
@@ -52,7 +57,35 @@ pub(in crate::lua) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
     };
     let unbind = |lua: &Lua, chunk: Function| chunk.set_environment(lua.globals()).map(drop);
     native.raw_set("bind_chunk", lua.create_function(bind)?)?;
-    native.raw_set("unbind_chunk", lua.create_function(unbind)?)
+    native.raw_set("unbind_chunk", lua.create_function(unbind)?)?;
+    native.raw_set("load", lua.create_function(load)?)?;
+    let keep = |_: &Lua, globals: Table| {
+        keep_fast(&globals);
+        Ok(())
+    };
+    native.raw_set("keep_fast", lua.create_function(keep)?)?;
+    let name = |_: &Lua, written: LuaString| Ok(module_name(&written.to_string_lossy()));
+    native.raw_set("module_name", lua.create_function(name)?)
+}
+
+/// Gives a chunk or a problem.
+fn load(
+    lua: &Lua,
+    (text, name, scope): (Value, Option<LuaString>, Table),
+) -> mlua::Result<(Option<Function>, Option<String>)> {
+    let Some(text) = text.as_string() else {
+        return Ok((None, Some("`load` takes only text".to_owned())));
+    };
+    let name = name.map_or_else(|| "=(load)".to_owned(), |name| name.to_string_lossy().replace('\0', ""));
+    let chunk = compile(lua, &text.as_bytes(), &name, &scope, &ALWAYS_MUTABLE.map(String::from));
+    Ok(chunk.map_or_else(|error| (None, Some(flatten(&error))), |chunk| (Some(chunk), None)))
+}
+
+/// Luau runs six times slower in globals that are not marked as safe.
+#[cfg_attr(not(feature = "luau"), allow(unused_variables))]
+pub(super) fn keep_fast(globals: &Table) {
+    #[cfg(feature = "luau")]
+    globals.set_safeenv(true);
 }
 
 #[cfg(feature = "luau")]
@@ -67,7 +100,7 @@ fn copy(lua: &Lua, chunk: &Function) -> mlua::Result<Function> {
 
 /// Compiles text, never bytecode.
 #[cfg_attr(not(feature = "luau"), allow(unused_variables))]
-pub(in crate::lua) fn compile(
+pub(super) fn compile(
     lua: &Lua,
     text: &[u8],
     name: &str,

@@ -2,19 +2,21 @@
 
 mod chunks;
 mod requires;
+mod strings;
 
 use mlua::{Function, Lua, Table, Value};
 use stategraph_graph::{Function as Code, FunctionIx, Graph, Role, SourceText, StateIx};
 use stategraph_machine::{GraphIx, Machine, Random};
 
 pub(crate) use self::chunks::ChunkCache;
-pub(super) use self::chunks::{compile, register};
+pub(super) use self::chunks::register;
+use self::chunks::{ALWAYS_MUTABLE, compile, keep_fast};
 pub(crate) use self::requires::Requires;
 use super::calls::run_own;
 use super::failure::flatten;
 use super::places::inline_chunk;
 use super::{Engine, Failure, convert, raw};
-use crate::project::module_path;
+use crate::project::{module_name, module_path};
 
 /// A program while it loads. Once it is installed Lua alone holds it, which saves a handle.
 pub(crate) struct Program {
@@ -26,7 +28,7 @@ pub(crate) struct Program {
 
 impl Engine {
     pub fn new_program(&self) -> mlua::Result<Program> {
-        let mut mutable: Vec<String> = ["shared", "pairs", "pcall", "xpcall"].map(String::from).into();
+        let mut mutable: Vec<String> = ALWAYS_MUTABLE.map(String::from).into();
         if cfg!(feature = "luau") {
             let names = self
                 .lua
@@ -42,25 +44,28 @@ impl Engine {
         let requires = Requires::default();
         let (stage, noted, own_mutable) = (self.stage.clone(), requires.clone(), mutable.clone());
         let find = move |lua: &Lua, (module, by, wanted): (String, Option<String>, bool)| {
-            let (path, files) = (module_path(&module), stage.lock().files.clone());
-            noted.add(by.as_deref().map(module_path), path.clone());
-            if !wanted {
-                return Ok((None, None));
-            }
-            let chunk = match files.get(&path).map(|file| (&file.chunk, file.text())) {
+            let files = stage.lock().files.clone();
+            noted.add(by.as_deref().map(module_path), module_path(&module));
+            noted.add_folder_of(&module, &files);
+            let file = files.module(&module);
+            let path = file.map(|file| file.path().to_owned());
+            let chunk = match file.map(|file| (&file.chunk, file.text())) {
+                _ if !wanted => return Ok((path, None, None)),
                 None => Err(format!("unknown module `{module}`: {}", files.help_for_module(&module))),
                 Some((_, Err(problem))) => {
-                    Err(format!("{path}:{}: {}", problem.location.line, problem.message))
+                    Err(format!("{}:{}: {}", problem.location.file, problem.location.line, problem.message))
                 }
                 Some((cache, Ok(text))) => {
                     cache.get(lua, text, &own_mutable).map_err(|error| flatten(&error))
                 }
             };
-            Ok(chunk.map_or_else(|problem| (None, Some(problem)), |chunk| (Some(chunk), None)))
+            Ok(match chunk {
+                Ok(chunk) => (path, Some(chunk), None),
+                Err(problem) => (path, None, Some(problem)),
+            })
         };
         let table: Table = self.core.new_program.call(self.lua.create_function(find)?)?;
-        #[cfg(feature = "luau")]
-        table.raw_get::<Table>("globals")?.set_safeenv(true);
+        keep_fast(&table.raw_get("globals")?);
         Ok(Program { table, mutable, requires })
     }
 
@@ -73,7 +78,8 @@ impl Engine {
         cache: &ChunkCache,
     ) -> Result<(), Failure> {
         let chunk = cache.get(&self.lua, text, &program.mutable);
-        let kept = chunk.and_then(|chunk| program.table.raw_get::<Table>("chunks")?.raw_set(module, chunk));
+        let kept = chunk
+            .and_then(|chunk| program.table.raw_get::<Table>("chunks")?.raw_set(module_name(module), chunk));
         kept.map_err(|error| Failure::from_error(&error, &self.files()))
     }
 
@@ -84,6 +90,9 @@ impl Engine {
         program: &Program,
         module: &str,
     ) -> Result<Value, Failure> {
+        if let Ok(metatable) = program.table.raw_get("string_metatable") {
+            self.set_string_metatable(metatable);
+        }
         // From a stream of its own, so that loading or reloading a graph changes no later draw.
         let own = Random::new(machine.seed(), u64::MAX);
         let play = std::mem::replace(machine.random(), own);
@@ -174,7 +183,13 @@ impl Engine {
         self.turned_off.resize_with(self.turned_off.len().max(place + 1), Vec::new);
         self.turned_off[place].clear();
         // With no budget in force, a raw write cannot fail.
-        let _ = raw::unlimited(&self.lua, || self.tables.programs.raw_seti(place + 1, &program.table));
+        let _ = raw::unlimited(&self.lua, || {
+            self.tables.programs.raw_seti(place + 1, &program.table)?;
+            self.tables
+                .string_metatables
+                .raw_seti(place + 1, program.table.raw_get::<Table>("string_metatable")?)
+        });
+        self.strings_of = None;
     }
 
     pub fn uninstall(&self, graph: GraphIx) {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use crate::project::{Files, module_path};
+
 /// Shared with the program's `require`, since a handler can add to it at any time.
 #[derive(Clone, Default)]
 pub(crate) struct Requires(Arc<Mutex<Record>>);
@@ -23,6 +25,13 @@ impl Requires {
         let mut record = self.0.lock();
         record.listener.iter().for_each(|listener| listener(&required));
         record.requirers.entry(required).or_default().insert(by);
+    }
+
+    /// A module that has no file of its own name counts as requiring its folder's `init.lua`.
+    pub fn add_folder_of(&self, module: &str, files: &Files) {
+        if let Some(init) = files.init_path(module) {
+            self.add(Some(module_path(module)), init);
+        }
     }
 
     /// From now on, tells the listener each path that is required.
