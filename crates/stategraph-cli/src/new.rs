@@ -9,11 +9,12 @@ use anyhow::{Context, ensure};
 
 use crate::style::{GOOD, harmless};
 
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
     ("graphs/guard.ron", include_str!("../templates/guard.ron")),
     ("scripts/guard.lua", include_str!("../templates/guard.lua")),
     ("tests/guard.scenario", include_str!("../templates/guard.scenario")),
     ("types/stategraph.lua", stategraph::LUA_DEFINITIONS),
+    ("types/sandbox.lua", include_str!("../templates/sandbox.lua")),
     (".luarc.json", include_str!("../templates/luarc.json")),
 ];
 

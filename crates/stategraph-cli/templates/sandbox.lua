@@ -1,0 +1,28 @@
+---@meta _
+
+-- What scripts have of the libraries that `.luarc.json` turns off, and what they lack of the others.
+
+---Runs a module once for each graph, and gives what it returned, or else `true`.
+---@param name string `lib.anim` is `scripts/lib/anim.lua`, or else `scripts/lib/anim/init.lua`.
+---@return unknown
+function require(name) end
+
+os = {}
+
+---Seconds on the game's default clock.
+---@return number
+function os.clock() end
+
+---Whole seconds on the game's default clock, or from 1970 to a date in UTC.
+---@param date { year: integer, month: integer, day: integer, hour: integer?, min: integer?, sec: integer? }?
+---@return integer
+function os.time(date) end
+
+---@deprecated Scripts cannot read files: use `require`.
+dofile = nil
+
+---@deprecated Scripts cannot read files: use `require`.
+loadfile = nil
+
+---@deprecated Scripts have no bytecode.
+string.dump = nil
