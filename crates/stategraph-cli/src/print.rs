@@ -52,7 +52,7 @@ impl Printer {
                 self.line(None, Some(id), NOTABLE, "answer", format!("refused: {refusal}"))
             }
             Report::Answer(id, outcome) => self.line(None, Some(id), NOTABLE, "answer", outcome.as_str()),
-            Report::Diagnostic(diagnostic) => self.diagnostic(diagnostic),
+            Report::Diagnostic(diagnostic) => write_diagnostic(&mut self.out, diagnostic),
             Report::Saved(file) => self.line(None, None, GOOD, "saved", file),
             Report::Loaded(file, graphs) => {
                 self.line(None, None, GOOD, "loaded", file)?;
@@ -132,7 +132,7 @@ impl Printer {
             moves.map(|it| format!("@{} left {}; entered {}", it.id, list(&it.left), list(&it.entered))),
         )?;
         self.details((moved.len() > MOVED_SHOWN).then(|| format!("and {} more", moved.len() - MOVED_SHOWN)))?;
-        reload.diagnostics.iter().try_for_each(|diagnostic| self.diagnostic(diagnostic))
+        reload.diagnostics.iter().try_for_each(|diagnostic| write_diagnostic(&mut self.out, diagnostic))
     }
 
     fn show(&mut self, it: Instance<'_>) -> io::Result<()> {
@@ -166,13 +166,6 @@ impl Printer {
         self.details(vars.iter().map(|(name, value)| format!("{} = {value}", key(name))))
     }
 
-    fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
-        let text = diagnostic.to_string();
-        let (headline, rest) = text.split_once('\n').unwrap_or((&text, ""));
-        let ink = if diagnostic.is_error() { BAD } else { WARNING };
-        writeln!(self.out, "{}\n{}\n", ink.paint(headline), style::lines(rest))
-    }
-
     fn line(
         &mut self,
         time: Option<f64>,
@@ -197,4 +190,11 @@ impl Printer {
 fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
     let names: Vec<_> = names.into_iter().map(Name::as_str).collect();
     if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+}
+
+pub fn write_diagnostic(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> {
+    let text = diagnostic.to_string();
+    let (headline, rest) = text.split_once('\n').unwrap_or((&text, ""));
+    let ink = if diagnostic.is_error() { BAD } else { WARNING };
+    writeln!(out, "{}\n{}\n", ink.paint(headline), style::lines(rest))
 }

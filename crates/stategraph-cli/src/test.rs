@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use stategraph_scenario::{Coverage, Failure, Project, Scenario};
 
+use crate::print::write_diagnostic;
 use crate::style::{BAD, GOOD, PLAIN, WARNING, counted, harmless};
 
 /// Play scenario files against the project
@@ -28,6 +29,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut coverage = args.coverage.then(Coverage::default);
     let mut out = anstream::stdout().lock();
     let (mut passed, mut failed) = (0, 0);
+    let mut warned = Vec::new();
     for path in files(args)? {
         let scenarios = Scenario::read(&path).or_else(|failure| {
             failed += 1;
@@ -35,10 +37,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         })?;
         let failed_before = failed;
         for scenario in &scenarios {
-            let result = match &mut coverage {
-                Some(coverage) => scenario.play_covering(&project, coverage),
-                None => scenario.play(&project),
-            };
+            let (result, warnings) = scenario.play_with_warnings(&project, coverage.as_mut());
+            for warning in warnings {
+                if !warned.contains(&warning) {
+                    write_diagnostic(&mut out, &warning)?;
+                    warned.push(warning);
+                }
+            }
             match result {
                 Ok(()) => passed += 1,
                 Err(failure) => {

@@ -114,6 +114,9 @@ impl Audience<'_> {
     /// Between lines and ticks: writes everything out, the recording first, and sees whether to go on.
     fn pause(&mut self) -> ControlFlow<()> {
         let recorded = self.recorder.as_ref().map_or(Ok(()), Recorder::flush);
+        for warning in self.recorder.as_ref().map(Recorder::take_warnings).unwrap_or_default() {
+            self.hear(Report::Diagnostic(&warning))?;
+        }
         let printed = report_recording(&mut self.printer, recorded).and_then(|()| self.printer.flush());
         self.unless_failed(printed)?;
         // A little over, since `0.1 * 30` is not quite 3.

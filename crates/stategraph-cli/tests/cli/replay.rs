@@ -87,3 +87,36 @@ fn a_mistyped_graph_leaves_the_old_recording() {
     assert_eq!(folder.run("run dor --record bug.rec", "").status, 1);
     assert_eq!(folder.read("bug.rec"), "precious");
 }
+
+#[test]
+fn a_walk_with_no_fixed_order_is_named_once_by_recordings_tests_and_replays_that_differ() {
+    const WARNING: &str = "`pairs` has no fixed order";
+    let folder = Folder::empty();
+    folder.write(
+        "graphs/door.ron",
+        r#"(script: "bell", rules: [(on: "ring", call: "ring")], states: {"a": ()})"#,
+    );
+    let script = "return { ring = function(self)
+        for _ in pairs({ [self] = 1, [{}] = 2, name = 3 }) do end
+        for _ in pairs({ [{}] = 1, [print] = 2 }) do self:emit('ding') end
+    end }";
+    folder.write("scripts/bell.lua", script);
+    let names_it_once = |out: &str| out.matches(WARNING).count() == 1 && out.contains("scripts/bell.lua:3:");
+
+    let lines = "send ring\nsend ring";
+    assert!(!folder.run("run door --manual", lines).out.contains(WARNING));
+    let recorded = folder.run("run door --manual --record bug.rec", lines);
+    assert!(names_it_once(&recorded.out), "{recorded:?}");
+
+    folder.write(
+        "tests/bell.scenario",
+        "scenario one\nspawn door\nsend ring\nscenario two\nspawn door\nsend ring",
+    );
+    let tested = folder.run("test", "");
+    assert!(tested.status == 0 && names_it_once(&tested.out), "{tested:?}");
+
+    assert!(!folder.run("replay bug.rec", "").out.contains(WARNING));
+    folder.edit("scripts/bell.lua", "ding", "dong");
+    let replayed = folder.run("replay bug.rec --root .", "");
+    assert!(replayed.status == 1 && names_it_once(&replayed.out), "{replayed:?}");
+}

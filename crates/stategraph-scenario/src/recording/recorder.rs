@@ -1,10 +1,11 @@
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 
 use parking_lot::Mutex;
 use stategraph::journal::{self, Entry};
-use stategraph::{Input, Interest, Observer, Output, Runtime};
+use stategraph::{Diagnostic, Input, Interest, Observer, Output, Runtime};
 
 use super::RecordingError;
 use super::format::{Record, Writer};
@@ -43,6 +44,7 @@ struct Tape {
     out: Option<Out>,
     /// Why it failed, until the host has been told.
     error: Option<RecordingError>,
+    warnings: Receiver<Diagnostic>,
     calls: usize,
     calls_since_tick: usize,
 }
@@ -53,7 +55,8 @@ impl Recorder {
     pub fn start(runtime: &mut Runtime, out: impl Write + Send + 'static) -> Result<Self, RecordingError> {
         let opening = journal::opening(runtime).ok_or(RecordingError::TooLate)?;
         let out = Writer::open(BufWriter::new(Box::new(out) as _))?;
-        let mut tape = Tape { out: Some(out), error: None, calls: 0, calls_since_tick: 0 };
+        let warnings = journal::watch_repeatability(runtime);
+        let mut tape = Tape { out: Some(out), error: None, warnings, calls: 0, calls_since_tick: 0 };
         tape.attempt(|out| out.write(&Record::Start(opening.into())).and_then(|()| out.flush()));
         let tape = Arc::new(Mutex::new(tape));
         runtime.add_observer(Listener(tape.clone()));
@@ -66,6 +69,12 @@ impl Recorder {
         let mut tape = self.0.lock();
         tape.attempt(Out::flush);
         tape.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Takes the warnings that have come since the last call: one for each line of a script that may keep
+    /// the recording from replaying.
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        self.0.lock().warnings.try_iter().collect()
     }
 
     /// Marks the recording as complete. Dropping the recorder does too, but cannot report an error.

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
-use stategraph::{Builder, Error, Input, Name, Output, Runtime, journal};
+use stategraph::{Builder, Diagnostic, Error, Input, Name, Output, Runtime, journal};
 
 use super::outputs::Told;
 use super::{BACKEND, Recording, RecordingError, to_scenario};
@@ -45,6 +45,8 @@ pub struct Difference {
     pub replayed: Option<String>,
     /// Why the call failed in the replay, if it did.
     pub error: Option<String>,
+    /// The lines of scripts that have run so far and may not do the same in each run.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Replay<'a> {
@@ -70,6 +72,7 @@ impl<'a> Replay<'a> {
     ) -> Result<Replayed, RecordingError> {
         let Recording { version, start, calls, overruns, is_complete } = self.recording;
         let mut runtime = build(self.builder())?;
+        let warnings = journal::watch_repeatability(&mut runtime);
         // The recorder hears of an overrun only after the call, so all are foretold.
         for &overrun in overruns.iter().filter(|_| self.project.is_none()) {
             journal::replay_overrun(&mut runtime, overrun);
@@ -111,6 +114,7 @@ impl<'a> Replay<'a> {
                             recorded: old.map(Told::to_string),
                             replayed: new.as_ref().map(Told::to_string),
                             error: error.as_ref().map(Error::to_string),
+                            warnings: warnings.try_iter().collect(),
                         });
                         return Ok(replayed);
                     }
@@ -164,12 +168,15 @@ impl<'a> Replay<'a> {
 impl fmt::Display for Replayed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { calls, outputs, difference } = self;
-        let Some(Difference { call, recorded, replayed, error }) = difference else {
+        let Some(Difference { call, recorded, replayed, error, warnings }) = difference else {
             return write!(f, "every output is as recorded (calls: {calls}, outputs: {outputs})");
         };
         write!(f, "output {} differs, at call {calls} (`{call}`)", outputs + 1)?;
         write!(f, "\n  recorded: {}", recorded.as_deref().unwrap_or("nothing more"))?;
         write!(f, "\n  replayed: {}", replayed.as_deref().unwrap_or("nothing more"))?;
-        error.iter().try_for_each(|error| write!(f, "\n  the call failed: {error}"))
+        error.iter().try_for_each(|error| write!(f, "\n  the call failed: {error}"))?;
+        warnings.iter().try_for_each(|Diagnostic { location, message, .. }| {
+            write!(f, "\n  possible cause: {}:{}: {message}", location.file, location.line)
+        })
     }
 }

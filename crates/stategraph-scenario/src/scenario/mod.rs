@@ -17,7 +17,7 @@ pub use coverage::{Coverage, Gap};
 use expect::Expectation;
 pub(crate) use play::Player;
 pub use project::Project;
-use stategraph::{InstanceId, Save};
+use stategraph::{Diagnostic, InstanceId, Save};
 use trace::Pattern;
 
 use crate::input::Line;
@@ -123,15 +123,25 @@ impl Scenario {
 
     /// Plays it on a runtime of its own, up to the first line that fails.
     pub fn play(&self, project: &Project) -> Result<(), Failure> {
-        self.play_on(Player::new(project, None))
+        self.play_with_warnings(project, None).0
     }
 
     /// As [`play`](Self::play), and notes what ran.
     pub fn play_covering(&self, project: &Project, coverage: &mut Coverage) -> Result<(), Failure> {
-        self.play_on(Player::new(project, Some(coverage)))
+        self.play_with_warnings(project, Some(coverage)).0
     }
 
-    fn play_on(&self, mut player: Player<'_>) -> Result<(), Failure> {
+    /// As either, and gives a warning for each line of a script that may not do the same in each run.
+    pub fn play_with_warnings(
+        &self,
+        project: &Project,
+        coverage: Option<&mut Coverage>,
+    ) -> (Result<(), Failure>, Vec<Diagnostic>) {
+        let mut player = Player::new(project, coverage);
+        (self.play_on(&mut player), player.take_warnings().collect())
+    }
+
+    fn play_on(&self, player: &mut Player<'_>) -> Result<(), Failure> {
         for step in self.preamble.iter().chain(&self.steps) {
             let flow = player.play(&step.action).map_err(|cause| Failure {
                 file: self.file.clone(),

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::sync::mpsc::Receiver;
 
-use stategraph::{Error, InstanceId};
+use stategraph::{Diagnostic, Error, InstanceId, journal};
+use stategraph_graph::decode;
 
 use super::coverage::Probe;
 use super::diff::diff;
@@ -21,6 +23,7 @@ pub(crate) struct Player<'a> {
     /// Begun by the first line that needs it, when the settings are known.
     session: Option<Session>,
     coverage: Option<(&'a mut Coverage, Probe)>,
+    warnings: Option<Receiver<Diagnostic>>,
     /// Whether a line that was transcribed spawned a child.
     pub has_seen_a_child: bool,
 }
@@ -32,6 +35,7 @@ impl<'a> Player<'a> {
             touched: BTreeSet::new(),
             settings: Vec::new(),
             session: None,
+            warnings: None,
             has_seen_a_child: false,
             coverage: coverage.map(|coverage| (coverage, Probe::default())),
         }
@@ -56,6 +60,10 @@ impl<'a> Player<'a> {
             Action::Expect(to, expectation) => self.expect(*to, expectation)?,
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    pub(super) fn take_warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.warnings.iter().flat_map(Receiver::try_iter)
     }
 
     /// Plays some lines. If the last is an input line, gives the `>` lines that it would pass with.
@@ -132,9 +140,10 @@ impl<'a> Player<'a> {
     }
 
     fn edit(&mut self, path: &str, old: &str, new: &str) -> Result<(), String> {
-        let text = str::from_utf8(self.contents(path)?).map_err(|_| format!("`{path}` is not UTF-8 text"))?;
+        let text =
+            decode(path, self.contents(path)?).map_err(|problem| format!("`{path}`: {}", problem.message))?;
         // A checkout may have given the file either line ending.
-        let text = text.replace("\r\n", "\n");
+        let text = text.text().replace("\r\n", "\n");
         match text.matches(old).count() {
             1 => self.write(path, Some(text.replacen(old, new, 1).into_bytes())),
             count => Err(format!("the old text must be in `{path}` once, and is there {count} times")),
@@ -167,7 +176,7 @@ impl<'a> Player<'a> {
         Ok(self.session.insert(session))
     }
 
-    fn begin(&self) -> Result<Session, Error> {
+    fn begin(&mut self) -> Result<Session, Error> {
         let (mut builder, mut hz, mut host) = (self.project.builder(), 60.0, None);
         for setting in &self.settings {
             match *setting {
@@ -179,6 +188,7 @@ impl<'a> Player<'a> {
             }
         }
         let mut runtime = builder.build()?;
+        self.warnings = Some(journal::watch_repeatability(&mut runtime));
         if let Some((_, probe)) = &self.coverage {
             runtime.add_observer(probe.clone());
         }
