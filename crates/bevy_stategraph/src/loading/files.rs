@@ -14,13 +14,15 @@ use log::error;
 use stategraph::Runtime;
 
 use super::asset::{Answer, Deliveries, ProjectFile};
-use super::listing::list;
+use super::listing::{Listing, list};
 
 pub(super) struct Files {
     root: AssetPath<'static>,
     /// By path in the project. A missing file is here too, since its handle makes Bevy watch for it.
     files: BTreeMap<String, File>,
-    listing: Option<Task<Vec<String>>>,
+    listing: Option<Task<Listing>>,
+    /// The latest that has come.
+    listed: Listing,
     round: Round,
 }
 
@@ -38,6 +40,8 @@ struct File {
     answer: Option<Answer>,
     /// The runtime has not been given this answer.
     is_new: bool,
+    /// The answer was of a file in another letter case, so the runtime was told that there is none.
+    is_miscased: bool,
     wait: Wait,
 }
 
@@ -59,7 +63,13 @@ impl File {
 
 impl Files {
     pub fn new(root: AssetPath<'static>) -> Self {
-        Self { root, files: BTreeMap::new(), listing: None, round: Round::NoneYet }
+        Self {
+            root,
+            files: BTreeMap::new(),
+            listing: None,
+            listed: Listing::default(),
+            round: Round::NoneYet,
+        }
     }
 
     /// Whether the runtime has taken up all that is on its way. The first call sends for the project.
@@ -97,9 +107,9 @@ impl Files {
         if self.round != Round::Open {
             return false;
         }
-        if let Some(paths) = self.listing.as_mut().and_then(check_ready) {
-            self.listing = None;
-            paths.iter().for_each(|path| self.request(&deliveries.server, path));
+        if let Some(listed) = self.listing.as_mut().and_then(check_ready) {
+            listed.paths.iter().for_each(|path| self.request(&deliveries.server, path));
+            (self.listing, self.listed) = (None, listed);
         }
         let is_complete = self.listing.is_none() && !self.files.values().any(File::is_awaited);
         if is_complete {
@@ -156,14 +166,26 @@ impl Files {
             let guard = Arc::new(());
             let wait = Wait::ForLoad { guard: Arc::downgrade(&guard) };
             let handle = server.load_builder().with_guard(guard).load(asset_path(&self.root, path));
-            self.files.insert(path.to_owned(), File { handle, answer: None, is_new: false, wait });
+            self.files.insert(
+                path.to_owned(),
+                File { handle, answer: None, is_new: false, is_miscased: false, wait },
+            );
         }
     }
 
     fn hand_over(&mut self, runtime: &mut Runtime) {
-        for (path, file) in self.files.iter_mut().filter(|(_, file)| file.is_new) {
+        for (path, file) in self.files.iter_mut() {
+            let is_miscased = matches!(file.answer, Some(Answer::Bytes(_))) && self.listed.is_miscased(path);
+            file.is_new |= is_miscased != file.is_miscased;
+            file.is_miscased = is_miscased;
+        }
+        let mut new: Vec<_> = self.files.iter_mut().filter(|(_, file)| file.is_new).collect();
+        // Those that are gone come first: to the runtime, a name in another Unicode form is the same file.
+        new.sort_by_key(|(_, file)| file.answer != Some(Answer::Missing));
+        for (path, file) in new {
             file.is_new = false;
             let result = match &file.answer {
+                Some(Answer::Bytes(_)) if file.is_miscased => runtime.remove_file(path),
                 Some(Answer::Bytes(bytes)) => runtime.set_file(path, bytes),
                 Some(Answer::Missing) => runtime.remove_file(path),
                 // What was last read stays in use.

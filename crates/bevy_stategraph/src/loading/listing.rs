@@ -1,7 +1,7 @@
 //! Finds a project's files. `AssetServer::load_folder` cannot: it picks loaders by file ending, and
 //! gives nothing if one file fails.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 
 use bevy_asset::io::ErasedAssetReader;
@@ -12,17 +12,31 @@ use bevy_tasks::{IoTaskPool, Task};
 /// Links can make a tree endless. Files beyond this many folders are still fetched by name.
 const MAX_FOLDERS: usize = 1_000;
 
-/// Gives the paths in the project of its graphs and scripts: none, if the source cannot list them.
-pub(super) fn list(server: AssetServer, root: AssetPath<'static>) -> Task<Vec<String>> {
+/// The paths in the project of its graphs and scripts: none, if the source cannot list them.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub paths: BTreeSet<String>,
+    in_lower_case: BTreeSet<String>,
+}
+
+impl Listing {
+    /// Whether the path is there only in another letter case. Windows and macOS would read that file for it.
+    pub fn is_miscased(&self, path: &str) -> bool {
+        !self.paths.contains(path) && self.in_lower_case.contains(&path.to_lowercase())
+    }
+}
+
+pub(super) fn list(server: AssetServer, root: AssetPath<'static>) -> Task<Listing> {
     IoTaskPool::get().spawn(async move {
         let reader = server.get_source(root.source()).ok().and_then(|source| match server.mode() {
             AssetServerMode::Unprocessed => Some(source.reader()),
             AssetServerMode::Processed => source.processed_reader().ok(),
         });
-        let Some(reader) = reader else { return Vec::new() };
+        let Some(reader) = reader else { return Listing::default() };
         let mut paths = walk(reader, root.path(), "graphs", ".ron").await;
         paths.extend(walk(reader, root.path(), "scripts", ".lua").await);
-        paths
+        let in_lower_case = paths.iter().map(|path| path.to_lowercase()).collect();
+        Listing { paths: paths.into_iter().collect(), in_lower_case }
     })
 }
 
@@ -37,7 +51,7 @@ async fn walk(reader: &dyn ErasedAssetReader, root: &Path, top: &str, ending: &s
             let Some(path) = name.map(|name| format!("{folder}/{name}")) else { continue };
             if reader.is_directory(&entry).await.unwrap_or(false) {
                 folders.push_back(path);
-            } else if path.ends_with(ending) {
+            } else if path.to_lowercase().ends_with(ending) {
                 found.push(path);
             }
         }
