@@ -53,9 +53,11 @@ impl Run<'_> {
         let (graph, instance) = (self.graph, self.instance());
         instance.extras.as_ref()?.deferred.iter().position(|(event, addressee)| {
             let sees_it = |state| addressee.is_none_or(|addressee| graph.contains(state, addressee));
-            !instance
-                .active()
-                .any(|visit| sees_it(visit.state) && instance.defers(graph, visit.state, &event.name))
+            // Let go, a reply to a suspended visit would displace any older one of its name.
+            addressee.is_none_or(|addressee| instance.is_active(addressee))
+                && !instance
+                    .active()
+                    .any(|visit| sees_it(visit.state) && instance.defers(graph, visit.state, &event.name))
         })
     }
 }
