@@ -101,6 +101,9 @@ impl Run<'_> {
                 None => (self.graph_ix, &self.graph[state].exit),
             };
             self.call_version(graph, handlers, state, destination);
+            if let Some(cooldown) = mapping.state(state).and_then(|heir| new[heir].cooldown) {
+                self.start_cooldown(state, cooldown, to);
+            }
             self.end_visit(self.instance().place_of(state), state);
         }
         if repair.left_leaf.is_some() {

@@ -8,7 +8,7 @@ use crate::choose::{Argument, check_move};
 use crate::family::Job;
 use crate::instance::{Due, States, Visit};
 use crate::plan::{Plan, PlanKind, Route};
-use crate::{Cause, Event, InstanceId, Machine, Outcome, Output, Slot, VisitId};
+use crate::{Cause, Event, GraphIx, InstanceId, Machine, Outcome, Output, Slot, VisitId};
 
 /// A move under way.
 pub(super) struct Journey<'p> {
@@ -188,15 +188,15 @@ impl<'g> Run<'g> {
             self.close_spans(state);
         }
         self.call_all(&self.graph[state].exit, state.into(), args, [to, None]);
+        if let Some(cooldown) = self.graph[state].cooldown {
+            self.start_cooldown(state, cooldown, self.graph_ix);
+        }
         self.end_visit(place, state);
     }
 
     /// Drops a visit whose `exit` has run.
     #[inline(always)]
     pub fn end_visit(&mut self, place: usize, state: StateIx) {
-        if let Some(cooldown) = self.graph[state].cooldown {
-            self.start_cooldown(state, cooldown);
-        }
         if self.instance().extras.is_some() {
             self.machine.dismiss_bound(self.index, state);
         }
@@ -207,9 +207,10 @@ impl<'g> Run<'g> {
         self.announce(state, |id, time, state| Output::Exit { id, time, state, visit });
     }
 
+    /// With the `cooldown` that some version of the graph gives the state.
     #[inline(never)]
-    fn start_cooldown(&mut self, state: StateIx, cooldown: Delay) {
-        if let Ok(Due::Time(time @ 1..)) = self.read_delay(state, cooldown) {
+    pub fn start_cooldown(&mut self, state: StateIx, cooldown: Delay, version: GraphIx) {
+        if let Ok(Due::Time(time @ 1..)) = self.read_delay_in(version, state, cooldown) {
             let end = self.now.time.saturating_add(time);
             self.instance_mut().extras_mut().cooldowns.push((state, end));
         }

@@ -6,7 +6,7 @@ use stategraph_graph::{Delay, FunctionIx, Graph, StateIx};
 use super::Run;
 use crate::choose::{Argument, Chooser};
 use crate::instance::{Due, Instance};
-use crate::{Call, Machine, Quantity, Scripts};
+use crate::{Call, GraphIx, Machine, Quantity, Scripts};
 
 /// Why an expression gave no time.
 #[derive(Clone, Copy)]
@@ -39,6 +39,17 @@ impl Run<'_> {
     /// How long a delay of a state is this time.
     #[inline]
     pub(super) fn read_delay(&mut self, state: StateIx, delay: Delay) -> Result<Due, Unreadable> {
+        self.read_delay_in(self.graph_ix, state, delay)
+    }
+
+    /// The same, where the delay's expression belongs to any version of the graph.
+    #[inline]
+    pub(super) fn read_delay_in(
+        &mut self,
+        version: GraphIx,
+        state: StateIx,
+        delay: Delay,
+    ) -> Result<Due, Unreadable> {
         let code = match delay {
             Delay::Time(wait) => return Ok(Due::Time(wait)),
             Delay::Random(low, high) => return Ok(Due::Time(self.instance_mut().random.between(low, high))),
@@ -46,18 +57,16 @@ impl Run<'_> {
             Delay::Expression(code) | Delay::Frames(code) => code,
         };
         let (graph, args) = (self.graph, self.instance().visit(state).and_then(|visit| visit.args.clone()));
-        let due =
-            self.read(code, state, Argument::Payload(args.as_ref()), |scripts, machine, call| match delay {
+        let due = self.read(code, state, Argument::Payload(args.as_ref()), |scripts, machine, call| {
+            let call = Call { graph: version, ..call };
+            match delay {
                 Delay::Frames(_) => {
                     Some(Due::frames(graph, scripts.number(machine, call, Quantity::Frames)?))
                 }
                 _ => scripts.time(machine, call).map(Due::Time),
-            });
-        due.ok_or(if self.scripts.is_off(self.graph_ix, code) {
-            Unreadable::Overran
-        } else {
-            Unreadable::Failed
-        })
+            }
+        });
+        due.ok_or(if self.scripts.is_off(version, code) { Unreadable::Overran } else { Unreadable::Failed })
     }
 }
 
