@@ -17,7 +17,6 @@ impl Driver<'_> {
             self.for_each_roster(Duty::Update(phase, clock), update, Self::settle_batch);
         } else {
             self.update_one_by_one(phase, clock, dt);
-            self.tend_children();
         }
         self.machine.play.phase = self.machine.play.phase.wrapping_add(1);
     }
@@ -95,7 +94,7 @@ impl Driver<'_> {
                 let visit = self.machine.play.instances[index as usize].visit(state);
                 let takes_part =
                     visit.is_some_and(|visit| visit.is_active() && visit.phase != self.machine.play.phase);
-                let Some(own) = self.machine.own_dt(index, phase, dt).filter(|_| takes_part) else {
+                let Some(own) = takes_part.then(|| self.machine.own_dt(index, phase, dt)).flatten() else {
                     continue;
                 };
                 let call =
@@ -106,6 +105,7 @@ impl Driver<'_> {
                     });
                     run.settle();
                 });
+                self.tend_children();
             }
         }
     }
