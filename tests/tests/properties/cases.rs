@@ -26,19 +26,24 @@ pub fn reach_if(situation: &str, did: impl FnOnce() -> bool) {
     });
 }
 
-/// Fails unless the property holds in every case, and each of `situations` comes up in some.
+/// Fails unless the property holds in every case, and each of `situations` comes up in some. For
+/// those that have not after `count` cases, up to four times as many more are tried.
 pub fn for_cases(count: u64, features: Features, situations: &[&str], property: impl Fn(&mut Generator)) {
     let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect(name));
     let only = setting("STATEGRAPH_SEED");
     let count = count.max(setting("STATEGRAPH_CASES").unwrap_or(0));
     REACHED.take();
-    for seed in only.map_or(0..count, |seed| seed..seed + 1) {
+    let missed = || -> Vec<_> {
+        REACHED.with_borrow(|reached| situations.iter().filter(|it| !reached.contains(**it)).collect())
+    };
+    for seed in only.map_or(0..count * 5, |seed| seed..seed + 1) {
+        if only.is_none() && seed >= count && missed().is_empty() {
+            break;
+        }
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| property(&mut Generator::new(seed, features)))) {
             eprintln!("to run this case alone: STATEGRAPH_SEED={seed}");
             resume_unwind(panic);
         }
     }
-    let reached = REACHED.take();
-    let missed: Vec<_> = situations.iter().filter(|situation| !reached.contains(**situation)).collect();
-    assert!(only.is_some() || missed.is_empty(), "no case reached {missed:?}");
+    assert!(only.is_some() || missed().is_empty(), "no case reached {:?}", missed());
 }

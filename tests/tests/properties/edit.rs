@@ -19,10 +19,19 @@ pub enum Edit {
     Reorder,
     Retime,
     ToggleParallel,
+    ToggleScope,
+    /// A copy beside it, from the same template.
+    AddTwin,
+    /// Removes, tunes, adds and reorders spans.
+    Respan,
+    /// Another `defer` and `cooldown`.
+    Redefer,
+    /// Another `buffer` and `fps` for the graph.
+    Rebuffer,
 }
 
 impl Edit {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 15] = [
         Self::AddChild,
         Self::Remove,
         Self::Dissolve,
@@ -33,17 +42,27 @@ impl Edit {
         Self::Reorder,
         Self::Retime,
         Self::ToggleParallel,
+        Self::ToggleScope,
+        Self::AddTwin,
+        Self::Respan,
+        Self::Redefer,
+        Self::Rebuffer,
     ];
 
     /// Whether every instance can stay just where it is.
     pub fn is_harmless(self) -> bool {
-        matches!(self, Self::RenameWithWas | Self::Reorder | Self::Retime)
+        use Edit::{Rebuffer, Redefer, RenameWithWas, Reorder, Respan, Retime, ToggleScope};
+        matches!(self, RenameWithWas | Reorder | Retime | ToggleScope | Respan | Redefer | Rebuffer)
     }
 }
 
 impl Generator {
-    /// Makes an edit to the named state, unless that would leave the graph empty.
+    /// Makes an edit to the named state, unless that would leave the graph invalid.
     pub fn edit(&mut self, graph: &mut State, edit: Edit, name: &str) {
+        graph.try_change(|graph| self.make_edit(graph, edit, name));
+    }
+
+    fn make_edit(&mut self, graph: &mut State, edit: Edit, name: &str) {
         let (names, before) = (graph.names(), graph.clone());
         let parent = graph.parent_of(name).unwrap().name.clone();
         let mut fresh = self.leaf();
@@ -55,7 +74,10 @@ impl Generator {
             Edit::Wrap => {
                 replace(graph, name, |state| vec![State { children: vec![state], ..fresh.clone() }])
             }
-            Edit::Rename | Edit::RenameWithWas => rename(graph, name, &fresh.name, edit != Edit::Rename),
+            Edit::Rename | Edit::RenameWithWas => graph.change(name, |state| {
+                let old = std::mem::replace(&mut state.own_name, fresh.own_name.clone());
+                if edit == Edit::Rename { state.was.clear() } else { state.was.push(old) }
+            }),
             Edit::Move => {
                 replace(graph, name, |_| Vec::new());
                 let home = self.rng.pick(&graph.all()).name.clone();
@@ -69,10 +91,33 @@ impl Generator {
                 state.rules.reverse();
             }),
             Edit::ToggleParallel => graph.change(&parent, |state| state.parallel = !state.parallel),
+            Edit::ToggleScope => {
+                let has_children = !before.find(name).unwrap().children.is_empty();
+                let name = if has_children || parent == graph.name { name } else { &parent };
+                graph.change(name, |state| state.is_scope = !state.is_scope);
+            }
+            Edit::AddTwin => self.add_twin(graph, name),
+            Edit::Respan => graph.change(name, |state| self.respan(state)),
+            Edit::Redefer => graph.change(name, |state| {
+                (state.defer, state.cooldown) = (self.deferrals(40), self.cooldown(40))
+            }),
+            Edit::Rebuffer => self.set_buffer_and_fps(graph),
         }
-        if graph.children.is_empty() {
-            *graph = before;
+    }
+
+    fn respan(&mut self, state: &mut State) {
+        state.spans.retain(|_| self.rng.percent(65));
+        for span in &mut state.spans {
+            if self.rng.percent(70) {
+                span.ends = self.span_ends();
+            }
+            // Without a name, it would count as another span.
+            if span.is_named {
+                (span.tags, span.defer) = (self.tags(25), self.deferrals(25));
+            }
         }
+        state.spans.push(self.span());
+        state.spans.reverse();
     }
 }
 
@@ -82,14 +127,5 @@ fn replace(graph: &mut State, name: &str, mut with: impl FnMut(State) -> Vec<Sta
         let place = parent.children.iter().position(|child| child.name == name).unwrap();
         let replacement = with(parent.children.remove(place));
         parent.children.splice(place..place, replacement);
-    });
-}
-
-fn rename(graph: &mut State, old: &str, new: &str, with_was: bool) {
-    graph.change(old, |state| if with_was { state.was.push(old.to_owned()) } else { state.was.clear() });
-    graph.for_each(&mut |state| {
-        let moves = state.rules.iter_mut().chain(&mut state.timers).filter_map(|it| it.movement.as_mut());
-        let mentions = moves.map(|movement| &mut movement.target).chain(&mut state.initial);
-        mentions.chain([&mut state.name]).filter(|name| *name == old).for_each(|name| *name = new.to_owned());
     });
 }

@@ -1,15 +1,16 @@
 //! A graph as the tests know it, apart from the compiler's reading of it.
 
-use std::fmt::Write;
-
-/// The handlers through which every state reports to the ledger.
-pub const REPORTERS: &str = r#"enter: "enter", exit: "leave", pause: "leave""#;
-
 /// One state; the outermost is the graph. What an edit has made invalid is left out of the text.
 #[derive(Clone, Default)]
 pub struct State {
+    /// What the model knows it by, through every edit. No two states share one.
     pub name: String,
+    /// What the file calls it.
+    pub own_name: String,
     pub was: Vec<String>,
+    pub is_scope: bool,
+    /// Whether, as a scope, it gets its children from a template. Scopes that read alike share one.
+    pub uses_template: bool,
     pub children: Vec<State>,
     pub parallel: bool,
     pub is_final: bool,
@@ -20,6 +21,27 @@ pub struct State {
     pub fields: Vec<String>,
     pub rules: Vec<Action>,
     pub timers: Vec<Action>,
+    pub spans: Vec<Span>,
+    pub defer: Vec<&'static str>,
+    pub cooldown: Option<Cooldown>,
+}
+
+#[derive(Clone)]
+pub struct Span {
+    /// What its handlers report.
+    pub label: String,
+    pub is_named: bool,
+    /// Its `frames` or `seconds`, as RON.
+    pub ends: String,
+    pub when: Option<&'static str>,
+    pub tags: Vec<&'static str>,
+    pub defer: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cooldown {
+    pub ron: &'static str,
+    pub least_seconds: f64,
 }
 
 /// A rule or a timer.
@@ -33,11 +55,21 @@ pub struct Action {
 
 #[derive(Clone)]
 pub struct Movement {
-    /// `go`, `push` or `pop`.
-    pub verb: &'static str,
-    pub target: String,
+    pub verb: Verb,
+    /// Each with its weight, as RON. Only a pick has more than one.
+    pub targets: Vec<(String, &'static str)>,
     pub force: bool,
     pub options: Vec<&'static str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Verb {
+    Go,
+    Push,
+    Pop,
+    Pick,
+    /// `self:go` in an inline handler.
+    InlineGo,
 }
 
 impl State {
@@ -55,6 +87,11 @@ impl State {
         if self.name == name { Some(self) } else { self.children.iter().find_map(|child| child.find(name)) }
     }
 
+    /// Those of this state and all below it that have this own name.
+    pub fn namesakes(&self, own_name: &str) -> Vec<&State> {
+        self.all().into_iter().filter(|state| state.own_name == own_name).collect()
+    }
+
     pub fn parent_of(&self, name: &str) -> Option<&State> {
         self.all().into_iter().find(|state| state.children.iter().any(|child| child.name == name))
     }
@@ -70,59 +107,5 @@ impl State {
                 change(state);
             }
         });
-    }
-
-    /// The graph's file.
-    pub fn to_ron(&self) -> String {
-        let mut text = String::from("(script: \"random\", buffer: 0.2, vars: {\"n\": 0, \"visits\": 0},\n ");
-        self.write(self, 1, &mut text);
-        text + ")"
-    }
-
-    fn write(&self, graph: &State, depth: usize, text: &mut String) {
-        let mut fields = vec![format!("data: (name: {:?}), tags: {:?}", self.name, self.tags)];
-        fields.push(REPORTERS.to_owned());
-        fields.extend(self.fields.iter().cloned());
-        fields.extend((!self.was.is_empty()).then(|| format!("was: {:?}", self.was)));
-        if self.children.is_empty() {
-            fields.push(format!("final: {}", self.is_final));
-        } else {
-            let can_start_in = |name: &&String| self.parent_of(name).is_some_and(|parent| !parent.parallel);
-            fields.push(format!("parallel: {}", self.parallel));
-            fields.extend(self.history.map(|history| format!("history: {history}")));
-            fields.extend(self.initial.iter().filter(can_start_in).map(|name| format!("initial: {name:?}")));
-        }
-        let indent = "  ".repeat(depth);
-        *text += &fields.join(", ");
-        for (field, actions) in [("rules", &self.rules), ("timers", &self.timers)] {
-            let actions: Vec<_> = actions.iter().map(|action| action.to_ron(self, graph)).collect();
-            if !actions.is_empty() {
-                write!(text, ",\n{indent}{field}: [{}]", actions.join(&format!(",\n{indent}  "))).unwrap();
-            }
-        }
-        if !self.children.is_empty() {
-            *text += ", states: {";
-            for child in &self.children {
-                write!(text, "\n{indent}{:?}: (", child.name).unwrap();
-                child.write(graph, depth + 1, text);
-                *text += "),";
-            }
-            *text += "}";
-        }
-    }
-}
-
-impl Action {
-    /// A move's args say where it comes from, so that the states it leaves can tell.
-    fn to_ron(&self, owner: &State, graph: &State) -> String {
-        let mut fields: Vec<String> = self.fields.clone();
-        fields.extend((!self.trigger.is_empty()).then(|| self.trigger.clone()));
-        let movement = self.movement.as_ref().filter(|movement| graph.find(&movement.target).is_some());
-        if let Some(Movement { verb, target, force, options }) = movement {
-            fields.push(if *verb == "pop" { "pop: true".to_owned() } else { format!("{verb}: {target:?}") });
-            fields.push(format!("force: {force}, args: (by: {:?}, force: {force})", owner.name));
-            fields.extend(options.iter().map(|&option| option.to_owned()));
-        }
-        format!("({})", fields.join(", "))
     }
 }

@@ -1,19 +1,23 @@
 //! A runtime playing a random graph, with every output checked on the way.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 
-use stategraph::{Builder, FaultKind, InstanceId, Output, Reload, Runtime, Save, Source, Value};
+use stategraph::{Builder, FaultKind, InstanceId, Outcome, Output, Reload, Runtime, Save, Source, Value};
+use stategraph_scenario::Recorder;
 
 use crate::generate::Features;
 use crate::input::{Input, Order};
-use crate::ledger::Ledger;
-use crate::model::{REPORTERS, State};
+use crate::ledger::{Ledger, Numbered};
+use crate::model::State;
+use crate::ron::REPORTERS;
 
 const GRAPH: &str = "graphs/random.ron";
 const SCRIPT: &str = "scripts/random.lua";
 
 pub struct Play {
     pub runtime: Runtime,
+    /// With full names.
     graph: State,
     features: Features,
     ledger: Ledger,
@@ -32,10 +36,16 @@ impl Play {
         Self::on(builder(graph.to_ron(), graph, features).short_cuts(false).build().unwrap(), graph, features)
     }
 
+    pub fn recorded(graph: &State, features: Features, file: File) -> (Self, Recorder) {
+        let mut runtime = build(graph, features, true);
+        let recorder = Recorder::start(&mut runtime, file).unwrap();
+        (Self::on(runtime, graph, features), recorder)
+    }
+
     fn on(runtime: Runtime, graph: &State, features: Features) -> Self {
         let mut play = Self {
             runtime,
-            graph: graph.clone(),
+            graph: graph.with_full_names(),
             features,
             ledger: Ledger::default(),
             trace: Vec::new(),
@@ -47,37 +57,54 @@ impl Play {
 
     pub fn run(&mut self, inputs: &[Input]) {
         for input in inputs {
-            self.story.push(format!("{input:?}"));
-            if let Input::To(_, Order::Reply(state, _)) = input {
-                self.ledger.address(state, &self.runtime);
-            }
-            input.apply(&mut self.runtime).unwrap();
-            self.check();
+            self.apply(input);
         }
     }
 
+    /// Gives the outcome, if the input has one.
+    pub fn apply(&mut self, input: &Input) -> Option<Outcome> {
+        let recipient = input.recipient(&self.runtime);
+        let id = recipient.map(|instance| instance.id());
+        let order = if let Input::To(_, order) = input { Some(order) } else { None };
+        let addressee = order.zip(recipient).and_then(|(order, it)| order.addressee(it)).map(str::to_owned);
+        let visit = addressee.as_deref().and_then(|state| recipient?.visit(state)).map(|it| it.number());
+        self.story.push(format!("{input:?} {}", id.map_or(String::new(), |id| format!("for {id}"))));
+        let outcome = input.apply(&mut self.runtime).unwrap();
+        if let Some((state, outcome)) = addressee.zip(outcome.as_ref()) {
+            self.ledger.address(&state, outcome);
+        }
+        if let (Some(&Order::Numbered(name, number, _)), Some(id), Some(outcome)) = (order, id, &outcome) {
+            self.ledger.number(id, Numbered { name, number, visit }, outcome);
+        }
+        self.check();
+        outcome
+    }
+
     fn check(&mut self) {
+        if self.has_cycled() {
+            self.ledger.excuse_lost_events();
+        }
         for output in self.runtime.outputs() {
-            self.ledger.read(&output, &self.graph);
             self.trace.push(output);
+            self.ledger.read(self.trace.last().unwrap(), &self.graph);
         }
         self.ledger.check(&self.runtime, &self.graph);
     }
 
     /// Reloads with this graph, and with `preface` in front of both files.
-    pub fn reload(&mut self, graph: &State, preface: &str) -> Reload {
-        self.adopt("reload", graph);
+    pub fn reload(&mut self, graph: &State, preface: &str) -> Vec<Reload> {
+        self.adopt(graph, false);
         self.runtime.set_file(GRAPH, format!("//{preface}\n{}", graph.to_ron())).unwrap();
         self.runtime.set_file(SCRIPT, format!("--{preface}\n{}", script(graph, self.features))).unwrap();
         self.runtime.reload();
         self.check();
-        let Some(Output::Reload(reload)) = self.trace.pop() else { panic!("no reload was output") };
-        *reload
+        let reloads = self.trace.extract_if(.., |output| matches!(output, Output::Reload(_)));
+        reloads.filter_map(|output| if let Output::Reload(it) = output { Some(*it) } else { None }).collect()
     }
 
     /// Goes on in a fresh runtime that has this graph, from a save that has been through bytes.
     pub fn restore(&mut self, graph: &State) -> Vec<Reload> {
-        self.adopt("restore", graph);
+        self.adopt(graph, true);
         let save = Save::from_bytes(self.runtime.save().unwrap().as_bytes()).unwrap();
         self.runtime = build(graph, self.features, true);
         self.runtime.load("random").unwrap();
@@ -86,19 +113,27 @@ impl Play {
         reloads
     }
 
-    fn adopt(&mut self, how: &str, graph: &State) {
+    fn adopt(&mut self, graph: &State, is_restore: bool) {
+        let how = if is_restore { "restore" } else { "reload" };
         self.story.push(format!("{how}: {}", graph.to_ron()));
-        self.graph = graph.clone();
+        self.graph = graph.with_full_names();
+        self.ledger.carry(&self.graph, is_restore);
     }
 
     /// Despawns every instance, by when each entry must have had its exit.
     pub fn finish(&mut self) {
-        self.run(&vec![Input::Despawn; self.runtime.instance_count()]);
+        while self.runtime.instance_count() > 0 {
+            self.apply(&Input::Despawn);
+        }
     }
 
     /// Whether steps have gone round in a cycle, which turns rules off until a reload.
     pub fn has_cycled(&self) -> bool {
         self.runtime.fault_counts().iter().any(|seen| seen.first.kind == FaultKind::Cycle)
+    }
+
+    pub fn has_failed_in(&self, expression: &str) -> bool {
+        self.runtime.fault_counts().iter().any(|seen| seen.first.handler.as_deref() == Some(expression))
     }
 
     /// Takes the outputs so far. Errors are left out, since only the first of each is output.
@@ -122,14 +157,17 @@ impl Drop for Play {
     fn drop(&mut self) {
         if std::thread::panicking() {
             eprintln!("---\n{}", self.story.join("\n"));
+            self.trace[self.trace.len().saturating_sub(40)..].iter().for_each(|it| eprintln!("{it:?}"));
         }
     }
 }
 
 fn script(graph: &State, features: Features) -> String {
-    let states: Vec<_> = graph.names().iter().map(|name| format!("{name:?}")).collect();
+    let states: Vec<_> = graph.full_names().iter().map(|name| format!("{name:?}")).collect();
     let handlers = include_str!("random.lua");
-    format!("return (function(...) {handlers} end)({{ {} }}, {})", states.join(", "), features.per_tick)
+    let Features { per_tick, in_order, idle_questions, .. } = features;
+    let args = format!("{{ {} }}, {per_tick}, {in_order}, {idle_questions}", states.join(", "));
+    format!("return (function(...) {handlers} end)({args})")
 }
 
 /// The outputs of a play in which every state has these fields in place of its reporters.
@@ -141,7 +179,7 @@ pub fn unchecked_trace(
 ) -> Vec<Output> {
     let text = graph.to_ron().replace(REPORTERS, fields);
     let mut runtime = builder(text, graph, features).short_cuts(short_cuts).build().unwrap();
-    inputs.iter().for_each(|input| input.apply(&mut runtime).unwrap());
+    inputs.iter().for_each(|input| drop(input.apply(&mut runtime).unwrap()));
     runtime.outputs().collect()
 }
 
@@ -150,7 +188,8 @@ fn build(graph: &State, features: Features, batched: bool) -> Runtime {
 }
 
 fn builder(text: String, graph: &State, features: Features) -> Builder {
-    let source = Source::memory([(GRAPH, text), (SCRIPT, script(graph, features))]);
+    let child = ("graphs/bolt.ron", include_str!("bolt.ron").to_owned());
+    let source = Source::memory([(GRAPH, text), (SCRIPT, script(graph, features)), child]);
     // A busy machine must not make a handler overrun.
     Runtime::builder(source).time_budget(None)
 }
