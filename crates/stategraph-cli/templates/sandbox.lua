@@ -1,12 +1,13 @@
 ---@meta _
 
--- What scripts have of the libraries that `.luarc.json` turns off, and what they lack of the others.
+-- What scripts have of the libraries that `.luarc.json` turns off.
 
 ---Runs a module once for each graph, and gives what it returned, or else `true`.
 ---@param name string `lib.anim` is `scripts/lib/anim.lua`, or else `scripts/lib/anim/init.lua`.
 ---@return unknown
 function require(name) end
 
+---@class stategraph.Os
 os = {}
 
 ---Seconds on the game's default clock.
@@ -17,12 +18,3 @@ function os.clock() end
 ---@param date { year: integer, month: integer, day: integer, hour: integer?, min: integer?, sec: integer? }?
 ---@return integer
 function os.time(date) end
-
----@deprecated Scripts cannot read files: use `require`.
-dofile = nil
-
----@deprecated Scripts cannot read files: use `require`.
-loadfile = nil
-
----@deprecated Scripts have no bytecode.
-string.dump = nil

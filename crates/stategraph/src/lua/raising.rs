@@ -13,7 +13,7 @@ use mlua::{Error, Lua, Table, Value, ffi, lua_State};
 use super::budget::Resource;
 use super::budget::cursor::{self, RAISED, RAISED_AT};
 use super::convert;
-use super::failure::TRACEBACK;
+use super::failure::{OWN_CHUNK, TRACEBACK};
 
 const OUT_OF_MEMORY: &str = "not enough memory";
 
@@ -75,18 +75,21 @@ unsafe fn raise(state: *mut lua_State, level: c_int) -> ! {
     }
 }
 
-/// Pushes `chunk:line: ` for a level of the stack. The functions that pass a look-up on to the metatable
-/// of `_G` are no level, though Luau, which has no tail calls, keeps them on the stack.
+/// Pushes `chunk:line: ` for a level of the stack or, if that is in the runtime's own Lua, the next that is not.
 ///
 /// # Safety
 /// It must be called from a C function that Lua called.
 unsafe fn push_place(state: *mut lua_State, level: c_int) {
     // SAFETY: the caller's promise, and `luaL_where` pushes a string.
     unsafe {
-        ffi::luaL_where(state, level);
-        if CStr::from_ptr(ffi::lua_tostring(state, -1)).to_bytes().starts_with(b"stategraph/globals:") {
+        // Past the end of the stack, the place is empty.
+        for level in level..=c_int::MAX {
+            ffi::luaL_where(state, level);
+            let place = CStr::from_ptr(ffi::lua_tostring(state, -1)).to_bytes();
+            if !place.strip_prefix(OWN_CHUNK.as_bytes()).is_some_and(|rest| rest.starts_with(b"/")) {
+                return;
+            }
             ffi::lua_pop(state, 1);
-            ffi::luaL_where(state, level.saturating_add(1));
         }
     }
 }

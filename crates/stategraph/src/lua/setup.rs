@@ -9,9 +9,9 @@ use stategraph_machine::{Machine, Outbox, Settings};
 
 use super::budget::{Allowance, MemoryLimit, TimeLimit};
 use super::failure::OWN_CHUNK;
+use super::program::compile_in;
 use super::{Anchored, Anchors, Core, Engine, Stage, Stopwatch, Tables, UnorderedWalks, natives};
 use crate::names::Names;
-use crate::platform::CLocale;
 use crate::project::Files;
 use crate::{Builder, Error};
 
@@ -43,8 +43,6 @@ const BACKEND: &str = match (cfg!(feature = "luau"), cfg!(feature = "luajit")) {
 
 impl Engine {
     pub fn new(builder: &Builder, settings: Settings, files: Arc<Files>) -> Result<Self, Error> {
-        // Luau reads the numbers in our own Lua by the locale.
-        let _locale = CLocale::enter();
         let lua =
             builder.lua.clone().map_or_else(|| Lua::new_with(harmless_libraries(), LuaOptions::new()), Ok)?;
         set_jit(&lua, builder.jit)?;
@@ -87,7 +85,8 @@ impl Engine {
 
         let native = natives::create(&lua, &stage, &tables, &time_limit.monitor)?;
         for (name, source) in CORE.iter().copied() {
-            lua.load(source).set_name(format!("={OWN_CHUNK}/{name}")).call::<()>((&native, &core))?;
+            let name = format!("={OWN_CHUNK}/{name}");
+            compile_in(&lua, source.as_bytes(), &name, &lua.globals(), &[])?.call::<()>((&native, &core))?;
         }
         // Only now, so that the files above keep the originals, which note nothing.
         for name in ["error", "assert"] {

@@ -175,11 +175,11 @@ fn a_change_to_the_hosts_table_is_seen_on_every_backend() {
 #[test]
 fn only_the_hosts_own_state_opens_the_system_to_scripts() {
     let graph = r#"(script: "s", enter: "look", states: {"a": ()})"#;
-    let body = "function M.look(self) self.execute = type(os.execute) end";
+    let body = "function M.look(self) self.date = type(os.date) end";
     let (sandboxed, id) = start(project(graph, body));
-    assert_eq!(vars(&sandboxed, id), r#"{"execute":"nil"}"#);
+    assert_eq!(vars(&sandboxed, id), r#"{"date":"nil"}"#);
     let (trusted, id) = start(project(graph, body).lua(Lua::new()));
-    assert_eq!(vars(&trusted, id), r#"{"execute":"function"}"#);
+    assert_eq!(vars(&trusted, id), r#"{"date":"function"}"#);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn garbage_does_not_crowd_out_a_game_that_keeps_most_of_its_budget() {
     let body =
         "function M.work(self) local _ = string.rep('y', 40000) .. self.worked end function M.leak() end";
     let (mut runtime, _) = start(project(GRAPH, body).time_budget(None).memory_budget(Some(3 << 20)));
-    keep(&runtime, 2_200_000);
+    keep(&runtime, 2_600_000 - runtime.lua().used_memory());
     (0..400).for_each(|_| runtime.tick(0.1).unwrap());
     assert_eq!(runtime.fault_counts(), []);
 }

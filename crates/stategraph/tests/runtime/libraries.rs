@@ -171,6 +171,7 @@ fn the_library_has_what_the_backends_own_has() {
         assert(getfenv() == _G and getfenv(0) == _G and getfenv(print) == _G and getfenv(M.run) == _G)
         assert(setfenv(function() return x end, { x = 1 })() == 1)
         assert((function() setfenv(1, { x = 2 }) return x end)() == 2)
+        setmetatable({}, { __gc = error })
         assert(not pcall(setfenv, 0, {}) and not pcall(setfenv, pairs, {}))"
     };
     let mut runtime = project(1, &[("lib", &format!("function M.run() {checks} end"))]);

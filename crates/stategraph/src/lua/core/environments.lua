@@ -39,7 +39,9 @@ function core.add_loaders(own)
     if type(mode) == "string" and not find(mode, "t") then
       return nil, "attempt to load a text chunk (mode is '" .. mode .. "')"
     end
-    return native.load(text, name, scope or own)
+    local chunk, problem = native.load(text, name, scope or own)
+    if chunk then return chunk end
+    return nil, problem
   end
 
   if not getfenv then return end

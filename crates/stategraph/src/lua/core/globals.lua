@@ -59,7 +59,9 @@ end
 ---@return table own
 local function set_shown(own, meta)
   local real = native.metafield(own, "itself")
-  if meta ~= nil and type(meta) ~= "table" then error("bad argument #2 to 'setmetatable' (nil or table expected)", 2) end
+  if meta ~= nil and type(meta) ~= "table" then
+    error("bad argument #2 to 'setmetatable' (nil or table expected)", 2)
+  end
   if real.is_protected then error("cannot change a protected metatable", 2) end
   if meta then follow(real, meta) else reset(real) end
   return own

@@ -1,7 +1,7 @@
 -- An `os` that only tells the time, and that by the game's clock, so that runs repeat.
 
----@type stategraph.Native, stategraph.Core
-local native, core = ...
+---@type stategraph.Native
+local native = ...
 
 local error, floor, tonumber, type = error, math.floor, tonumber, type
 

@@ -4,7 +4,10 @@
 local native, core = ...
 
 local concat, error, rawget, type = table.concat, error, rawget, type
-local host_modules, standard = core.host_modules, core.standard
+local globals, host_modules, standard = _G, core.host_modules, core.standard
+
+-- Lua's libraries that are not copied for each program. All but `_G` are there only if the host provides them.
+local OTHER_LIBRARIES = { _G = true, debug = true, io = true, os = true, package = true }
 
 ---Sets `program.start`, and `require` in its globals.
 ---@param program stategraph.Program
@@ -28,7 +31,7 @@ function core.add_require(program, find)
     local path, chunk, problem = find(name, loading[#loading], module == nil and not chunks[name])
     if module ~= nil then return module end
     if problem then
-      local library = not path and (standard[name] or name == "_G") and rawget(own, name)
+      local library = not path and (standard[name] or OTHER_LIBRARIES[name]) and (rawget(own, name) or globals[name])
       if type(library) == "table" then return library end
       error(problem, 2)
     end

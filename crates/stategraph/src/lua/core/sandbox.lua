@@ -12,9 +12,13 @@ local cursor = core.cursor
 local metatable_setters = setmetatable({}, { __mode = "k" })
 core.metatable_setters = metatable_setters
 
+-- Finalizers run where the time budget cannot interrupt them. Only on Lua 5.4 do tables have any.
+local has_finalizers = core.backend == "lua54"
+
 function _G.setmetatable(target, meta)
-  -- Finalizers run where the time budget cannot interrupt them.
-  if type(meta) == "table" and rawget(meta, "__gc") ~= nil then error("scripts cannot use __gc", 2) end
+  if has_finalizers and type(meta) == "table" and rawget(meta, "__gc") ~= nil then
+    error("scripts cannot use __gc", 2)
+  end
   local set = metatable_setters[target]
   if set then return set(target, meta) end
   return setmetatable(target, meta)

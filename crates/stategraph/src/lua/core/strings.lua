@@ -13,8 +13,8 @@ local in_use = hosts_fields
 ---@param own table a program's globals
 ---@return table
 function core.new_string_metatable(own)
-  local meta = {}
-  for event, handler in next, in_use == hosts_fields and original or hosts_fields do meta[event] = handler end
+  local meta, fields = {}, in_use == hosts_fields and original or hosts_fields
+  for event, handler in next, fields do meta[event] = handler end
   if meta.__index == library and type(rawget(own, "string")) == "table" then
     -- What the host adds later shows through.
     meta.__index = setmetatable(own.string, { __index = library })

@@ -77,7 +77,7 @@ fn load(
         return Ok((None, Some("`load` takes only text".to_owned())));
     };
     let name = name.map_or_else(|| "=(load)".to_owned(), |name| name.to_string_lossy().replace('\0', ""));
-    let chunk = compile(lua, &text.as_bytes(), &name, &scope, &ALWAYS_MUTABLE.map(String::from));
+    let chunk = compile_in(lua, &text.as_bytes(), &name, &scope, &ALWAYS_MUTABLE.map(String::from));
     Ok(chunk.map_or_else(|error| (None, Some(flatten(&error))), |chunk| (Some(chunk), None)))
 }
 
@@ -98,15 +98,22 @@ fn copy(lua: &Lua, chunk: &Function) -> mlua::Result<Function> {
     lua.load(chunk.dump(false)).set_mode(ChunkMode::Binary).into_function()
 }
 
-/// Compiles text, never bytecode.
-#[cfg_attr(not(feature = "luau"), allow(unused_variables))]
-pub(super) fn compile(
+/// Compiles code for globals that may not be marked as safe.
+///
+/// There, Luau 0.740's native code loses the iterator of `for k in next, a or b`, unless `next` is mutable.
+pub(in crate::lua) fn compile_in(
     lua: &Lua,
     text: &[u8],
     name: &str,
     scope: &Table,
     mutable: &[String],
 ) -> mlua::Result<Function> {
+    compile(lua, text, name, scope, &[mutable, &["next".to_owned()]].concat())
+}
+
+/// Compiles text, never bytecode.
+#[cfg_attr(not(feature = "luau"), allow(unused_variables))]
+fn compile(lua: &Lua, text: &[u8], name: &str, scope: &Table, mutable: &[String]) -> mlua::Result<Function> {
     // Luau reads the numbers in a script by the locale.
     let _locale = CLocale::enter();
     let chunk = lua.load(text).set_name(name).set_mode(ChunkMode::Text).set_environment(scope.clone());

@@ -9,8 +9,8 @@ use stategraph_graph::{Function as Code, FunctionIx, Graph, Role, SourceText, St
 use stategraph_machine::{GraphIx, Machine, Random};
 
 pub(crate) use self::chunks::ChunkCache;
-pub(super) use self::chunks::register;
-use self::chunks::{ALWAYS_MUTABLE, compile, keep_fast};
+use self::chunks::{ALWAYS_MUTABLE, keep_fast};
+pub(super) use self::chunks::{compile_in, register};
 pub(crate) use self::requires::Requires;
 use super::calls::run_own;
 use super::failure::flatten;
@@ -131,7 +131,7 @@ impl Engine {
                  if ({text}\n) then __holds(__seat) end end end end"
             );
         }
-        compile(
+        compile_in(
             &self.lua,
             source.as_bytes(),
             &format!("={}", super::EXPRESSION_CHUNK),
@@ -159,7 +159,7 @@ impl Engine {
         let (text, name) = (code.text.as_str(), inline_chunk(code));
         let compiled = self.core.inline_scope.call((&program.table, module)).and_then(|scope| {
             let compile =
-                |source: &str| compile(&self.lua, source.as_bytes(), &name, &scope, &program.mutable);
+                |source: &str| compile_in(&self.lua, source.as_bytes(), &name, &scope, &program.mutable);
             let wrapped = compile(&format!("local data = ... return function({parameters}) {text}\nend"));
             // Alone, the text gives an error that speaks of nothing that its author did not write.
             wrapped.or_else(|error| compile(text).and(Err(error)))
