@@ -81,6 +81,9 @@ fn assert_edits_lose_nothing(carry: impl Fn(&mut Play, &State) -> Vec<Reload>) {
     situations.extend(moving.iter().map(String::as_str));
     for_cases(12, Features::ALL, &situations, |random| {
         let mut graph = random.graph();
+        graph.fields.extend(
+            random.rng.pick(&[None, Some("spawn"), Some("meddle")]).map(|it| format!("reload: {it:?}")),
+        );
         let mut play = Play::new(&graph, random.features, true);
         for _ in 0..8 {
             play.run(&random.inputs(&graph, 10));
@@ -98,7 +101,7 @@ fn assert_edits_lose_nothing(carry: impl Fn(&mut Play, &State) -> Vec<Reload>) {
             reach(&format!("moved by {:?}", edits[0]), edits.len() == 1 && !moved.is_empty());
             // Whatever an edit leaves behind must be fit to save.
             if random.rng.percent(30) {
-                play.restore(&graph);
+                play.restore_in_place();
             }
         }
         play.run(&random.inputs(&graph, 10));
@@ -144,6 +147,9 @@ fn a_recording_replays_output_for_output() {
             play.run(&random.inputs(&graph, 25));
             edit_in_play(random, &mut graph, &play);
             play.reload(&graph, "");
+            if random.rng.bool() {
+                play.restore_in_place();
+            }
         }
         play.finish();
         recorder.finish().unwrap();

@@ -113,6 +113,13 @@ impl Play {
         reloads
     }
 
+    /// Saves, and restores that over the instances that are playing.
+    pub fn restore_in_place(&mut self) {
+        self.story.push("restore in place".to_owned());
+        self.runtime.restore(&self.runtime.save().unwrap()).unwrap();
+        self.check();
+    }
+
     fn adopt(&mut self, graph: &State, is_restore: bool) {
         let how = if is_restore { "restore" } else { "reload" };
         self.story.push(format!("{how}: {}", graph.to_ron()));
