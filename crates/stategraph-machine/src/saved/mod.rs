@@ -11,6 +11,7 @@ mod outline;
 mod restore;
 mod save;
 pub mod v1;
+mod values;
 
 pub use outline::{Constant, Outline};
 pub(crate) use outline::{Signature, SpanOutline, StateOutline, TimerOutline};
@@ -59,6 +60,10 @@ pub enum Datum {
     Float(f64),
     String(u32),
     Table(u32),
+    /// A class or a function of the scripts, by the string that is its address.
+    Code(u32),
+    /// The key under which a table has its metatable.
+    Metatable,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -4,10 +4,9 @@
 //! `core/leaks.lua` finds what holds the most, and for a while calls run one seat at a time, with
 //! that holder measured before and after each. The handler that makes it grow is turned off.
 
-use std::ffi::c_int;
 use std::ops::Range;
 
-use mlua::{Function, Lua, Table, Value, ffi, lua_State};
+use mlua::{Function, Table, Value};
 use rustc_hash::FxHashMap;
 use stategraph_graph::FunctionIx;
 use stategraph_machine::{FaultKind, GraphIx, Machine};
@@ -132,24 +131,4 @@ fn local_of(function: &Function, node: &Table) -> mlua::Result<(String, String)>
         // It is `require`'s table of modules.
         _ => Default::default(),
     })
-}
-
-/// Adds `upvalue`, which is `debug.getupvalue` for a state without that library.
-#[allow(unsafe_code, reason = "mlua cannot read upvalues")]
-pub(super) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
-        // SAFETY: Lua is calling it, and it keeps to the stack room that every C function has.
-        unsafe {
-            ffi::luaL_checktype(state, 1, ffi::LUA_TFUNCTION);
-            let name = ffi::lua_getupvalue(state, 1, ffi::luaL_checkinteger(state, 2) as c_int);
-            if name.is_null() {
-                return 0;
-            }
-            ffi::lua_pushstring(state, name);
-            ffi::lua_insert(state, -2);
-            2
-        }
-    }
-    // SAFETY: as above.
-    native.raw_set("upvalue", unsafe { lua.create_c_function(upvalue) }?)
 }

@@ -10,13 +10,14 @@ mod collector;
 pub(crate) mod convert;
 mod failure;
 mod leaks;
-mod metafield;
 mod methods;
 mod natives;
+mod objects;
 mod places;
 mod program;
 mod raising;
 pub(crate) mod raw;
+mod reflection;
 mod rosters;
 mod setup;
 mod stopwatch;
@@ -30,6 +31,7 @@ use budget::{Allowance, MemoryLimit, TimeLimit};
 pub(crate) use collector::Collector;
 pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
 use mlua::{Function, Lua, Table};
+pub(crate) use objects::{Address, Code, Uses};
 use parking_lot::Mutex;
 pub(crate) use program::{ChunkCache, Program, Requires};
 use raw::Anchored;
@@ -88,6 +90,7 @@ pub(crate) struct Stage {
 /// The tables that Rust shares with the runtime's own Lua.
 #[derive(Clone)]
 pub(crate) struct Tables {
+    addresses: Table,
     cursor: Table,
     pub host_modules: Table,
     pub index_of: Table,
@@ -129,6 +132,12 @@ struct Core {
     move_in_string_metatable: Function,
     find_holder: Function,
     measure_holder: Function,
+    assign_addresses: Function,
+    address_of: Function,
+    look_up: Function,
+    may_have_objects: Function,
+    find_uses: Function,
+    redirect: Function,
     instance_meta: Table,
     /// The names of the standard globals.
     standard: Table,

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use stategraph_machine::Random;
 
 use super::budget::{Monitor, Resource};
-use super::{Stage, Tables, leaks, metafield, methods, program, raising};
+use super::{Stage, Tables, methods, program, raising, reflection};
 use crate::platform;
 
 pub(super) fn create(
@@ -19,7 +19,7 @@ pub(super) fn create(
     let native = lua.create_table()?;
     methods::register(lua, &native, stage, tables)?;
     program::register(lua, &native)?;
-    metafield::register(lua, &native)?;
+    reflection::register(lua, &native)?;
     register_failures(lua, &native, &tables.cursor, monitor)?;
 
     let own = stage.clone();
@@ -73,7 +73,6 @@ pub(super) fn create(
 
 fn register_failures(lua: &Lua, native: &Table, cursor: &Table, monitor: &Arc<Monitor>) -> mlua::Result<()> {
     raising::register(lua, native)?;
-    leaks::register(lua, native)?;
 
     let (own_cursor, own) = (cursor.clone(), monitor.clone());
     let follow = move |lua: &Lua, coroutine: Option<Thread>| {

@@ -43,6 +43,14 @@ pub(crate) struct Stack<'s> {
 #[derive(Clone, Copy)]
 pub(crate) struct TableAt<'s>(c_int, Brand<'s>);
 
+/// What the numbers in a save stand for.
+#[derive(Clone, Copy)]
+pub(crate) struct SavedLists<'s> {
+    pub strings: TableAt<'s>,
+    pub tables: TableAt<'s>,
+    pub code: TableAt<'s>,
+}
+
 /// Runs `body` with no memory limit that the host has set through mlua, so that the runtime's own
 /// records in Lua cannot be left half written.
 pub(super) fn unlimited<T>(lua: &Lua, body: impl FnOnce() -> T) -> T {
@@ -135,20 +143,20 @@ impl<'s> Stack<'s> {
         }
     }
 
-    /// Stores an entry of a save, whose strings and tables are in these lists, unless its key cannot be one.
+    /// Stores an entry of a save, unless its key cannot be one.
     #[inline]
     pub fn set_saved(
         &self,
         table: TableAt<'s>,
         entry: (Datum, Datum),
-        strings: TableAt<'s>,
-        tables: TableAt<'s>,
+        SavedLists { strings, tables, code }: SavedLists<'s>,
     ) -> Option<()> {
-        // SAFETY: all three are tables, what is pushed is popped, and a key that would raise an error is turned away.
+        // SAFETY: all four are tables, what is pushed is popped, and a key that would raise an error is turned away.
         unsafe {
             for datum in [entry.0, entry.1] {
                 match datum {
-                    Datum::Nil => ffi::lua_pushnil(self.state),
+                    Datum::Nil | Datum::Metatable => ffi::lua_pushnil(self.state),
+                    Datum::Code(text) => _ = ffi::lua_rawgeti(self.state, code.0, text.wrapping_add(1) as _),
                     Datum::Bool(flag) => ffi::lua_pushboolean(self.state, flag.into()),
                     #[cfg(feature = "lua54")]
                     Datum::Int(number) => ffi::lua_pushinteger(self.state, number),

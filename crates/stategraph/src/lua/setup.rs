@@ -32,6 +32,9 @@ const CORE: &[(&str, &str)] = &[
     ("strings", include_str!("core/strings.lua")),
     ("require", include_str!("core/require.lua")),
     ("programs", include_str!("core/programs.lua")),
+    ("routes", include_str!("core/routes.lua")),
+    ("addresses", include_str!("core/addresses.lua")),
+    ("objects", include_str!("core/objects.lua")),
     ("leaks", include_str!("core/leaks.lua")),
 ];
 
@@ -64,6 +67,7 @@ impl Engine {
             core.raw_set(name, &table).map(|()| table)
         };
         let tables = Tables {
+            addresses: add("addresses")?,
             cursor: time_limit.cursor.clone(),
             host_modules: add("host_modules")?,
             index_of: add("index_of")?,
@@ -142,6 +146,12 @@ impl Core {
             move_in_string_metatable: function("move_in_string_metatable")?,
             find_holder: function("find_holder")?,
             measure_holder: function("measure_holder")?,
+            assign_addresses: function("assign_addresses")?,
+            address_of: function("address_of")?,
+            look_up: function("look_up")?,
+            may_have_objects: function("may_have_objects")?,
+            find_uses: function("find_uses")?,
+            redirect: function("redirect")?,
             instance_meta: core.raw_get("instance_meta")?,
             standard: core.raw_get("standard")?,
         })

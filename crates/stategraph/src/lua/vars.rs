@@ -103,7 +103,9 @@ impl Engine {
     /// Gives a var its new default, if it holds the old one. An added var's old default is nil.
     pub fn follow_default(&self, index: u32, name: &str, old: &Value, new: &Value) -> mlua::Result<()> {
         let table = self.table_of(index)?;
-        if convert::from_lua(&table.raw_get(name)?, name).is_ok_and(|held| held.is_like(old)) {
+        let held: mlua::Value = table.raw_get(name)?;
+        let is_object = held.as_table().is_some_and(Table::has_metatable);
+        if !is_object && convert::from_lua(&held, name).is_ok_and(|held| held.is_like(old)) {
             table.raw_set(name, convert::to_lua(&self.lua, new)?)?;
         }
         Ok(())

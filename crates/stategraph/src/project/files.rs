@@ -18,6 +18,7 @@ pub(crate) struct File {
     text: OnceLock<Result<Arc<SourceText>, Box<Diagnostic>>>,
     document: OnceLock<Arc<Document>>,
     literals: OnceLock<Literals>,
+    may_make_objects: OnceLock<bool>,
     pub chunk: ChunkCache,
 }
 
@@ -29,6 +30,7 @@ impl File {
             text: OnceLock::new(),
             document: OnceLock::new(),
             literals: OnceLock::new(),
+            may_make_objects: OnceLock::new(),
             chunk: ChunkCache::default(),
         }
     }
@@ -59,6 +61,10 @@ impl File {
     }
 
     /// The file read as a graph.
+    pub fn may_make_objects(&self) -> bool {
+        *self.may_make_objects.get_or_init(|| self.text().is_ok_and(|it| it.text().contains("setmetatable")))
+    }
+
     pub fn document(&self) -> &Arc<Document> {
         self.document.get_or_init(|| {
             Arc::new(

@@ -24,6 +24,8 @@ pub(crate) struct Entry {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that the latest attempt read or looked for.
     pub paths: BTreeSet<String>,
+    /// Objects in play have classes of an earlier version, which a later one may have again.
+    pub has_lost_classes: bool,
     /// How many attempts in a row have run out of time.
     slow_attempts: u8,
 }

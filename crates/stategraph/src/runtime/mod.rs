@@ -3,6 +3,7 @@
 mod apply;
 mod graphs;
 mod instances;
+mod objects;
 mod observers;
 mod readers;
 mod reload;

@@ -13,6 +13,7 @@ use super::graphs::Version;
 use crate::Error;
 use crate::input::Input;
 use crate::load::{Children, Loader};
+use crate::lua::Uses;
 use crate::project::{Project, module_path};
 
 pub(crate) struct HostModule {
@@ -102,11 +103,6 @@ impl Runtime {
         let host =
             self.host_module.as_ref().filter(|host| changed.iter().any(|path| host.paths.contains(path)));
         let host = host.map(|host| host.name.clone());
-        if let Some(name) = &host {
-            let diagnostics = self.run_host_module(name).err();
-            let reload = Reload::new(name.clone(), diagnostics.is_none(), diagnostics.unwrap_or_default());
-            self.machine.outbox.push(Output::Reload(Box::new(reload)));
-        }
         let mut names = BTreeSet::new();
         for path in &changed {
             names.extend(self.readers.of(path).into_iter().filter(|name| self.graphs[name].reads(path)));
@@ -115,8 +111,17 @@ impl Runtime {
         if host.is_some() || (names.is_empty() && or_else_all) {
             names.extend(self.graphs.keys().cloned());
         }
+        let uses = self.find_objects(names.iter(), host.is_some());
+        if let Some(name) = &host {
+            let diagnostics = self.run_host_module(name).err();
+            if let Some(uses) = &uses {
+                self.engine.redirect(&mut self.machine, uses, None);
+            }
+            let reload = Reload::new(name.clone(), diagnostics.is_none(), diagnostics.unwrap_or_default());
+            self.machine.outbox.push(Output::Reload(Box::new(reload)));
+        }
         for name in names {
-            let reload = self.reload_graph(&name);
+            let reload = self.reload_graph(&name, uses.as_ref());
             self.machine.outbox.push(Output::Reload(Box::new(reload)));
         }
         // A graph that computes the names of its children may spawn one whose file is new.
@@ -128,7 +133,7 @@ impl Runtime {
         self.finish_call();
     }
 
-    fn reload_graph(&mut self, name: &Name) -> Reload {
+    fn reload_graph(&mut self, name: &Name, uses: Option<&Uses>) -> Reload {
         let new = self.attempt(name);
         let entry = self.graphs.entry(name.clone()).or_default();
         let mut reload = Reload::new(name.clone(), new.is_some(), entry.diagnostics.clone());
@@ -141,6 +146,9 @@ impl Runtime {
             differing.sort_by_key(|path| !self.project.files().contains_key(path));
             let mapping = map_for_reload(&old, &new, &differing);
             reload.changes.extend(differing.into_iter().map(Change::File));
+            if let Some(uses) = uses {
+                reload.diagnostics.extend(self.follow_classes(uses, name, &new));
+            }
             self.machine.outbox.forget_faults(name);
             self.carry_over(old.ix, &old.outline, new.ix, mapping, &mut reload);
         }

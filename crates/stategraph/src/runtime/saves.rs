@@ -8,7 +8,7 @@ use stategraph_machine::{ClockIx, GraphIx, InstanceId, Mapping, Reload};
 
 use super::Runtime;
 use crate::input::{Input, Order};
-use crate::lua::convert;
+use crate::lua::{Address, Code, convert};
 use crate::save::{Contents, Freezer, Thawed};
 use crate::{Error, Save, SaveError};
 
@@ -23,8 +23,8 @@ struct Ready {
 impl Runtime {
     /// Saves every instance, the clocks and `shared`.
     ///
-    /// Vars, and fields of `shared`, whose names start with `_` are left out. Any other value that
-    /// is not plain data is an error that gives its path.
+    /// Vars, and fields of `shared`, whose names start with `_` are left out. An object is saved
+    /// with the name of its class. Any other value that is not plain data is an error that gives its path.
     pub fn save(&self) -> Result<Save, Error> {
         self.save_some(None)
     }
@@ -75,6 +75,16 @@ impl Runtime {
     }
 
     fn save_some(&self, only: Option<InstanceId>) -> Result<Save, Error> {
+        self.assign_all_addresses(false, Code::Classes);
+        // Few saves need the host's classes or any function, and finding those takes time.
+        self.freeze(only).or_else(|_| {
+            self.assign_all_addresses(true, Code::Classes);
+            self.assign_all_addresses(true, Code::Functions);
+            self.freeze(only)
+        })
+    }
+
+    fn freeze(&self, only: Option<InstanceId>) -> Result<Save, Error> {
         let ids = only.map_or_else(|| self.machine.views().map(|view| view.id()).collect(), |id| vec![id]);
         let mut freezer = Freezer::new(&self.engine, only.is_none(), &ids)?;
         let world =
@@ -88,11 +98,13 @@ impl Runtime {
         whole: bool,
         input: impl FnOnce(Save) -> Input,
     ) -> Result<Ready, Error> {
-        let Contents { world, heap } = save.decode()?;
+        let contents = save.decode()?;
+        let (world, addresses) = (&contents.world, contents.addresses());
         if world.whole.is_some() != whole {
             return Err(if whole { SaveError::OneInstance } else { SaveError::WholeRuntime }.into());
         }
         world.graphs.iter().for_each(|outline| self.catch_up_for(&outline.name));
+        addresses.values().filter_map(Address::graph).for_each(|graph| self.catch_up_for(&Name::new(&graph)));
         self.note(|| Some(input(save.clone())));
         let mut destinations = Vec::new();
         for outline in &world.graphs {
@@ -100,7 +112,19 @@ impl Runtime {
                 self.version_of(&outline.name).map_err(|cause| SaveError::Graph(Box::new(cause)))?;
             destinations.push((version.ix, Mapping::for_restore(outline, &version.graph, &version.outline)));
         }
-        Ok(Ready { thawed: Thawed::new(&self.engine, heap, world.instances.len())?, world, destinations })
+        let code = self.engine.lua.create_table()?;
+        for (&number, address) in &addresses {
+            let Some(found) = self.look_up(address)? else {
+                return Err(contents.lacking(number, address).into());
+            };
+            code.raw_set(u64::from(number) + 1, found)?;
+        }
+        let Contents { world, heap } = contents;
+        Ok(Ready {
+            thawed: Thawed::new(&self.engine, heap, code, world.instances.len())?,
+            world,
+            destinations,
+        })
     }
 
     fn add_skeletons(&mut self, ready: &Ready) -> Result<Vec<GraphIx>, Error> {

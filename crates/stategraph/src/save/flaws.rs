@@ -1,4 +1,4 @@
-//! Says where a value is that cannot be saved.
+//! Says where a value is that cannot be saved or restored.
 
 use stategraph_machine::InstanceId;
 use stategraph_machine::saved::Datum;
@@ -6,7 +6,7 @@ use stategraph_machine::saved::Datum;
 use super::snapshot::{Snapshot, compare_keys};
 use crate::lua::convert;
 
-/// A key or value that is not plain data.
+/// A key or value that is in the way.
 pub(super) struct Flaw {
     pub table: u32,
     /// `Nil` if the key is itself the flaw.
@@ -32,8 +32,19 @@ struct Step {
     rank: usize,
 }
 
+/// A flaw as scripts see it.
+pub(super) struct Finding<'a> {
+    /// Such as "`self.bag[2]` of instance 1".
+    pub path: String,
+    pub what: &'a str,
+    /// The flaw is a key of the table at that path.
+    pub is_key: bool,
+    /// The flaw is the metatable of the table at that path, or in it.
+    pub is_in_metatable: bool,
+}
+
 /// The flaw that is nearest to the roots, so that every run names the same one.
-pub(super) fn describe_first(flaws: &[Flaw], snapshot: &Snapshot, roots: &[Root]) -> Option<String> {
+pub(super) fn find_first<'a>(flaws: &'a [Flaw], snapshot: &Snapshot, roots: &[Root]) -> Option<Finding<'a>> {
     flaws.first()?;
     let steps = first_steps(snapshot, roots.len());
     let rank = |flaw: &Flaw| steps[flaw.table as usize].map_or(flaw.table as usize, |step| step.rank);
@@ -46,17 +57,20 @@ pub(super) fn describe_first(flaws: &[Flaw], snapshot: &Snapshot, roots: &[Root]
         keys.push(step.key);
         table = step.from;
     }
-    let (root, owner) = match &roots[table as usize] {
-        Root::Shared => ("shared", String::new()),
-        Root::Instance(id) => ("self", format!(" of instance {id}")),
-        Root::Named(name) => ("", format!(" of {name}")),
+    let (root, owner) = match roots.get(table as usize) {
+        Some(Root::Shared) => ("shared", String::new()),
+        Some(Root::Instance(id)) => ("self", format!(" of instance {id}")),
+        Some(Root::Named(name)) => ("", format!(" of {name}")),
+        None => ("", " of a table".to_owned()),
     };
-    let keys: String = keys.into_iter().rev().map(|key| as_index(snapshot, key)).collect();
-    let path = format!("`{}`{owner}", format!("{root}{keys}").trim_start_matches('.'));
-    Some(match key {
-        Datum::Nil => format!("a key of {path} is {what}"),
-        _ => format!("{path} is {what}; keep it in a var whose name starts with `_`, which is not saved"),
-    })
+    let is_in_metatable = keys.contains(&Datum::Metatable);
+    let keys = keys.into_iter().rev().take_while(|key| *key != Datum::Metatable);
+    let written = root.to_owned() + &keys.map(|key| as_index(snapshot, key)).collect::<String>();
+    let path = match written.trim_start_matches('.') {
+        "" => owner.trim_start_matches(" of ").to_owned(),
+        written => format!("`{written}`{owner}"),
+    };
+    Some(Finding { path, what, is_key: *key == Datum::Nil && !is_in_metatable, is_in_metatable })
 }
 
 /// By table; `None` for the roots.
@@ -82,11 +96,11 @@ fn first_steps(snapshot: &Snapshot, roots: usize) -> Vec<Option<Step>> {
 /// A key as a script writes it after a table.
 fn as_index(snapshot: &Snapshot, key: Datum) -> String {
     match key {
-        Datum::Nil => String::new(),
+        Datum::Nil | Datum::Metatable => String::new(),
         Datum::Bool(flag) => format!("[{flag}]"),
         Datum::Int(number) => format!("[{number}]"),
         Datum::Float(number) => format!("[{number}]"),
         Datum::String(text) => convert::path_step(&convert::string(&snapshot.strings[text as usize])),
-        Datum::Table(_) => "[a table]".to_owned(),
+        Datum::Table(_) | Datum::Code(_) => "[a table]".to_owned(),
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use stategraph_machine::saved::{Datum, Keeper};
 use stategraph_machine::{InstanceId, Slot};
 
-use super::flaws::{Flaw, Root, describe_first};
+use super::flaws::{Flaw, Root, find_first};
 use super::snapshot::Snapshot;
 use super::{Heap, SaveError};
 use crate::Error;
@@ -33,7 +33,17 @@ pub(crate) struct Freezer<'a> {
     /// The first tables.
     roots: Vec<Root>,
     flaws: Vec<Flaw>,
+    /// The functions that have an address. Each is a flaw unless it turns out to be within an object.
+    functions: Vec<Flaw>,
+    /// What each table that is in use as a metatable or an `__index` is saved as.
+    prototypes: FxHashMap<*const c_void, Datum>,
+    /// The string `__index`, once it has been seen.
+    index_key: Option<Datum>,
+    /// How many of the first tables are `shared` and the instances'.
+    owners: usize,
 }
+
+const UNKNOWN_CLASS: &str = "a table with a metatable";
 
 impl<'a> Freezer<'a> {
     pub fn new(engine: &'a Engine, is_whole: bool, instances: &[InstanceId]) -> Result<Self, Error> {
@@ -50,6 +60,10 @@ impl<'a> Freezer<'a> {
                 .chain(instances.iter().copied().map(Root::Instance))
                 .collect(),
             flaws: Vec::new(),
+            functions: Vec::new(),
+            prototypes: FxHashMap::default(),
+            index_key: None,
+            owners: tables,
         };
         freezer.add_table(&engine.tables.shared, true)?;
         for id in instances {
@@ -64,20 +78,38 @@ impl<'a> Freezer<'a> {
         while snapshot.table_count() < self.has_private_keys.len() {
             let table = snapshot.table_count() as u32;
             if self.is_whole || table > 0 {
-                self.found.raw_get::<Table>(table + 1)?.for_each(|key: Value, value: Value| {
+                let found: Table = self.found.raw_get(table + 1)?;
+                found.for_each(|key: Value, value: Value| {
                     if let Some(entry) = self.freeze_entry(table, &key, &value) {
                         snapshot.entries.push(entry);
                     }
                     Ok(())
                 })?;
+                if !self.has_private_keys[table as usize]
+                    && let Some(meta) = found.metatable()
+                {
+                    let meta = self.add_prototype(Value::Table(meta), table, Datum::Metatable);
+                    snapshot.entries.push((Datum::Metatable, meta));
+                }
             }
             snapshot.end_table();
         }
         snapshot.finish(self.strings);
-        match describe_first(&self.flaws, &snapshot, &self.roots) {
-            Some(flaw) => Err(SaveError::NotPlainData(flaw).into()),
-            None => Ok(snapshot.into_heap()),
+        if !self.functions.is_empty() {
+            let is_within = snapshot.within_objects(self.owners);
+            self.flaws.extend(self.functions.into_iter().filter(|flaw| !is_within[flaw.table as usize]));
         }
+        let Some(found) = find_first(&self.flaws, &snapshot, &self.roots) else {
+            return Ok(snapshot.into_heap());
+        };
+        let (path, what) = (found.path, if found.is_in_metatable { UNKNOWN_CLASS } else { found.what });
+        let problem = match found.is_key {
+            true => format!("a key of {path} is {what}"),
+            false => {
+                format!("{path} is {what}; keep it in a var whose name starts with `_`, which is not saved")
+            }
+        };
+        Err(SaveError::NotPlainData(problem).into())
     }
 
     /// `None` if the key is not saved. Flaws are noted, and a flawed value gives nil.
@@ -88,6 +120,9 @@ impl<'a> Freezer<'a> {
             && matches!(key, Datum::String(text) if self.is_private[text as usize])
         {
             return None;
+        }
+        if value.is_table() && Some(key) == self.index_key {
+            return Some((key, self.add_prototype(value.clone(), table, key)));
         }
         Some((key, self.known(value).or_else(|| self.add_or_note(value, table, key)).unwrap_or(Datum::Nil)))
     }
@@ -109,37 +144,73 @@ impl<'a> Freezer<'a> {
 
     #[inline(never)]
     fn add_or_note(&mut self, value: &Value, table: u32, key: Datum) -> Option<Datum> {
+        if value.is_function()
+            && let Some(code) = self.add_code(value, false)
+        {
+            self.functions.push(Flaw { table, key, what: "a function".to_owned() });
+            return Some(code);
+        }
         self.add(value).map_err(|what| self.flaws.push(Flaw { table, key, what })).ok()
+    }
+
+    /// A metatable that no module has is saved with its object, as in `setmetatable({}, { __index = Bow })`.
+    fn add_prototype(&mut self, value: Value, table: u32, key: Datum) -> Datum {
+        let code = self.prototypes.get(&value.to_pointer()).copied().or_else(|| self.add_code(&value, true));
+        if let Some(code) = code {
+            self.prototypes.insert(value.to_pointer(), code);
+            return code;
+        }
+        let is_event =
+            |(key, _): (Value, Value)| key.as_string().is_some_and(|it| it.as_bytes().starts_with(b"__"));
+        // With no metamethod, it can only serve to tell objects apart, which a copy would not.
+        if key == Datum::Metatable && !value.as_table().is_some_and(|it| it.pairs().flatten().any(is_event)) {
+            self.flaws.push(Flaw { table, key, what: UNKNOWN_CLASS.to_owned() });
+            return Datum::Nil;
+        }
+        self.known(&value).or_else(|| self.add_or_note(&value, table, key)).unwrap_or(Datum::Nil)
+    }
+
+    fn add_code(&mut self, value: &Value, is_prototype: bool) -> Option<Datum> {
+        let address = self.engine.address_of(value, is_prototype)?;
+        Some(Datum::Code(self.number_string(&address.as_bytes())))
     }
 
     /// Takes in a value that is not known. `Err` says what it is.
     fn add(&mut self, value: &Value) -> Result<Datum, String> {
         match value {
             Value::String(text) => Ok(self.add_string(text)),
-            Value::Table(table) => self.add_inner_table(table),
+            Value::Table(table) => match self.add_code(value, false) {
+                Some(class) => Ok(*self.seen.entry(table.to_pointer()).or_insert(class)),
+                None => self.add_inner_table(table),
+            },
             other => Err(format!("a {}", other.type_name())),
         }
     }
 
     fn add_string(&mut self, text: &LuaString) -> Datum {
-        let number = *self.strings.entry(text.as_bytes().to_vec()).or_insert_with_key(|text| {
+        let datum = Datum::String(self.number_string(&text.as_bytes()));
+        self.seen.insert(text.to_pointer(), datum);
+        datum
+    }
+
+    fn number_string(&mut self, text: &[u8]) -> u32 {
+        *self.strings.entry(text.to_vec()).or_insert_with(|| {
+            let number = self.is_private.len() as u32;
             self.is_private.push(text.starts_with(b"_"));
-            self.is_private.len() as u32 - 1
-        });
-        self.seen.insert(text.to_pointer(), Datum::String(number));
-        Datum::String(number)
+            if text == b"__index" {
+                self.index_key = Some(Datum::String(number));
+            }
+            number
+        })
     }
 
     fn add_inner_table(&mut self, table: &Table) -> Result<Datum, String> {
-        let has_metatable = table.has_metatable();
-        if has_metatable && !self.engine.is_instance(table) {
-            return Err("a table with a metatable".into());
-        }
-        if has_metatable && self.engine.tables.index_of.contains_key(table).unwrap_or(false) {
+        let is_instance = table.has_metatable() && self.engine.is_instance(table);
+        if is_instance && self.engine.tables.index_of.contains_key(table).unwrap_or(false) {
             return Err("another instance".into());
         }
-        // With a metatable, it is what is left of a despawned instance.
-        self.add_table(table, has_metatable).map_err(|error| error.to_string())
+        // What is left of a despawned instance is saved as a plain table.
+        self.add_table(table, is_instance).map_err(|error| error.to_string())
     }
 
     fn add_table(&mut self, table: &Table, has_private_keys: bool) -> mlua::Result<Datum> {

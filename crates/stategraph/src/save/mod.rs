@@ -6,6 +6,7 @@
 mod file;
 mod flaws;
 mod freeze;
+mod needs;
 mod snapshot;
 mod table_keys;
 mod thaw;
@@ -38,7 +39,7 @@ pub struct Save(Arc<[u8]>);
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// A value is a function, a coroutine, userdata or a table with a metatable. The text gives its path.
+    /// A value is a coroutine, userdata, or a function or class that cannot be found again. The text gives its path.
     #[error("cannot save: {0}")]
     NotPlainData(String),
     /// The bytes are not a save at all.
@@ -56,6 +57,9 @@ pub enum SaveError {
     /// A graph that it needs is missing or cannot load.
     #[error("the save needs a graph that is not at hand: {0}")]
     Graph(Box<Error>),
+    /// An object's class, or a function that it holds, is no longer in the scripts. The text names both.
+    #[error("cannot restore: {0}")]
+    MissingClass(String),
     /// It holds one instance, where a whole runtime was asked for.
     #[error("this is the save of one instance, not of a whole runtime")]
     OneInstance,
@@ -142,7 +146,27 @@ impl Save {
         };
         let contents = contents.map_err(|error| SaveError::Damaged(error.to_string()))?;
         contents.world.check().map_err(|part| SaveError::Damaged(format!("{part} cannot be right")))?;
+        if !contents.heap.is_sound(contents.world.instances.len()) {
+            return Err(SaveError::Damaged("its tables cannot be right".to_owned()));
+        }
         Ok(contents)
+    }
+}
+
+impl Heap {
+    fn is_sound(&self, instances: usize) -> bool {
+        let is_sound = |datum: Datum| match datum {
+            Datum::Nil | Datum::Metatable => false,
+            Datum::String(text) | Datum::Code(text) => (text as usize) < self.strings.len(),
+            Datum::Table(table) => (table as usize) < self.tables.len(),
+            _ => true,
+        };
+        self.tables.len() > instances
+            && self.tables.iter().map(|&count| u64::from(count)).sum::<u64>() == self.entries.len() as u64
+            && self
+                .entries
+                .iter()
+                .all(|&(key, value)| (is_sound(key) || key == Datum::Metatable) && is_sound(value))
     }
 }
 

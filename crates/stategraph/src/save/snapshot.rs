@@ -31,6 +31,16 @@ impl Snapshot {
         Self { strings: Vec::new(), entries: Vec::new(), bounds: vec![0], root_tables, root_strings }
     }
 
+    /// For a heap that has been checked.
+    pub fn of(heap: Heap) -> Self {
+        let ends = heap.tables.iter().scan(0, |end, &count| {
+            *end += count as usize;
+            Some(*end)
+        });
+        let bounds = std::iter::once(0).chain(ends).collect();
+        Self { strings: heap.strings, entries: heap.entries, bounds, root_tables: 0, root_strings: 0 }
+    }
+
     /// Makes a table of the entries that were added since the last.
     #[inline]
     pub fn end_table(&mut self) {
@@ -63,6 +73,22 @@ impl Snapshot {
         &self.entries[self.bounds[table as usize]..self.bounds[table as usize + 1]]
     }
 
+    /// By table: whether it is an object, or an object leads to it by a way that skips the first `owners`.
+    pub fn within_objects(&self, owners: usize) -> Vec<bool> {
+        let is_object = |&table: &u32| self.table(table).iter().any(|(key, _)| *key == Datum::Metatable);
+        let mut pending: Vec<u32> = (0..self.table_count() as u32).filter(is_object).collect();
+        let mut is_within = vec![false; self.table_count()];
+        while let Some(table) = pending.pop() {
+            if table as usize >= owners && !std::mem::replace(&mut is_within[table as usize], true) {
+                let held = self.table(table).iter().flat_map(|&(key, value)| [key, value]);
+                pending.extend(
+                    held.filter_map(|it| if let Datum::Table(inner) = it { Some(inner) } else { None }),
+                );
+            }
+        }
+        is_within
+    }
+
     /// Numbers everything by how it is first reached, so that equal contents give an equal heap.
     pub fn into_heap(mut self) -> Heap {
         let tables = self.number_tables();
@@ -74,7 +100,7 @@ impl Snapshot {
                 own.sort_by_key(|&(key, _)| if let Datum::Table(key) = key { tables.get(key) } else { None });
             }
             let mut renumber = |datum: &mut Datum| match datum {
-                Datum::String(text) => *text = strings.assign(*text),
+                Datum::String(text) | Datum::Code(text) => *text = strings.assign(*text),
                 Datum::Table(table) => *table = tables.get(*table).unwrap_or(*table),
                 _ => {}
             };
@@ -138,10 +164,14 @@ pub(super) fn compare_keys(strings: &[Vec<u8>], a: Datum, b: Datum) -> Ordering 
         Datum::Bool(flag) => (2, flag.into()),
         Datum::Nil => (3, 0),
         Datum::String(_) => (4, 0),
-        Datum::Table(table) => (5, table.into()),
+        Datum::Metatable => (5, 0),
+        Datum::Code(_) => (6, 0),
+        Datum::Table(table) => (7, table.into()),
     };
     match (a, b) {
-        (Datum::String(a), Datum::String(b)) => strings[a as usize].iter().cmp(&strings[b as usize]),
+        (Datum::String(a), Datum::String(b)) | (Datum::Code(a), Datum::Code(b)) => {
+            strings[a as usize].iter().cmp(&strings[b as usize])
+        }
         _ => rank(a).cmp(&rank(b)),
     }
 }

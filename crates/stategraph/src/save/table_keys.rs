@@ -109,6 +109,8 @@ impl Fingerprints {
             Datum::Float(number) => mix(4, number.to_bits()),
             Datum::String(text) => self.strings[text as usize],
             Datum::Table(table) => self.tables[table as usize],
+            Datum::Code(text) => mix(8, self.strings[text as usize]),
+            Datum::Metatable => 9,
         };
         link.map(hash).into_iter().fold(5, mix)
     }

@@ -7,35 +7,26 @@ use stategraph_machine::{Slot, Slots};
 use super::{Heap, SaveError};
 use crate::Error;
 use crate::lua::Engine;
-use crate::lua::raw::{Anchored, with_stack};
+use crate::lua::raw::{Anchored, SavedLists, with_stack};
 
 pub(crate) struct Thawed {
-    /// Both count from 1. The first table is the live `shared`.
+    /// These count from 1. The first table is the live `shared`.
     strings: Table,
+    code: Table,
     tables: Table,
     /// What `shared` is to hold.
     new_shared: Table,
 }
 
 impl Thawed {
-    pub fn new(engine: &Engine, heap: Heap, instances: usize) -> Result<Self, Error> {
+    /// `code` has the class or function for each string that is an address.
+    pub fn new(engine: &Engine, heap: Heap, code: Table, instances: usize) -> Result<Self, Error> {
         let lua = &engine.lua;
-        let is_sound = |datum: Datum| match datum {
-            Datum::Nil => false,
-            Datum::String(text) => (text as usize) < heap.strings.len(),
-            Datum::Table(table) => (table as usize) < heap.tables.len(),
-            _ => true,
-        };
-        if heap.tables.len() <= instances
-            || heap.tables.iter().map(|&count| u64::from(count)).sum::<u64>() != heap.entries.len() as u64
-            || !heap.entries.iter().all(|&(key, value)| is_sound(key) && is_sound(value))
-        {
-            return Err(SaveError::Damaged("its tables cannot be right".to_owned()).into());
-        }
         let thawed = Self {
             strings: lua.create_table_with_capacity(heap.strings.len(), 0)?,
             tables: lua.create_table_with_capacity(heap.tables.len(), 0)?,
             new_shared: lua.create_table()?,
+            code,
         };
         for (place, text) in (1..).zip(&heap.strings) {
             thawed.strings.raw_seti(place, lua.create_string(text)?)?;
@@ -52,18 +43,38 @@ impl Thawed {
                 entries.iter().zip(1..).take_while(|((key, _), index)| *key == Datum::Int(*index)).count();
             thawed.tables.raw_seti(place, lua.create_table_with_capacity(listed, entries.len() - listed)?)?;
         }
-        let [strings, tables, new_shared] =
-            [&thawed.strings, &thawed.tables, &thawed.new_shared].map(|it| Anchored::new(lua, it));
-        let (strings, tables, new_shared) = (strings?, tables?, new_shared?);
+        // While the tables are empty, so that no `__gc` in one of them counts.
+        for (entries, place) in by_table() {
+            for &(_, meta) in entries.iter().filter(|(key, _)| *key == Datum::Metatable) {
+                match thawed.value(engine, meta)? {
+                    Value::Table(meta) if place > instances + 1 => {
+                        thawed.tables.raw_get::<Table>(place)?.set_metatable(Some(meta))?
+                    }
+                    _ => return Err(SaveError::Damaged("a metatable cannot be right".to_owned()).into()),
+                }
+            }
+        }
+        let [strings, tables, code, new_shared] =
+            [&thawed.strings, &thawed.tables, &thawed.code, &thawed.new_shared]
+                .map(|it| Anchored::new(lua, it));
+        let (strings, tables, code, new_shared) = (strings?, tables?, code?, new_shared?);
         let filled = by_table().try_for_each(|(entries, place)| {
             with_stack(lua, |stack| {
-                let (strings, tables) = (stack.open(&strings)?, stack.open(&tables)?);
-                let table =
-                    if place == 1 { stack.open(&new_shared) } else { stack.open_item(tables, place as u32) }?;
-                entries.iter().try_for_each(|&entry| stack.set_saved(table, entry, strings, tables))
+                let lists = SavedLists {
+                    strings: stack.open(&strings)?,
+                    tables: stack.open(&tables)?,
+                    code: stack.open(&code)?,
+                };
+                let table = if place == 1 {
+                    stack.open(&new_shared)
+                } else {
+                    stack.open_item(lists.tables, place as u32)
+                }?;
+                let mut fields = entries.iter().filter(|(key, _)| !matches!(key, Datum::Metatable));
+                fields.try_for_each(|&entry| stack.set_saved(table, entry, lists))
             })
         });
-        drop((strings, tables, new_shared));
+        drop((strings, tables, code, new_shared));
         lua.expire_registry_values();
         filled.ok_or_else(|| SaveError::Damaged("a table has a key that none can have".to_owned()))?;
         Ok(thawed)
@@ -72,7 +83,8 @@ impl Thawed {
     #[inline]
     fn value(&self, engine: &Engine, datum: Datum) -> mlua::Result<Value> {
         match datum {
-            Datum::Nil => Ok(Value::Nil),
+            Datum::Nil | Datum::Metatable => Ok(Value::Nil),
+            Datum::Code(text) => self.code.raw_get(u64::from(text) + 1),
             Datum::Bool(flag) => Ok(Value::Boolean(flag)),
             Datum::Int(number) => number.into_lua(&engine.lua),
             Datum::Float(number) => Ok(Value::Number(number)),

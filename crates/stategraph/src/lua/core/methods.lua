@@ -50,24 +50,24 @@ end
 
 local MAX_DEPTH = 64
 
--- Instances, functions and userdata go by reference.
+-- Instances, classes, functions and userdata go by reference.
 ---@param copies table<table, table|false> false while a table is still being copied
 ---@param depth integer
 ---@return any copy
 ---@return string? problem
 local function copy(value, copies, depth)
-  if type(value) ~= "table" or is_instance(value) then return value end
+  if type(value) ~= "table" or is_instance(value) or core.makes_objects(value) then return value end
   if copies[value] then return copies[value] end
   if copies[value] == false then return nil, "the payload is cyclic" end
   if depth > MAX_DEPTH then return nil, "the payload is nested more than " .. MAX_DEPTH .. " deep" end
-  local result, meta = {}, getmetatable(value)
+  local result, meta = {}, native.metatable(value)
   copies[value] = false
   for key, item in next, value do
     local own, problem = copy(item, copies, depth + 1)
     if problem then return nil, problem end
     result[key] = own
   end
-  copies[value] = type(meta) == "table" and setmetatable(result, meta) or result
+  copies[value] = meta and setmetatable(result, meta) or result
   return result
 end
 

@@ -27,6 +27,11 @@
 ---@field load fun(text: any, name: any, scope: table): function?, string?
 ---@field log fun(seat: integer, message: string)
 ---@field metafield fun(value: table, name: string): any even of a protected metatable
+---@field metatable fun(value: any): table? even a protected one
+---@field module_of fun(func: function): string? the path of the script that defines it, with dots
+---@field next_reference fun(holder: table, key: any?): any, any `next`, to entries with a table or function only
+---@field set_field fun(holder: table, key: any, value: any) raw, even in a frozen table
+---@field set_metatable fun(holder: table, meta: table) even over a protected one
 ---@field module_name fun(written: string): string with dots for slashes
 ---@field note_unordered_walk fun()
 ---@field random fun(low: any, high: any): number, string?
@@ -39,11 +44,16 @@
 ---also gives the chunk or a problem.
 ---@alias stategraph.Find fun(name: string, by: string?, compile: boolean): string?, function?, string?
 
----@class stategraph.Program
----@field [integer] function the graph's handlers and expressions
+---The modules of a program, or of the host.
+---@class stategraph.Modules
 ---@field globals table
----@field chunks table<string, function> compiled modules, which other programs share
 ---@field loaded table<string, any> what each module that has run gave, by its dotted name
+---@field locals table<string, table<string, table|function|false>>? by module, once they have been asked for
+---@field addressed table<string, integer>? by type: how many modules there were when values got addresses
+
+---@class stategraph.Program: stategraph.Modules
+---@field [integer] function the graph's handlers and expressions
+---@field chunks table<string, function> compiled modules, which other programs share
 ---@field start (fun(module: string): any)? requires a module for the graph itself
 ---@field string_metatable table?
 ---@field modules table<string, table> those that the graph names
@@ -53,6 +63,7 @@
 
 ---Tables that Rust makes, to which each file here adds its functions.
 ---@class stategraph.Core
+---@field addresses table<table|function, string>
 ---@field backend "lua54"|"luau"|"luajit"
 ---@field cursor table the seat that a batch has reached, and more: see `budget/cursor.rs`
 ---@field host_modules table<string, any>

@@ -117,7 +117,9 @@ fn compile(lua: &Lua, text: &[u8], name: &str, scope: &Table, mutable: &[String]
     // Luau reads the numbers in a script by the locale.
     let _locale = CLocale::enter();
     let chunk = lua.load(text).set_name(name).set_mode(ChunkMode::Text).set_environment(scope.clone());
+    // Level 2 keeps the names of locals, by which objects find their classes.
     #[cfg(feature = "luau")]
-    let chunk = chunk.set_compiler(mlua::chunk::Compiler::new().set_mutable_globals(mutable));
+    let chunk =
+        chunk.set_compiler(mlua::chunk::Compiler::new().set_debug_level(2).set_mutable_globals(mutable));
     chunk.into_function()
 }

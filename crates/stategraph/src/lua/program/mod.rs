@@ -90,14 +90,22 @@ impl Engine {
         program: &Program,
         module: &str,
     ) -> Result<Value, Failure> {
-        if let Ok(metatable) = program.table.raw_get("string_metatable") {
+        self.start_module(machine, &program.table, module)
+    }
+
+    pub(super) fn start_module(
+        &mut self,
+        machine: &mut Box<Machine>,
+        program: &Table,
+        module: &str,
+    ) -> Result<Value, Failure> {
+        if let Ok(metatable) = program.raw_get("string_metatable") {
             self.set_string_metatable(metatable);
         }
         // From a stream of its own, so that loading or reloading a graph changes no later draw.
         let own = Random::new(machine.seed(), u64::MAX);
         let play = std::mem::replace(machine.random(), own);
-        let result =
-            self.run_for_loader(machine, |_| program.table.raw_get::<Function>("start")?.call(module));
+        let result = self.run_for_loader(machine, |_| program.raw_get::<Function>("start")?.call(module));
         *machine.random() = play;
         result
     }

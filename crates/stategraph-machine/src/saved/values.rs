@@ -1,0 +1,34 @@
+//! The script values that a save's instances hold besides their vars.
+
+use stategraph_graph::Name;
+
+use super::{Alarm, Datum, Event, World};
+
+impl World {
+    /// Each `mem`, args and payload, and words for it.
+    pub fn values(&self) -> impl Iterator<Item = (Datum, impl FnOnce() -> String)> {
+        let of_instances = self.instances.iter().flat_map(|instance| {
+            let states = &self.graphs[instance.graph as usize].states;
+            let of_visits = instance.visits.iter().flat_map(move |visit| {
+                let state = &states[usize::from(visit.state)].name;
+                [(visit.args, state, "args"), (visit.mem, state, "mem")]
+            });
+            let timed = instance.timers.iter().filter_map(|timer| match &timer.alarm {
+                Alarm::Send(event) => Some(event),
+                _ => None,
+            });
+            let kept = instance.extras.iter().flat_map(|extras| {
+                (extras.held.iter().map(|(event, _)| event))
+                    .chain(extras.waiting.iter().map(|(_, event)| event))
+                    .chain(extras.deferred.iter().map(|(event, _)| event))
+            });
+            of_visits.chain(timed.chain(kept).map(payload)).map(|value| (instance.id, value))
+        });
+        let all = of_instances.chain(self.mail.iter().map(|(id, event)| (*id, payload(event))));
+        all.map(|(id, (datum, owner, part))| (datum, move || format!("{owner}'s {part} in instance {id}")))
+    }
+}
+
+fn payload(event: &Event) -> (Datum, &Name, &'static str) {
+    (event.payload, &event.name, "payload")
+}

@@ -1,0 +1,149 @@
+//! The classes of objects in play, across reloads and saves. `core/addresses.lua` says how they are known.
+
+use std::fmt;
+
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaString, Table, Value};
+use stategraph_machine::{GraphIx, Machine};
+
+use super::{Engine, raw};
+use crate::platform::CLocale;
+
+/// What scripts make, and objects refer to.
+#[derive(Clone, Copy)]
+pub(crate) enum Code {
+    Classes,
+    Functions,
+}
+
+/// Identifies a class or a function by where a graph's modules have it. It displays as a phrase.
+pub(crate) struct Address(pub Vec<u8>);
+
+/// Where play data refers to classes and functions, by their graph.
+pub(crate) struct Uses {
+    by_graph: Table,
+    /// Objects hold functions that have no address.
+    pub has_strays: bool,
+}
+
+impl Address {
+    /// The graph whose modules have it, or `None` for the host's.
+    pub fn graph(&self) -> Option<String> {
+        let text = String::from_utf8_lossy(&self.0);
+        Some(text.split('\n').next()?.get(1..)?.to_owned()).filter(|graph| !graph.is_empty())
+    }
+
+    fn routes(&self) -> Vec<Vec<String>> {
+        let text = String::from_utf8_lossy(&self.0);
+        text.split('\n').skip(1).map(|route| route.split('\t').map(str::to_owned).collect()).collect()
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let route = self.routes().into_iter().next().unwrap_or_default();
+        let Some((module, steps)) = route.split_first() else { return f.write_str("nameless code") };
+        let written = |step: &String| match step.split_at_checked(1).unwrap_or_default() {
+            ("#", place) => format!("[{place}]"),
+            ("^", _) => "<metatable>".to_owned(),
+            (":", name) => format!("<local {name}>"),
+            _ => step.clone(),
+        };
+        let path: String = steps.iter().map(written).collect();
+        match path.strip_prefix('=') {
+            Some(local) => write!(f, "the local `{local}` of module `{module}`"),
+            None if module.is_empty() => write!(f, "the global `{}`", path.trim_start_matches('.')),
+            None if path.is_empty() => write!(f, "module `{module}`"),
+            None => write!(f, "`{module}{path}`"),
+        }
+    }
+}
+
+impl Engine {
+    /// Gives addresses to what a version's modules have made, or with `None` the host's.
+    pub fn assign_addresses(&self, version: Option<(GraphIx, &str)>, code: Code) {
+        let kind = match code {
+            Code::Classes => "table",
+            Code::Functions => "function",
+        };
+        if let Some(modules) = self.modules_of(version.map(|(graph, _)| graph)) {
+            self.ask::<()>(
+                &self.core.assign_addresses,
+                (modules, version.map_or("", |(_, name)| name), kind),
+            );
+        }
+    }
+
+    /// `None` for plain data, and for code that has no address.
+    #[inline]
+    pub fn address_of(&self, value: &Value, is_prototype: bool) -> Option<LuaString> {
+        self.tables.addresses.raw_get::<Option<LuaString>>(value).ok()??;
+        self.ask(&self.core.address_of, (value, is_prototype))?
+    }
+
+    /// What a version's modules, or the host's, have at an address. Those that have not run yet are required.
+    pub fn look_up(
+        &mut self,
+        machine: &mut Box<Machine>,
+        graph: Option<GraphIx>,
+        address: &Address,
+    ) -> Option<Value> {
+        let (modules, text) = (self.modules_of(graph)?, self.lua.create_string(&address.0).ok()?);
+        let find = |engine: &Self| engine.ask::<Option<Value>>(&engine.core.look_up, (&modules, &text))?;
+        find(self).or_else(|| {
+            for route in address.routes().iter().filter(|route| graph.is_some() && !route[0].is_empty()) {
+                // One that fails has nothing to find.
+                let _ = self.start_module(machine, &modules, &route[0]);
+            }
+            find(self)
+        })
+    }
+
+    pub fn may_have_objects(&self) -> bool {
+        self.ask(&self.core.may_have_objects, ()).unwrap_or(false)
+    }
+
+    pub fn find_uses(&self) -> Option<Uses> {
+        self.ask(&self.core.find_uses, ()).map(|(by_graph, has_strays)| Uses { by_graph, has_strays })
+    }
+
+    /// Points the uses of a graph's code, or the host's, at its new version. Gives what that lacks.
+    pub fn redirect(
+        &mut self,
+        machine: &mut Box<Machine>,
+        uses: &Uses,
+        version: Option<(GraphIx, &str)>,
+    ) -> Vec<Address> {
+        let mut missing = Vec::new();
+        let Ok(list) = uses.by_graph.raw_get::<Table>(version.map_or("", |(_, name)| name)) else {
+            return missing;
+        };
+        for uses in list.sequence_values::<Table>().flatten() {
+            let Ok(address) = uses.raw_get::<LuaString>("address") else { continue };
+            let address = Address(address.as_bytes().to_vec());
+            match self.look_up(machine, version.map(|(graph, _)| graph), &address) {
+                Some(new) => drop(self.ask::<()>(&self.core.redirect, (uses, new))),
+                None => missing.push(address),
+            }
+        }
+        missing
+    }
+
+    fn modules_of(&self, graph: Option<GraphIx>) -> Option<Table> {
+        match graph {
+            Some(graph) => self.tables.programs.raw_get(graph.0 + 1),
+            None => self
+                .lua
+                .create_table_from([("globals", &self.lua.globals()), ("loaded", &self.tables.host_modules)]),
+        }
+        .ok()
+    }
+
+    /// Calls the runtime's own Lua, which fails only if the system has no memory left.
+    fn ask<T: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Option<T> {
+        // Addresses are sorted.
+        let _locale = CLocale::enter();
+        let result = raw::unlimited(&self.lua, || function.call(args));
+        debug_assert!(matches!(result, Ok(_) | Err(mlua::Error::MemoryError(_))), "{:?}", result.err());
+        result.ok()
+    }
+}

@@ -1,0 +1,104 @@
+//! What the runtime's own Lua may see of a value, though scripts may not.
+
+#![allow(unsafe_code, reason = "these run in loops, and a function made by mlua costs ten times as much")]
+
+use std::ffi::c_int;
+
+use mlua::{Function, Lua, Table, Value, ffi, lua_State};
+
+pub(super) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
+    let functions: [(&str, ffi::lua_CFunction); 4] = [
+        ("metatable", metatable),
+        ("metafield", metafield),
+        ("next_reference", next_reference),
+        ("upvalue", upvalue),
+    ];
+    for (name, function) in functions {
+        // SAFETY: each keeps to the stack room that every C function has, and owns nothing.
+        native.raw_set(name, unsafe { lua.create_c_function(function) }?)?;
+    }
+
+    let module_of = |_: &Lua, function: Function| {
+        let source = function.info().source.unwrap_or_default();
+        let path = source.trim_start_matches(['@', '=']).strip_prefix("scripts/");
+        Ok(path.and_then(|path| path.strip_suffix(".lua")).map(|path| path.replace('/', ".")))
+    };
+    native.raw_set("module_of", lua.create_function(module_of)?)?;
+    let set_metatable =
+        |_: &Lua, (table, meta): (Table, Table)| even_if_frozen(&table, || table.set_metatable(Some(meta)));
+    native.raw_set("set_metatable", lua.create_function(set_metatable)?)?;
+    let set_field = |_: &Lua, (table, key, value): (Table, Value, Value)| {
+        even_if_frozen(&table, || table.raw_set(key, value))
+    };
+    native.raw_set("set_field", lua.create_function(set_field)?)
+}
+
+#[cfg(feature = "luau")]
+fn even_if_frozen<T>(table: &Table, write: impl FnOnce() -> T) -> T {
+    let is_frozen = table.is_readonly();
+    table.set_readonly(false);
+    let result = write();
+    table.set_readonly(is_frozen);
+    result
+}
+
+#[cfg(not(feature = "luau"))]
+fn even_if_frozen<T>(_: &Table, write: impl FnOnce() -> T) -> T {
+    write()
+}
+
+unsafe extern "C-unwind" fn metatable(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it.
+    unsafe {
+        ffi::lua_settop(state, 1);
+        if ffi::lua_getmetatable(state, 1) == 0 {
+            ffi::lua_pushnil(state);
+        }
+        1
+    }
+}
+
+unsafe extern "C-unwind" fn metafield(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it, and a metatable is a table.
+    unsafe {
+        ffi::lua_settop(state, 2);
+        if ffi::lua_getmetatable(state, 1) == 0 {
+            return 0;
+        }
+        ffi::lua_pushvalue(state, 2);
+        ffi::lua_rawget(state, 3);
+        1
+    }
+}
+
+/// `next`, but only to the entries whose key or value is a table or a function.
+unsafe extern "C-unwind" fn next_reference(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it, the table is checked, and each turn pops the value that it pushed.
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_settop(state, 2);
+        while ffi::lua_next(state, 1) != 0 {
+            let is_reference = |at| matches!(ffi::lua_type(state, at), ffi::LUA_TTABLE | ffi::LUA_TFUNCTION);
+            if is_reference(3) || is_reference(2) {
+                return 2;
+            }
+            ffi::lua_pop(state, 1);
+        }
+        ffi::lua_pushnil(state);
+        1
+    }
+}
+
+unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it, and the function is checked.
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TFUNCTION);
+        let name = ffi::lua_getupvalue(state, 1, ffi::luaL_checkinteger(state, 2) as c_int);
+        if name.is_null() {
+            return 0;
+        }
+        ffi::lua_pushstring(state, name);
+        ffi::lua_insert(state, -2);
+        2
+    }
+}
