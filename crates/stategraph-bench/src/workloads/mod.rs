@@ -10,6 +10,7 @@ pub mod instructions;
 mod leaks;
 mod memory;
 mod modules;
+mod objects;
 pub mod patrol;
 mod pauses;
 mod projects;
@@ -41,6 +42,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("reload", reload::run),
     ("leaks", leaks::run),
     ("saves", saves::run),
+    ("objects", objects::run),
     ("growth", growth::run),
     ("graphs", projects::many_graphs),
     ("library", projects::large_library),

@@ -121,7 +121,7 @@ fn name_of(path: &[Table], machine: &Machine) -> mlua::Result<String> {
     Ok(if name.is_empty() { format!("a value{home}") } else { format!("`{name}`{home}") })
 }
 
-/// The name of a function's upvalue, and where it is. Luau keeps no names.
+/// The name of a function's upvalue, and where it is.
 fn local_of(function: &Function, node: &Table) -> mlua::Result<(String, String)> {
     let source = function.info().source.unwrap_or_default();
     Ok(match source.trim_start_matches(['@', '=']) {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaString, Table, Value};
+use stategraph_graph::Name;
 use stategraph_machine::{GraphIx, Machine};
 
 use super::{Engine, raw};
@@ -102,11 +103,13 @@ impl Engine {
         self.ask(&self.core.may_have_objects, ()).unwrap_or(false)
     }
 
-    pub fn find_uses(&self) -> Option<Uses> {
-        self.ask(&self.core.find_uses, ()).map(|(by_graph, has_strays)| Uses { by_graph, has_strays })
+    pub fn find_uses(&self, reloading: &[&Name]) -> Option<Uses> {
+        let reloading =
+            self.lua.create_table_from(reloading.iter().map(|graph| (graph.as_str(), true))).ok()?;
+        self.ask(&self.core.find_uses, reloading).map(|(by_graph, has_strays)| Uses { by_graph, has_strays })
     }
 
-    /// Points the uses of a graph's code, or the host's, at its new version. Gives what that lacks.
+    /// Points the uses of a graph's code, or the host's, at its new version. Gives what objects use and that lacks.
     pub fn redirect(
         &mut self,
         machine: &mut Box<Machine>,
@@ -122,7 +125,7 @@ impl Engine {
             let address = Address(address.as_bytes().to_vec());
             match self.look_up(machine, version.map(|(graph, _)| graph), &address) {
                 Some(new) => drop(self.ask::<()>(&self.core.redirect, (uses, new))),
-                None => missing.push(address),
+                None => missing.extend(uses.raw_get("is_in_play").unwrap_or(false).then_some(address)),
             }
         }
         missing

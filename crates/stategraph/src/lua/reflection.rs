@@ -7,11 +7,12 @@ use std::ffi::c_int;
 use mlua::{Function, Lua, Table, Value, ffi, lua_State};
 
 pub(super) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    let functions: [(&str, ffi::lua_CFunction); 4] = [
+    let functions: [(&str, ffi::lua_CFunction); 5] = [
         ("metatable", metatable),
         ("metafield", metafield),
         ("next_reference", next_reference),
         ("upvalue", upvalue),
+        ("set_upvalue", set_upvalue),
     ];
     for (name, function) in functions {
         // SAFETY: each keeps to the stack room that every C function has, and owns nothing.
@@ -100,5 +101,17 @@ unsafe extern "C-unwind" fn upvalue(state: *mut lua_State) -> c_int {
         ffi::lua_pushstring(state, name);
         ffi::lua_insert(state, -2);
         2
+    }
+}
+
+unsafe extern "C-unwind" fn set_upvalue(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it. Only a Lua function is changed, and any value is safe in one of those.
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TFUNCTION);
+        ffi::lua_settop(state, 3);
+        if ffi::lua_iscfunction(state, 1) == 0 {
+            ffi::lua_setupvalue(state, 1, ffi::luaL_checkinteger(state, 2) as c_int);
+        }
+        0
     }
 }

@@ -21,7 +21,7 @@ impl Runtime {
         }
         let find = |code| {
             self.assign_addresses(graphs.iter().copied(), of_host, code);
-            self.engine.find_uses()
+            self.engine.find_uses(&graphs)
         };
         find(Code::Classes).filter(|uses| !uses.has_strays).or_else(|| find(Code::Functions))
     }

@@ -29,13 +29,12 @@ fn play(leak: &str) -> Vec<Fault> {
 
 #[test]
 fn the_holder_is_named_and_only_the_handler_that_adds_to_it_is_turned_off() {
-    let local = if cfg!(feature = "luau") { "a value" } else { "`cache`" };
     for (leak, holder) in [
         ("shared.log = shared.log or {} table.insert(shared.log, item())", "`shared.log`"),
         ("shared.a = shared.a or { b = {} } shared.a.b['k' .. made] = item()", "`shared.a.b`"),
         ("shared.list = { rest = shared.list, text = item() }", "`shared.list`"),
         ("self.seen = self.seen or {} table.insert(self.seen, item())", "`self.seen` (most in instance "),
-        ("cache[#cache + 1] = item()", &format!("{local} (a local of scripts/s.lua)")),
+        ("cache[#cache + 1] = item()", "`cache` (a local of scripts/s.lua)"),
         ("M.all = M.all or {} table.insert(M.all, item())", "`s.all`"),
         ("hoard = hoard or {} table.insert(hoard, item())", "`hoard`"),
         ("local m = self:mem() m.old = m.old or {} table.insert(m.old, item())", "`old` (in payloads"),

@@ -13,6 +13,7 @@ mod libraries;
 mod limits;
 #[cfg(unix)]
 mod locale;
+mod objects;
 mod observers;
 mod save_bytes;
 mod save_files;

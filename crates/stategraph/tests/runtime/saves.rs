@@ -218,6 +218,18 @@ fn damage_to_a_version_2_save_never_panics() {
     damage(sample("v2"));
 }
 
+#[test]
+fn a_version_2_save_gives_objects_their_classes() {
+    let (mut runtime, save) = sample("v2-objects");
+    runtime.restore(&save).unwrap();
+    runtime.send(InstanceId::from_number(1), "report", ()).unwrap();
+    assert_eq!(trace(&mut runtime), [r#"emit report "11 22 4 2 1 with a bow""#]);
+    let (mut other, _) = sample("v2-objects");
+    other.spawn("hero").unwrap();
+    assert!(other.save().unwrap() == runtime.save().unwrap(), "the same objects give other bytes");
+    damage((runtime, save));
+}
+
 fn report_on(runtime: &mut Runtime) -> Vec<String> {
     for _ in 0..6 {
         runtime.send(InstanceId::from_number(1), "report", ()).unwrap();

@@ -105,7 +105,7 @@ function core.assign_addresses(program, graph, kind)
   local modules = 0
   for _ in next, program.loaded do modules = modules + 1 end
   if program.addressed and program.addressed[kind] == modules then return end
-  program.addressed = program.addressed or {}
+  program.graph, program.addressed = graph, program.addressed or {}
   program.addressed[kind] = modules
   for value, place in next, map(program) do
     if type(value) == kind and not rawequal(value, core.shared) then

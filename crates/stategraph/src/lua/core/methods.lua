@@ -89,6 +89,11 @@ function methods.spawn_child(self, graph, vars, options)
   return id
 end
 
+---The program that each task runs, which a reload may have replaced since.
+---@type table<thread, stategraph.Program>
+local task_programs = setmetatable({}, { __mode = "k" })
+core.task_programs = task_programs
+
 ---@type thread?
 local current_task
 local WAIT = {}
@@ -146,7 +151,7 @@ end
 function core.start_task(graph, func, index, slot, thread_slot)
   local task = programs[graph][func]
   local thread = create(function(self, args) return raw_xpcall(task, with_traceback, self, args) end)
-  values[thread_slot] = thread
+  values[thread_slot], task_programs[thread] = thread, programs[graph]
   return drive(thread, selfs[index], values[slot])
 end
 

@@ -5,7 +5,7 @@
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local match, next, rawequal, rawget, sort, type = string.match, next, rawequal, rawget, table.sort, type
+local match, next, rawequal, rawget, select, sort, type = string.match, next, rawequal, rawget, select, table.sort, type
 local metatable_of, next_reference = native.metatable, native.next_reference
 local address_of, addresses, index_of, instance_meta = core.address_of, core.addresses, core.index_of, core.instance_meta
 
@@ -22,9 +22,19 @@ local function scan_roots(scan)
   return scan(core.shared) or scan(core.values) or false
 end
 
----A quick look, for the usual reload that has none.
+---@return table<stategraph.Program, true>
+local function programs_with_tasks()
+  local programs = {}
+  for _, value in next, core.values do
+    if core.task_programs[value] then programs[core.task_programs[value]] = true end
+  end
+  return programs
+end
+
+---A quick look, for the usual reload that has none. A task may make objects after the reload, with old classes.
 ---@return boolean
 function core.may_have_objects()
+  if next(programs_with_tasks()) then return true end
   local seen, pending = { [core.shared] = true }, {}
   local function reach(value)
     if type(value) == "table" and not seen[value] and not index_of[value] then
@@ -53,27 +63,17 @@ end
 ---@class stategraph.Uses
 ---@field address string
 ---@field value table|function
----@field [integer] any in pairs: a table, and the key under which it has the value
+---@field is_in_play boolean? whether play data has it, and not only the old code that tasks run
+---@field [integer] any in pairs: a table and a key, or a function and an upvalue's number
 
----@return table<string, stategraph.Uses[]> uses by graph, sorted by address
+---@alias stategraph.NoteUse fun(address: string, value: table|function, holder: table|function, key: any): stategraph.Uses
+
+---@param note stategraph.NoteUse
 ---@return boolean has_strays whether objects hold functions that have no address
-function core.find_uses()
-  local by_value, by_graph, has_strays = {}, {}, false
+local function find_in_play(note)
   ---@type table<table, "outside"|"inside">
   local seen, pending = { [core.shared] = "inside" }, {}
-  local plain_addresses = {}
-
-  local function note(address, value, holder, key)
-    local uses = by_value[value]
-    if not uses then
-      local graph = match(address, "^.([^\n]*)")
-      uses = { address = address, value = value }
-      by_value[value], by_graph[graph] = uses, by_graph[graph] or {}
-      by_graph[graph][#by_graph[graph] + 1] = uses
-    end
-    local count = #uses
-    uses[count + 1], uses[count + 2] = holder, key
-  end
+  local plain_addresses, has_strays = {}, false
 
   local function reach(value, holder, key, is_inside)
     local kind = type(value)
@@ -82,7 +82,10 @@ function core.find_uses()
       local is_prototype = key == METATABLE or key == "__index"
       if plain_addresses[value] == nil then plain_addresses[value] = address_of(value, false) or false end
       local address = plain_addresses[value] or (is_prototype and address_of(value, true))
-      if address then return note(address, value, holder, key) end
+      if address then
+        note(address, value, holder, key).is_in_play = true
+        return
+      end
     end
     if kind == "function" then
       has_strays = true
@@ -111,6 +114,61 @@ function core.find_uses()
       scan(holder, seen[holder] == "inside")
     end
   end)
+  return has_strays
+end
+
+---A task that outlives a reload runs old code, which must agree with the objects on what their classes are.
+---@param program stategraph.Program
+---@param note stategraph.NoteUse
+local function find_in_code(program, note)
+  local seen, pending = { [core.shared] = true }, { program.loaded, program.globals }
+  local function reach(value, holder, key)
+    local kind = type(value)
+    local address = kind == "table" and addresses[value] and core.makes_objects(value) and address_of(value, true)
+    if address then
+      note(address, value, holder, key)
+    elseif (kind == "table" or (kind == "function" and native.module_of(value))) and not seen[value] then
+      seen[value], pending[#pending + 1] = true, not index_of[value] and value or nil
+    end
+  end
+  while #pending > 0 do
+    local holder = pending[#pending]
+    pending[#pending] = nil
+    if type(holder) == "table" then
+      for key, value in next_reference, holder do reach(value, holder, key) end
+      if not rawequal(holder, program.globals) then reach(metatable_of(holder), holder, METATABLE) end
+    else
+      for number = 1, 255 do
+        local name, value = native.upvalue(holder, number)
+        if not name then break end
+        reach(value, holder, number)
+      end
+    end
+  end
+end
+
+---@param graphs table<string, true> those that are about to reload
+---@return table<string, stategraph.Uses[]> uses by graph, sorted by address
+---@return boolean has_strays whether objects hold functions that have no address
+function core.find_uses(graphs)
+  local by_value, by_graph = {}, {}
+  local function note(address, value, holder, key)
+    local uses = by_value[value]
+    if not uses then
+      local graph = match(address, "^.([^\n]*)")
+      uses = { address = address, value = value }
+      by_value[value], by_graph[graph] = uses, by_graph[graph] or {}
+      by_graph[graph][#by_graph[graph] + 1] = uses
+    end
+    local count = #uses
+    uses[count + 1], uses[count + 2] = holder, key
+    return uses
+  end
+
+  local has_strays = find_in_play(note)
+  for program in next, programs_with_tasks() do
+    if graphs[program.graph] then find_in_code(program, note) end
+  end
   for _, list in next, by_graph do sort(list, function(a, b) return a.address < b.address end) end
   return by_graph, has_strays
 end
@@ -123,7 +181,9 @@ function core.redirect(uses, new)
   if rawequal(old, new) then return end
   for place = 1, #uses, 2 do
     local holder, key = uses[place], uses[place + 1]
-    if rawequal(key, METATABLE) then
+    if type(holder) == "function" then
+      if rawequal(select(2, native.upvalue(holder, key)), old) then native.set_upvalue(holder, key, new) end
+    elseif rawequal(key, METATABLE) then
       if rawequal(metatable_of(holder), old) then native.set_metatable(holder, new) end
     elseif rawequal(key, KEY) then
       local value = rawget(holder, old)

@@ -31,6 +31,7 @@
 ---@field module_of fun(func: function): string? the path of the script that defines it, with dots
 ---@field next_reference fun(holder: table, key: any?): any, any `next`, to entries with a table or function only
 ---@field set_field fun(holder: table, key: any, value: any) raw, even in a frozen table
+---@field set_upvalue fun(func: function, number: integer, value: any)
 ---@field set_metatable fun(holder: table, meta: table) even over a protected one
 ---@field module_name fun(written: string): string with dots for slashes
 ---@field note_unordered_walk fun()
@@ -49,6 +50,7 @@
 ---@field globals table
 ---@field loaded table<string, any> what each module that has run gave, by its dotted name
 ---@field locals table<string, table<string, table|function|false>>? by module, once they have been asked for
+---@field graph string? its name, once values have addresses
 ---@field addressed table<string, integer>? by type: how many modules there were when values got addresses
 
 ---@class stategraph.Program: stategraph.Modules

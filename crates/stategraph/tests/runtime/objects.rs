@@ -1,0 +1,102 @@
+//! Objects whose classes the host provides, and large numbers of them. Scenarios test the rest.
+
+use stategraph::{Builder, Runtime};
+
+use crate::support::{project, script, start, trace};
+
+const GRAPH: &str =
+    r#"(script: "s", states: {"a": (rules: [(on: "make", call: "make"), (on: "show", call: "show")])})"#;
+
+fn with_host_class(builder: Builder) -> Runtime {
+    let runtime = builder.build().unwrap();
+    let class = "Door = { creak = function(door) return 'creak ' .. door.age end } Door.__index = Door
+        function door(age) return setmetatable({ age = age }, Door) end";
+    runtime.lua().load(class).exec().unwrap();
+    runtime
+}
+
+#[test]
+fn an_object_of_the_hosts_class_is_restored_in_another_runtime() {
+    let body =
+        "function M.make(self) self.door = door(7) end function M.show(self) print(self.door:creak()) end";
+    let mut first = with_host_class(project(GRAPH, body));
+    let id = first.spawn("g").unwrap();
+    first.send(id, "make", ()).unwrap();
+    let save = first.save_instance(id).unwrap();
+
+    let mut second = with_host_class(project(GRAPH, body));
+    let (id, _) = second.spawn_saved(&save).unwrap();
+    second.send(id, "show", ()).unwrap();
+    assert_eq!(trace(&mut second), ["log creak 7"]);
+
+    let mut bare = project(GRAPH, body).build().unwrap();
+    assert_eq!(
+        bare.spawn_saved(&save).unwrap_err().to_string(),
+        "cannot restore: `self.door` of instance 1 needs the global `Door`, which the host does not have"
+    );
+    assert_eq!(bare.instance_count(), 0);
+}
+
+/// More than LuaJIT has handles, and deeper than any stack.
+#[test]
+fn long_chains_of_objects_and_of_metatables_follow_and_are_saved() {
+    let body = "local Link = { word = 'old' } Link.__index = Link
+        function M.make(self)
+          self.heir = setmetatable({}, Link)
+          for _ = 1, 20000 do
+            self.list = setmetatable({ rest = self.list }, Link)
+            self.heir = setmetatable({}, setmetatable({ __index = Link }, getmetatable(self.heir)))
+          end
+        end
+        function M.show(self)
+          local link = self.list
+          while rawget(link, 'rest') do link = link.rest end
+          print(link.word, self.heir.word)
+        end";
+    let (mut runtime, id) = start(project(GRAPH, body).time_budget(None));
+    runtime.send(id, "make", ()).unwrap();
+    runtime.set_file("scripts/s.lua", script(&body.replace("old", "new"))).unwrap();
+    runtime.tick(0.0).unwrap();
+    runtime.restore(&runtime.save().unwrap()).unwrap();
+    runtime.send(id, "show", ()).unwrap();
+    assert_eq!(trace(&mut runtime), ["reload g ok", "log new\tnew"]);
+}
+
+#[test]
+fn old_classes_are_freed() {
+    let body = "local Bow = {} Bow.__index = Bow
+        shared._classes = shared._classes or setmetatable({}, { __mode = 'v' })
+        shared.count = (shared.count or 0) + 1
+        shared._classes[shared.count] = { Bow }
+        Bow.note = shared._classes[shared.count]
+        function M.make(self) self.bow = setmetatable({}, Bow) end
+        function M.show()
+          collectgarbage() collectgarbage()
+          local alive = 0
+          for _ in next, shared._classes do alive = alive + 1 end
+          print(alive)
+        end";
+    let (mut runtime, id) = start(project(GRAPH, body));
+    runtime.send(id, "make", ()).unwrap();
+    for _ in 0..5 {
+        runtime.save().unwrap();
+        runtime.reload();
+    }
+    trace(&mut runtime);
+    runtime.send(id, "show", ()).unwrap();
+    assert_eq!(trace(&mut runtime), ["log 1"]);
+}
+
+#[cfg(feature = "luau")]
+#[test]
+fn a_frozen_object_follows_and_stays_frozen() {
+    let body = "local Bow = { word = 'old' } Bow.__index = Bow
+        function M.make(self) self.bow = table.freeze(setmetatable({ class = Bow }, Bow)) end
+        function M.show(self) print(self.bow.word, self.bow.class.word, table.isfrozen(self.bow)) end";
+    let (mut runtime, id) = start(project(GRAPH, body));
+    runtime.send(id, "make", ()).unwrap();
+    runtime.set_file("scripts/s.lua", script(&body.replace("old", "new"))).unwrap();
+    runtime.tick(0.0).unwrap();
+    runtime.send(id, "show", ()).unwrap();
+    assert_eq!(trace(&mut runtime), ["reload g ok", "log new\tnew\ttrue"]);
+}
