@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use stategraph::{
-    Diagnostic, Error, Fault, Instance, InstanceId, Name, OpenSpan, Outcome, Output, Reload, Value,
+    Diagnostic, Error, Fault, Instance, InstanceId, Location, Name, OpenSpan, Outcome, Output, Reload, Step,
+    Value,
 };
 use stategraph_scenario::Report;
 
@@ -62,6 +63,7 @@ impl Printer {
                 self.flush()?;
                 writeln!(anstream::stderr(), "{}: {}", BAD.paint("error"), style::lines(message))
             }
+            Report::Hint(hint) => self.line(None, None, WARNING, "hint", hint),
             Report::Help(text) => self.out.write_all(text.as_bytes()),
             _ => Ok(()),
         }
@@ -98,6 +100,13 @@ impl Printer {
                 (time, WARNING, "refused", format!("{what}: {refusal}"))
             }
             Output::Log { time, message, .. } => (time, PLAIN, "log", message.clone()),
+            Output::Step(step) => (&step.time, FAINT, "cause", cause(step)),
+            Output::Undelivered(it) => (&it.time, WARNING, "why", format!("{}: {}", it.event, it.fate)),
+            Output::Unhandled(it) => {
+                self.line(Some(it.time), Some(it.id), WARNING, "why", it)?;
+                return self
+                    .details(it.skipped.iter().map(|rule| format!("{}: {rule}", place(&rule.location))));
+            }
             Output::Error(fault) => return self.fault(fault),
             Output::Reload(reload) => return self.reload("reload", reload),
             _ => return Ok(()),
@@ -185,6 +194,19 @@ impl Printer {
     fn details(&mut self, lines: impl IntoIterator<Item: Display>) -> io::Result<()> {
         lines.into_iter().try_for_each(|line| writeln!(self.out, "{INDENT}{}", harmless(line)))
     }
+}
+
+fn cause(step: &Step) -> String {
+    let words = [
+        step.event.as_ref().map(|event| format!(" {event}")),
+        step.state.as_ref().map(|state| format!(" in {state}")),
+        step.location.as_ref().map(|location| format!(", at {}", place(location))),
+    ];
+    words.into_iter().flatten().fold(step.cause.as_str().to_owned(), |text, words| text + &words)
+}
+
+fn place(location: &Location) -> String {
+    format!("{}:{}", location.file, location.line)
 }
 
 fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {

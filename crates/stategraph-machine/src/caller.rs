@@ -9,7 +9,10 @@ use crate::plan::Route;
 use crate::run::Request;
 use crate::scratch::Scratch;
 use crate::view::public_name;
-use crate::{Cause, Child, Duration, Event, Fault, InstanceId, Machine, Output, Random, Scale, Slot, View};
+use crate::{
+    Cause, Child, Duration, Event, Fate, Fault, InstanceId, Machine, Output, Random, Scale, Slot,
+    Undelivered, View,
+};
 
 /// The most timers that scripts may have pending in one instance. Their memory is outside the budget for Lua.
 const MAX_TIMERS: usize = 10_000;
@@ -149,6 +152,16 @@ impl Machine {
     #[inline]
     pub(crate) fn explains(&self, id: InstanceId) -> bool {
         self.explain.all || self.explain.only.contains(&id)
+    }
+
+    /// Tells the observers that ask.
+    #[cold]
+    pub(crate) fn explain_fate(&mut self, index: u32, event: &Name, fate: Fate) {
+        let instance = &self.play.instances[index as usize];
+        if self.explains(instance.id) {
+            let (id, time, event) = (instance.id, self.play.clock_of(instance).seconds(), event.clone());
+            self.outbox.explain(Output::Undelivered(Box::new(Undelivered { id, time, event, fate })));
+        }
     }
 
     pub(crate) fn emit(&mut self, index: u32, state: StateIx, name: Name, data: Value) {

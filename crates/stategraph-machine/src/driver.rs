@@ -5,7 +5,7 @@ use stategraph_graph::{Move, StateIx};
 
 use crate::choose::Delivery;
 use crate::run::Run;
-use crate::{Cause, Event, GraphIx, Machine, MoveOptions, Outcome, RosterEdit, Scripts, Slot, VisitId};
+use crate::{Cause, Event, Fate, GraphIx, Machine, MoveOptions, Outcome, RosterEdit, Scripts, Slot, VisitId};
 
 /// A machine with the scripts that its graphs call. Instances go by index, which must be in use.
 pub struct Driver<'a> {
@@ -51,7 +51,7 @@ impl Driver<'_> {
     /// One step and all that follows from it, unless the instance is stopped.
     #[inline]
     fn step(&mut self, index: u32, step: impl FnOnce(&mut Run<'_>) -> Outcome) -> Outcome {
-        if self.machine.play.instances[index as usize].visits.is_empty() {
+        if self.is_stopped(index) {
             return Outcome::Ignored;
         }
         self.run(index, |run| {
@@ -61,9 +61,19 @@ impl Driver<'_> {
         })
     }
 
+    #[inline]
+    fn is_stopped(&self, index: u32) -> bool {
+        self.machine.play.instances[index as usize].visits.is_empty()
+    }
+
+    fn ignore(&mut self, index: u32, event: &Event, fate: Fate) -> Outcome {
+        self.machine.explain_fate(index, &event.name, fate);
+        Outcome::Ignored
+    }
+
     /// Enters the graph and its initial states, unless the instance is running.
     pub fn start(&mut self, index: u32, args: Option<Slot>) -> Outcome {
-        if !self.machine.play.instances[index as usize].visits.is_empty() {
+        if !self.is_stopped(index) {
             return Outcome::Ignored;
         }
         self.run(index, |run| {
@@ -106,11 +116,17 @@ impl Driver<'_> {
 
     /// Delivers an event.
     pub fn send(&mut self, index: u32, event: &Event) -> Outcome {
+        if self.is_stopped(index) {
+            return self.ignore(index, event, Fate::Stopped);
+        }
         self.step(index, |run| run.deliver(event, Delivery::Plain))
     }
 
     /// Delivers a command.
     pub fn command(&mut self, index: u32, event: Event) -> Outcome {
+        if self.is_stopped(index) {
+            return self.ignore(index, &event, Fate::Stopped);
+        }
         self.step(index, |run| run.command(event))
     }
 
@@ -118,7 +134,7 @@ impl Driver<'_> {
     pub fn reply(&mut self, index: u32, visit: VisitId, event: &Event) -> Outcome {
         match self.machine.view_at(index).and_then(|view| view.state_of(visit)) {
             Some(state) => self.step(index, |run| run.deliver(event, Delivery::To(state))),
-            None => Outcome::Ignored,
+            None => self.ignore(index, event, Fate::Late),
         }
     }
 

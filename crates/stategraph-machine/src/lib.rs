@@ -40,8 +40,8 @@ pub use inquiry::{Inquiry, Question};
 pub use instance::Event;
 pub use machine::{Explain, Machine, Settings};
 pub use output::{
-    Cause, Change, Fault, FaultCount, FaultKind, Moved, Obstacle, Outbox, Outcome, Output, Reason, Refusal,
-    Reload, Skipped, Step, Unhandled,
+    Cause, Change, Fate, Fault, FaultCount, FaultKind, Moved, Obstacle, Outbox, Outcome, Output, Reason,
+    Refusal, Reload, Skipped, Step, Undelivered, Unhandled,
 };
 pub use random::Random;
 pub use schedule::RosterEdit;

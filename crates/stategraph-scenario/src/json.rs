@@ -26,7 +26,7 @@ impl Report<'_> {
             }
             Self::Error(message) => json!({"type": "error", "message": message}),
             Self::Help(text) => json!({"type": "help", "text": text}),
-            Self::Ticked(_) => return None,
+            Self::Ticked(_) | Self::Hint(_) => return None,
         };
         Some(object.to_string())
     }
@@ -67,6 +67,24 @@ fn output(output: &Output) -> Option<Json> {
         }),
         Output::Reload(it) => typed("reload", reload(it)),
         Output::Lost { count, .. } => json!({"type": "lost", "count": count}),
+        Output::Step(it) => json!({
+            "type": "cause", "id": id, "time": it.time, "cause": it.cause.as_str(), "event": it.event.as_deref(),
+            "state": it.state.as_deref(), "file": it.location.as_ref().map(|at| &at.file),
+            "line": it.location.as_ref().map(|at| at.line),
+        }),
+        Output::Unhandled(it) => {
+            let skipped = it.skipped.iter().map(|rule| json!({
+                "state": rule.state.as_deref(), "why": rule.obstacle.to_string(), "file": rule.location.file,
+                "line": rule.location.line,
+            }));
+            json!({
+                "type": "unhandled", "id": id, "time": it.time, "event": it.event.as_str(),
+                "skipped": Json::from_iter(skipped),
+            })
+        }
+        Output::Undelivered(it) => json!({
+            "type": "undelivered", "id": id, "time": it.time, "event": it.event.as_str(), "fate": it.fate.as_str(),
+        }),
         _ => return None,
     })
 }

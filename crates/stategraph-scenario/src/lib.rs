@@ -20,6 +20,8 @@
 //! ```
 
 mod addresses;
+mod explainer;
+mod hints;
 mod input;
 mod json;
 mod recording;

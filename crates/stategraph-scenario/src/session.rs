@@ -8,6 +8,8 @@ use stategraph::{
     Runtime, Save, Value,
 };
 
+use crate::explainer::Explainer;
+use crate::hints::Hints;
 use crate::input::{Line, VERBS, Verb, Words};
 use crate::stand_in::{Memory, StandIn};
 
@@ -42,6 +44,8 @@ pub struct Session {
     stand_in: StandIn,
     /// What the stand-in knew when each save of the whole runtime was made.
     memories: HashMap<String, Memory>,
+    explainer: Option<Explainer>,
+    hints: Option<Hints>,
 }
 
 /// Something that a [`Session`] has to say.
@@ -64,6 +68,8 @@ pub enum Report<'a> {
     Loaded(&'a str, &'a [Reload]),
     /// The line could not be read or carried out, for this reason.
     Error(&'a str),
+    /// The line names an event or a var that the graph never mentions. See [`Session::hinting`].
+    Hint(&'a str),
     /// The answer to `help`.
     Help(&'a str),
 }
@@ -74,13 +80,35 @@ type Listener<'a> = &'a mut dyn FnMut(Report<'_>) -> ControlFlow<()>;
 impl Session {
     /// A session in which a plain `tick` lasts `1 / hz` seconds.
     pub fn new(runtime: Runtime, hz: f64) -> Self {
-        Self { runtime, dt: 1.0 / hz, saves: None, stand_in: StandIn::default(), memories: HashMap::new() }
+        Self {
+            runtime,
+            dt: 1.0 / hz,
+            saves: None,
+            stand_in: StandIn::default(),
+            memories: HashMap::new(),
+            explainer: None,
+            hints: None,
+        }
     }
 
     /// Keeps saves in memory by their names, so that no line can read or write a file of its choosing.
     #[must_use]
     pub fn saving_in_memory(self) -> Self {
         Self { saves: Some(HashMap::new()), ..self }
+    }
+
+    /// Also reports the outputs that give causes, such as [`Output::Step`]. Call it before the runtime has outputs.
+    #[must_use]
+    pub fn explaining(mut self) -> Self {
+        let explainer = Explainer::default();
+        self.runtime.add_observer(explainer.clone());
+        Self { explainer: Some(explainer), ..self }
+    }
+
+    /// Also gives a [`Report::Hint`] for a name that looks like a slip.
+    #[must_use]
+    pub fn hinting(self) -> Self {
+        Self { hints: Some(Hints::default()), ..self }
     }
 
     /// The runtime. What is done to it directly is reported with the next line.
@@ -109,8 +137,19 @@ impl Session {
     }
 
     pub(crate) fn perform(&mut self, line: &Line, listener: Listener<'_>) -> ControlFlow<()> {
+        self.hint(line).iter().try_for_each(|hint| listener(Report::Hint(hint)))?;
         self.carry_out(line, listener)?;
         self.send_due_replies(listener)
+    }
+
+    fn hint(&mut self, line: &Line) -> Option<String> {
+        let is_due = self.hints.is_some() && matches!(line.verb, Verb::Order(_) | Verb::ReplyToLast(..));
+        let ids = is_due.then(|| self.addressed(line.to))?;
+        match &line.verb {
+            Verb::Order(order) => self.hints.as_mut()?.about(&self.runtime, &ids, order),
+            Verb::ReplyToLast(event, _) => self.hints.as_mut()?.about_event(&self.runtime, &ids, event),
+            _ => None,
+        }
     }
 
     fn carry_out(&mut self, line: &Line, listener: Listener<'_>) -> ControlFlow<()> {
@@ -278,9 +317,17 @@ impl Session {
     }
 
     fn drain(&mut self, listener: Listener<'_>) -> ControlFlow<()> {
-        self.runtime.outputs().try_for_each(|output| {
-            self.stand_in.observe(&output);
+        let Self { runtime, stand_in, explainer, hints, .. } = self;
+        let report = |output: Output| {
+            stand_in.observe(&output);
+            if let (Output::Reload(_), Some(hints)) = (&output, &mut *hints) {
+                hints.forget();
+            }
             listener(Report::Output(&output))
-        })
+        };
+        let Some(explainer) = explainer else { return runtime.outputs().try_for_each(report) };
+        // The explainer has a copy of each.
+        runtime.outputs().for_each(drop);
+        explainer.take().into_iter().try_for_each(report)
     }
 }

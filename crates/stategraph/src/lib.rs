@@ -64,8 +64,8 @@ pub use stategraph_graph::{
     AsName, Diagnostic, Location, Name, Note, Severity, TaggedValue, Value, ValueError,
 };
 pub use stategraph_machine::{
-    Cause, Change, Fault, FaultCount, FaultKind, InstanceId, Moved, Obstacle, OpenSpan, Outcome, Output,
-    Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo, Unhandled, VisitId,
+    Cause, Change, Fate, Fault, FaultCount, FaultKind, InstanceId, Moved, Obstacle, OpenSpan, Outcome,
+    Output, Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo, Undelivered, Unhandled, VisitId,
 };
 
 /// LuaLS definitions of the `self` methods and `shared`, for editors to complete and document.

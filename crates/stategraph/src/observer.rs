@@ -39,7 +39,7 @@ pub trait Observer: MaybeSend + 'static {
 pub struct Interest {
     /// A copy of every output.
     pub outputs: bool,
-    /// With the outputs, [`Output::Step`] and [`Output::Unhandled`] for every instance.
+    /// With the outputs, [`Output::Step`], [`Output::Unhandled`] and [`Output::Undelivered`] for every instance.
     pub causes: bool,
     /// The same, for these instances only.
     pub causes_of: Vec<InstanceId>,

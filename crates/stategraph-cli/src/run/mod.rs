@@ -43,6 +43,9 @@ pub struct Args {
     /// Look for edits by rereading the files, for WSL and network drives
     #[arg(long)]
     poll: bool,
+    /// Give the cause of each step, and say why an event did nothing
+    #[arg(long)]
+    explain: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -61,7 +64,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let console = Console::open()?;
     let mut printer = Printer::new(args.json);
     printer.with_ids = args.count > 1;
-    let (runtime, recorder) = match start(args, &mut printer) {
+    let (session, recorder) = match start(args, &mut printer) {
         Ok(started) => started,
         Err(error) => return printer.give_up(&error),
     };
@@ -69,13 +72,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let pace = if args.manual { "`tick` passes time" } else { "Edit its files as it plays" };
         printer.remark(FAINT, format!("Playing {}. {pace}; `help` lists the input lines.", args.graph))?;
     }
-    let player = Player::new(Session::new(runtime, args.hz), printer, recorder, &console, args);
+    let player = Player::new(session, printer, recorder, &console, args);
     player.play(args.manual)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn start(args: &Args, printer: &mut Printer) -> anyhow::Result<(Runtime, Option<Recorder>)> {
-    let mut runtime = Runtime::builder(&args.root)
+fn start(args: &Args, printer: &mut Printer) -> anyhow::Result<(Session, Option<Recorder>)> {
+    let runtime = Runtime::builder(&args.root)
         .watch(!args.manual)
         .poll(args.poll && !args.manual)
         .seed(args.seed)
@@ -84,16 +87,23 @@ fn start(args: &Args, printer: &mut Printer) -> anyhow::Result<(Runtime, Option<
         // A loop that LuaJIT has compiled cannot be stopped, and this is where mistakes are made.
         .jit(!cfg!(feature = "luajit"))
         .build()?;
+    let mut session = Session::new(runtime, args.hz);
+    if args.explain {
+        session = session.explaining();
+    }
+    if !args.json {
+        session = session.hinting();
+    }
+    let runtime = session.runtime();
     if let Some(port) = args.inspect {
-        stategraph_view::inspect(&mut runtime, port)?;
+        stategraph_view::inspect(runtime, port)?;
     }
     let recorder = args.record.as_ref().map(|path| {
         // A mistyped name must not cost the recording that is already there.
         if !runtime.graph_names().iter().any(|name| name.as_str() == args.graph) {
             runtime.load(&args.graph)?;
         }
-        let recorder =
-            File::create(path).map_err(Into::into).and_then(|file| Recorder::start(&mut runtime, file));
+        let recorder = File::create(path).map_err(Into::into).and_then(|file| Recorder::start(runtime, file));
         recorder.with_context(|| format!("cannot record to `{}`", path.display()))
     });
     let recorder = recorder.transpose()?;
@@ -106,7 +116,7 @@ fn start(args: &Args, printer: &mut Printer) -> anyhow::Result<(Runtime, Option<
     for _ in 0..args.count {
         runtime.spawn(&args.graph)?;
     }
-    Ok((runtime, recorder))
+    Ok((session, recorder))
 }
 
 fn number_within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {

@@ -1,6 +1,7 @@
 //! The real binary, run on projects in temporary folders.
 
 mod check;
+mod explain;
 mod new;
 mod real_time;
 mod replay;

@@ -1,5 +1,7 @@
 //! Causes, for tools.
 
+use std::fmt;
+
 use stategraph_graph::{Location, Name};
 
 use super::Refusal;
@@ -51,7 +53,7 @@ pub enum Cause {
     Span,
 }
 
-/// An event that nothing took.
+/// An event that nothing took. It displays as a phrase, as do its parts.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Unhandled {
@@ -89,4 +91,113 @@ pub enum Obstacle {
     PresentTag(Name),
     /// The instance was busy, or the move would have been refused.
     Refused(Refusal),
+}
+
+/// An event or command is put aside, or is dropped before any rule can take it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Undelivered {
+    /// The instance.
+    pub id: InstanceId,
+    /// Seconds on its clock.
+    pub time: f64,
+    /// The event or command.
+    pub event: Name,
+    /// What became of it.
+    pub fate: Fate,
+}
+
+/// What became of something [`Undelivered`]. It displays as a phrase.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// The command waits in the buffer.
+    Held,
+    /// The held command's time is over.
+    Expired,
+    /// A newer command took the held command's slot.
+    Displaced,
+    /// An active state defers the event.
+    Deferred,
+    /// The reply waits, since its visit is suspended.
+    Suspended,
+    /// The reply came after its visit.
+    Late,
+    /// The instance is not running.
+    Stopped,
+}
+
+impl Cause {
+    /// The word in JSON lines.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Event => "event",
+            Self::Command => "command",
+            Self::Watch => "watch",
+            Self::Timer => "timer",
+            Self::Task => "task",
+            Self::Script => "script",
+            Self::Host => "host",
+            Self::Final => "final",
+            Self::Reload => "reload",
+            Self::Span => "span",
+        }
+    }
+}
+
+impl Fate {
+    /// The word in JSON lines.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Held => "held",
+            Self::Expired => "expired",
+            Self::Displaced => "displaced",
+            Self::Deferred => "deferred",
+            Self::Suspended => "suspended",
+            Self::Late => "late",
+            Self::Stopped => "stopped",
+        }
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Held => "the buffer holds it",
+            Self::Expired => "its time in the buffer ran out",
+            Self::Displaced => "a newer command took its place in the buffer",
+            Self::Deferred => "an active state defers it",
+            Self::Suspended => "the reply waits, since its visit is suspended",
+            Self::Late => "the reply came after its visit was over",
+            Self::Stopped => "the instance is stopped",
+        })
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Guard(guard) => write!(f, "the guard `{guard}` is false"),
+            Self::MissingTag(tag) => write!(f, "it needs the tag {tag}"),
+            Self::PresentTag(tag) => write!(f, "the tag {tag} rules it out"),
+            Self::Refused(refusal) => refusal.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.state {
+            Some(state) => write!(f, "rule in {state}: {}", self.obstacle),
+            None => write!(f, "any-state rule: {}", self.obstacle),
+        }
+    }
+}
+
+impl fmt::Display for Unhandled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why =
+            if self.skipped.is_empty() { "no active state has a rule for it" } else { "no rule took it" };
+        write!(f, "{}: {why}", self.event)
+    }
 }

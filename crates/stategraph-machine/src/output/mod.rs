@@ -8,7 +8,7 @@ mod tally;
 
 use std::fmt;
 
-pub use explain::{Cause, Obstacle, Skipped, Step, Unhandled};
+pub use explain::{Cause, Fate, Obstacle, Skipped, Step, Undelivered, Unhandled};
 pub use fault::{Fault, FaultCount, FaultKind};
 pub use outbox::Outbox;
 pub use reload::{Change, Moved, Reload};
@@ -148,6 +148,8 @@ pub enum Output {
     Step(Box<Step>),
     /// Why nothing took an event. Only observers that ask for causes get it.
     Unhandled(Box<Unhandled>),
+    /// Why an event was put aside or dropped. Only observers that ask for causes get it.
+    Undelivered(Box<Undelivered>),
 }
 
 impl Output {
@@ -167,6 +169,7 @@ impl Output {
             Self::Error(fault) => fault.id,
             Self::Step(step) => Some(step.id),
             Self::Unhandled(unhandled) => Some(unhandled.id),
+            Self::Undelivered(undelivered) => Some(undelivered.id),
             Self::Reload(_) | Self::Lost { .. } => None,
         }
     }

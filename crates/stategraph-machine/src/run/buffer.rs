@@ -1,12 +1,13 @@
 //! Commands, and the buffer that holds those that nothing takes.
 
 use stategraph_graph::Graph;
+use stategraph_graph::time::Flicks;
 
 use super::Run;
 use super::cycle::StepKind;
 use crate::choose::{Delivery, Passed};
 use crate::instance::Extras;
-use crate::{Event, Outcome};
+use crate::{Event, Fate, Outcome};
 
 impl Extras {
     /// Fits the held commands to an edited buffer. Of those that now share a slot, the latest stays.
@@ -24,20 +25,29 @@ impl Run<'_> {
         let buffer = &self.graph.buffer;
         let slot_of = |event: &Event| buffer.slot_of(&event.name);
         let slot = slot_of(&event);
-        if let Some(extras) = &mut self.instance_mut().extras {
-            extras.held.retain(|(older, _)| slot_of(older) != slot);
-        }
+        self.drop_held(Fate::Displaced, |older, _| slot_of(older) == slot);
         let outcome = self.deliver(&event, Delivery::Command);
         if outcome == Outcome::Taken || slot.is_none_or(|(_, time)| time == 0) {
             self.settle();
             return outcome;
         }
         self.waiting_command = Some(event.name.clone());
+        self.machine.explain_fate(self.index, &event.name, Fate::Held);
         let (now, held) = (self.now.time, &mut self.instance_mut().extras_mut().held);
         held.insert(held.partition_point(|(other, _)| slot_of(other) < slot), (event, now));
         self.offer_due = false;
         self.settle();
         if self.waiting_command.is_some() { Outcome::Held } else { Outcome::Taken }
+    }
+
+    #[inline]
+    fn drop_held(&mut self, fate: Fate, is_due: impl Fn(&Event, Flicks) -> bool) {
+        while let Some(extras) = &mut self.instance_mut().extras
+            && let Some(place) = extras.held.iter().position(|(event, since)| is_due(event, *since))
+        {
+            let (event, _) = extras.held.remove(place);
+            self.machine.explain_fate(self.index, &event.name, fate);
+        }
     }
 
     /// Offers the held commands again, which is a step only if something takes one.
@@ -51,8 +61,8 @@ impl Run<'_> {
     #[inline(never)]
     fn offer_each_held(&mut self) -> bool {
         let (buffer, now) = (&self.graph.buffer, self.now.time);
-        self.instance_mut().extras_mut().held.retain(|(event, since)| {
-            buffer.slot_of(&event.name).is_some_and(|(_, time)| now.saturating_sub(*since) <= time)
+        self.drop_held(Fate::Expired, |event, since| {
+            buffer.slot_of(&event.name).is_none_or(|(_, time)| now.saturating_sub(since) > time)
         });
         for place in 0..self.instance_mut().extras_mut().held.len() {
             let (event, since) = self.instance_mut().extras_mut().held.remove(place);

@@ -5,7 +5,7 @@ use stategraph_graph::StateIx;
 use super::Run;
 use crate::choose::Delivery;
 use crate::instance::Extras;
-use crate::{Event, FaultKind, Outcome};
+use crate::{Event, Fate, FaultKind, Outcome};
 
 impl Run<'_> {
     #[cold]
@@ -14,6 +14,7 @@ impl Run<'_> {
         if extras.has_room_to_defer() {
             extras.deferred.push((event.clone(), delivery.addressee()));
             self.newly_deferred += 1;
+            self.machine.explain_fate(self.index, &event.name, Fate::Deferred);
             return Outcome::Held;
         }
         let cause = format!(

@@ -4,7 +4,7 @@ use super::Run;
 use super::cycle::StepKind;
 use super::effects::resolve_conflicts;
 use crate::choose::{Choice, Choices, Delivery, Passed, choose, foresee};
-use crate::{Cause, Event, Outcome, Output, Unhandled};
+use crate::{Cause, Event, Fate, Outcome, Output, Unhandled};
 
 impl Run<'_> {
     /// One step: the event is taken or kept, or it is said why not.
@@ -15,6 +15,7 @@ impl Run<'_> {
             let waiting = &mut self.instance_mut().belongings_mut(state).waiting;
             waiting.retain(|older| older.name != event.name);
             waiting.push(event.clone());
+            self.machine.explain_fate(self.index, &event.name, Fate::Suspended);
             return Outcome::Held;
         }
         self.begin_step(|| StepKind::Event(event.name.clone()));

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use stategraph::{Cause, FaultCount, Location, Name, Obstacle, Output, Reload, Runtime, Step, Unhandled};
+use stategraph::{Cause, FaultCount, Location, Name, Output, Reload, Runtime, Step, Unhandled};
 
 const MAX_TEXT_BYTES: usize = 2_000;
 const MAX_NOTES: usize = 20;
@@ -76,6 +76,9 @@ impl Narrator {
                 ..plain("step", &step.time, cause(step))
             },
             Output::Unhandled(unhandled) => self.unhandled(runtime, unhandled),
+            Output::Undelivered(it) => {
+                plain("untaken", &it.time, clip(format_args!("{}: {}", it.event, it.fate)))
+            }
             Output::Reload(reload) => self.reload(runtime, reload),
             Output::Lost { count, .. } => Entry::lost(*count),
             _ => return None,
@@ -91,28 +94,12 @@ impl Narrator {
     }
 
     fn unhandled(&mut self, runtime: &Runtime, unhandled: &Unhandled) -> Entry {
-        let notes = unhandled.skipped.iter().take(MAX_NOTES).map(|skipped| {
-            let reason = match &skipped.obstacle {
-                Obstacle::Guard(guard) => format!("the guard `{}` is false", clip(guard)),
-                Obstacle::MissingTag(tag) => format!("it needs the tag {tag}"),
-                Obstacle::PresentTag(tag) => format!("the tag {tag} rules it out"),
-                Obstacle::Refused(refusal) => refusal.to_string(),
-                other => format!("{other:?}"),
-            };
-            let owner =
-                skipped.state.as_ref().map_or("any-state rule".to_owned(), |it| format!("rule in {it}"));
-            Note { text: format!("{owner}: {reason}"), source: self.source_at(runtime, &skipped.location) }
-        });
-        let why = if unhandled.skipped.is_empty() {
-            "no active state has a rule for it"
-        } else {
-            "no rule took it"
-        };
-        let text = format!("{}: {why}", clip(&unhandled.event));
+        let notes = unhandled.skipped.iter().take(MAX_NOTES);
+        let notes = notes.map(|it| Note { text: clip(it), source: self.source_at(runtime, &it.location) });
         Entry {
             kind: "untaken",
             time: Some(unhandled.time),
-            text,
+            text: clip(unhandled),
             notes: notes.collect(),
             ..Entry::default()
         }
@@ -152,16 +139,9 @@ impl Entry {
 
 fn cause(step: &Step) -> String {
     let word = match step.cause {
-        Cause::Event => "event",
-        Cause::Command => "command",
-        Cause::Watch => "watch",
-        Cause::Timer => "timer",
         Cause::Span => "span opens",
-        Cause::Task => "task",
-        Cause::Script => "script",
         Cause::Final => "final state",
-        Cause::Reload => "reload",
-        _ => "host",
+        cause => cause.as_str(),
     };
     step.event.as_ref().map_or(word.to_owned(), |event| format!("{word} {}", clip(event)))
 }
