@@ -8,7 +8,8 @@
 local native, core = ...
 
 local next, rawequal, rawget, setmetatable, type = next, rawequal, rawget, setmetatable, type
-local concat, find, gmatch, match, sub, sort = table.concat, string.find, string.gmatch, string.match, string.sub, table.sort
+local find, gmatch, match, sub = string.find, string.gmatch, string.match, string.sub
+local concat, sort = table.concat, table.sort
 local follow_route, for_each_step, locals_of = core.follow_route, core.for_each_step, core.locals_of
 
 local MAX_ROUTES, MAX_STEPS = 8, 12

@@ -7,7 +7,8 @@ local native, core = ...
 
 local match, next, rawequal, rawget, select, sort, type = string.match, next, rawequal, rawget, select, table.sort, type
 local metatable_of, next_reference = native.metatable, native.next_reference
-local address_of, addresses, index_of, instance_meta = core.address_of, core.addresses, core.index_of, core.instance_meta
+local address_of, addresses = core.address_of, core.addresses
+local index_of, instance_meta = core.index_of, core.instance_meta
 
 -- These stand where a key would.
 local METATABLE, KEY = {}, {}
@@ -66,7 +67,7 @@ end
 ---@field is_in_play boolean? whether play data has it, and not only the old code that tasks run
 ---@field [integer] any in pairs: a table and a key, or a function and an upvalue's number
 
----@alias stategraph.NoteUse fun(address: string, value: table|function, holder: table|function, key: any): stategraph.Uses
+---@alias stategraph.NoteUse fun(address: string, value: any, holder: table|function, key: any): stategraph.Uses
 
 ---@param note stategraph.NoteUse
 ---@return boolean has_strays whether objects hold functions that have no address
@@ -184,7 +185,7 @@ function core.redirect(uses, new)
     if type(holder) == "function" then
       if rawequal(select(2, native.upvalue(holder, key)), old) then native.set_upvalue(holder, key, new) end
     elseif rawequal(key, METATABLE) then
-      if rawequal(metatable_of(holder), old) then native.set_metatable(holder, new) end
+      if rawequal(metatable_of(holder), old) then native.set_metatable(holder, new --[[@as table]]) end
     elseif rawequal(key, KEY) then
       local value = rawget(holder, old)
       native.set_field(holder, old, nil)
