@@ -9,7 +9,7 @@ local floor, modf, tointeger = math.floor, math.modf, rawget(math, "tointeger")
 ---Takes the bounds that `draw` refuses, if the backend's own `random` would take them.
 ---@param low number
 ---@param high number?
----@return number? number
+---@return number
 ---@return string? problem
 local function draw_loosely(low, high)
   if core.backend == "lua54" then return draw(tointeger(low) or low, high and tointeger(high) or high) end

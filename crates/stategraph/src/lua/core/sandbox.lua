@@ -67,8 +67,8 @@ local IGNORED_OPTIONS = {
 }
 
 local collect = collectgarbage
-function _G.collectgarbage(option)
+rawset(_G, "collectgarbage", function(option)
   if option == nil or option == "collect" or option == "count" then return collect(option or "collect") end
   return IGNORED_OPTIONS[option]
     or error("bad argument #1 to 'collectgarbage' (invalid option '" .. tostring(option) .. "')", 2)
-end
+end)
