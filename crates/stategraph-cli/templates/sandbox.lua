@@ -10,11 +10,11 @@ function require(name) end
 ---@class stategraph.Os
 os = {}
 
----Seconds on the game's default clock.
+---Seconds on the clock `game`.
 ---@return number
 function os.clock() end
 
----Whole seconds on the game's default clock, or from 1970 to a date in UTC.
+---Whole seconds on the clock `game`, or from 1970 to a date in UTC.
 ---@param date { year: integer, month: integer, day: integer, hour: integer?, min: integer?, sec: integer? }?
 ---@return integer
 function os.time(date) end

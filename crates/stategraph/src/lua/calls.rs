@@ -32,7 +32,6 @@ impl Engine {
         body: impl Fn(&Self, Range<usize>) -> mlua::Result<T>,
     ) -> Result<T, (Failure, usize)> {
         self.calls += 1;
-        self.use_strings_of(graph);
         // For a host that sends and sends, and never ticks.
         if let Some(collector) = self.collector.as_mut().filter(|_| self.calls.is_multiple_of(1024)) {
             collector.catch_up(&self.lua);
@@ -207,20 +206,23 @@ impl Scripts for Engine {
         thread: &Slot,
         input: TaskInput<'_>,
     ) -> Result<Option<Wait>, ()> {
-        let thread = thread.index();
+        let (graph, thread) = (call.graph.0 + 1, thread.index());
         let wait = self.play_one(machine, call, |engine| match input {
             TaskInput::Start => engine.core.start_task.call((
-                call.graph.0 + 1,
+                graph,
                 call.function.0 + 1,
                 call.instance + 1,
                 slot(call.payload),
                 thread,
             )),
-            TaskInput::Elapsed => engine.core.resume_task.call((thread, mlua::Nil, 0)),
-            TaskInput::Event(event) => {
-                engine.core.resume_task.call((thread, event.name.as_str(), slot(event.payload.as_ref())))
-            }
-            TaskInput::Cancel => engine.core.cancel_task.call(thread),
+            TaskInput::Elapsed => engine.core.resume_task.call((graph, thread, mlua::Nil, 0)),
+            TaskInput::Event(event) => engine.core.resume_task.call((
+                graph,
+                thread,
+                event.name.as_str(),
+                slot(event.payload.as_ref()),
+            )),
+            TaskInput::Cancel => engine.core.cancel_task.call((graph, thread)),
         });
         wait.map(|wait| self.read_wait(wait)).ok_or(())
     }

@@ -37,7 +37,7 @@ pub(crate) use program::{ChunkCache, Program, Requires};
 use raw::Anchored;
 use rustc_hash::FxHashMap;
 use stategraph_graph::Name;
-use stategraph_machine::{GraphIx, Machine};
+use stategraph_machine::Machine;
 use stopwatch::Stopwatch;
 use unordered_walks::UnorderedWalks;
 
@@ -54,8 +54,6 @@ pub(crate) struct Engine {
     anchors: Anchors,
     core: Core,
     stage: Arc<Mutex<Stage>>,
-    /// The version whose metatable strings have, unless they have some other.
-    strings_of: Option<GraphIx>,
     /// By graph: the functions that overran a budget.
     turned_off: Vec<Vec<u32>>,
     pub time_budget: Option<Duration>,
@@ -97,7 +95,6 @@ pub(crate) struct Tables {
     programs: Table,
     pub selfs: Table,
     pub shared: Table,
-    string_metatables: Table,
     pub values: Table,
 }
 
@@ -129,7 +126,6 @@ struct Core {
     expression_scope: Function,
     inline_scope: Function,
     field: Function,
-    move_in_string_metatable: Function,
     find_holder: Function,
     measure_holder: Function,
     assign_addresses: Function,

@@ -7,11 +7,13 @@ use std::ffi::c_int;
 use mlua::{Function, Lua, Table, Value, ffi, lua_State};
 
 pub(super) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    let functions: [(&str, ffi::lua_CFunction); 5] = [
+    let functions: [(&str, ffi::lua_CFunction); 7] = [
+        ("copy", copy),
+        ("field", field),
         ("metatable", metatable),
-        ("metafield", metafield),
         ("next_reference", next_reference),
         ("upvalue", upvalue),
+        ("set_string_metatable", set_string_metatable),
         ("set_upvalue", set_upvalue),
     ];
     for (name, function) in functions {
@@ -48,6 +50,53 @@ fn even_if_frozen<T>(_: &Table, write: impl FnOnce() -> T) -> T {
     write()
 }
 
+/// A table's entries in a new one, which is made large enough at once.
+unsafe extern "C-unwind" fn copy(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it, the table is checked, and each turn leaves only the key.
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        ffi::lua_settop(state, 1);
+        let mut count = 0;
+        ffi::lua_pushnil(state);
+        while ffi::lua_next(state, 1) != 0 {
+            ffi::lua_pop(state, 1);
+            count += 1;
+        }
+        ffi::lua_createtable(state, 0, count);
+        ffi::lua_pushnil(state);
+        while ffi::lua_next(state, 1) != 0 {
+            ffi::lua_pushvalue(state, 3);
+            ffi::lua_insert(state, 4);
+            ffi::lua_rawset(state, 2);
+        }
+        1
+    }
+}
+
+/// `rawget`, but nil for what is not a table.
+unsafe extern "C-unwind" fn field(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it, and the table is checked.
+    unsafe {
+        ffi::lua_settop(state, 2);
+        if ffi::lua_type(state, 1) != ffi::LUA_TTABLE {
+            return 0;
+        }
+        ffi::lua_rawget(state, 1);
+        1
+    }
+}
+
+/// Takes any string, and the metatable.
+unsafe extern "C-unwind" fn set_string_metatable(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it, and both arguments are checked.
+    unsafe {
+        if ffi::lua_type(state, 1) == ffi::LUA_TSTRING && ffi::lua_type(state, -1) == ffi::LUA_TTABLE {
+            ffi::lua_setmetatable(state, 1);
+        }
+        0
+    }
+}
+
 unsafe extern "C-unwind" fn metatable(state: *mut lua_State) -> c_int {
     // SAFETY: Lua is calling it.
     unsafe {
@@ -55,19 +104,6 @@ unsafe extern "C-unwind" fn metatable(state: *mut lua_State) -> c_int {
         if ffi::lua_getmetatable(state, 1) == 0 {
             ffi::lua_pushnil(state);
         }
-        1
-    }
-}
-
-unsafe extern "C-unwind" fn metafield(state: *mut lua_State) -> c_int {
-    // SAFETY: Lua is calling it, and a metatable is a table.
-    unsafe {
-        ffi::lua_settop(state, 2);
-        if ffi::lua_getmetatable(state, 1) == 0 {
-            return 0;
-        }
-        ffi::lua_pushvalue(state, 2);
-        ffi::lua_rawget(state, 3);
         1
     }
 }

@@ -17,6 +17,7 @@ use crate::{Builder, Error};
 
 /// In the order in which they run. Each keeps the standard functions as those before it have left them.
 const CORE: &[(&str, &str)] = &[
+    ("strings", include_str!("core/strings.lua")),
     ("dispatch", include_str!("core/dispatch.lua")),
     ("protected_calls", include_str!("core/protected_calls.lua")),
     ("pairs", include_str!("core/pairs.lua")),
@@ -29,7 +30,6 @@ const CORE: &[(&str, &str)] = &[
     ("visits", include_str!("core/visits.lua")),
     ("environments", include_str!("core/environments.lua")),
     ("globals", include_str!("core/globals.lua")),
-    ("strings", include_str!("core/strings.lua")),
     ("require", include_str!("core/require.lua")),
     ("programs", include_str!("core/programs.lua")),
     ("routes", include_str!("core/routes.lua")),
@@ -74,7 +74,6 @@ impl Engine {
             programs: add("programs")?,
             selfs: add("selfs")?,
             shared: add("shared")?,
-            string_metatables: add("string_metatables")?,
             values: add("values")?,
         };
         let anchors = Anchors {
@@ -104,7 +103,6 @@ impl Engine {
             lua,
             tables,
             stage,
-            strings_of: None,
             turned_off: Vec::new(),
             time_budget: builder.time_budget,
             memory_budget: builder.memory_budget,
@@ -143,7 +141,6 @@ impl Core {
             expression_scope: function("expression_scope")?,
             inline_scope: function("inline_scope")?,
             field: function("field")?,
-            move_in_string_metatable: function("move_in_string_metatable")?,
             find_holder: function("find_holder")?,
             measure_holder: function("measure_holder")?,
             assign_addresses: function("assign_addresses")?,

@@ -4,7 +4,23 @@
 local native, core = ...
 
 local cursor, programs, selfs, values = core.cursor, core.programs, core.selfs, core.values
-local move = table.move
+local move, set_string_metatable = table.move, core.set_string_metatable
+
+---The program whose metatable strings have.
+---@type stategraph.Program?
+local entered
+
+---Must come before any call of a program's code.
+---@param program stategraph.Program
+local function enter(program)
+  set_string_metatable("", program.string_metatable)
+  entered = program
+end
+
+---@param program stategraph.Program
+function core.enter(program)
+  if program ~= entered then enter(program) end
+end
 
 ---@class stategraph.Roster
 ---@field graph integer
@@ -22,14 +38,20 @@ local SELFS, HANDLERS = 1, 2
 ---@param first string?
 ---@param second string?
 function core.call(graph, func, index, slot, first, second)
-  return (programs[graph][func](selfs[index], values[slot], first, second))
+  local program = programs[graph]
+  if program ~= entered then enter(program) end
+  return (program[func](selfs[index], values[slot], first, second))
 end
 
 ---@param graph integer
 ---@param func integer
 ---@param index integer
 ---@param dt number
-function core.update(graph, func, index, dt) programs[graph][func](selfs[index], dt) end
+function core.update(graph, func, index, dt)
+  local program = programs[graph]
+  if program ~= entered then enter(program) end
+  program[func](selfs[index], dt)
+end
 
 -- The cursor tells `self`'s methods whose turn it is, the watchdog that there is progress, and
 -- Rust where to go on from after an error.
@@ -38,7 +60,9 @@ function core.update(graph, func, index, dt) programs[graph][func](selfs[index],
 ---@param last integer
 ---@param dt number
 function core.update_all(number, first, last, dt)
-  local handlers, seats, at = rosters[number][HANDLERS], rosters[number][SELFS], cursor
+  local roster = rosters[number]
+  local handlers, seats, program, at = roster[HANDLERS], roster[SELFS], programs[roster.graph], cursor
+  if program ~= entered then enter(program) end
   for seat = first, last do
     local handler = handlers[seat]
     if handler then
@@ -67,7 +91,9 @@ end
 ---@param first integer
 ---@param last integer
 function core.test_all(graph, func, number, first, last)
-  local loop = programs[graph].loops[func]
+  local program = programs[graph]
+  if program ~= entered then enter(program) end
+  local loop = program.loops[func]
   if loop then loop(rosters[number][SELFS], first, last, cursor, native.guard_holds) end
 end
 
@@ -75,7 +101,7 @@ local jit = rawget(_G, "jit")
 
 ---@param graph integer
 function core.drop_program(graph)
-  programs[graph], core.string_metatables[graph] = nil, nil
+  programs[graph], entered = nil, nil
   -- LuaJIT's traces would keep the old functions alive, and stay tuned to them.
   if jit then jit.flush() end
 end

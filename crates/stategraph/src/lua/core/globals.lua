@@ -7,7 +7,7 @@
 local native, core = ...
 
 local error, next, rawget, rawset, type = error, next, rawget, rawset, type
-local globals, setmetatable = _G, setmetatable
+local copy, globals, setmetatable = native.copy, _G, setmetatable
 
 -- Each program gets copies of these, so that what one adds to `math` no other sees.
 ---@type table<string, true>
@@ -23,7 +23,7 @@ core.standard = standard
 local function follow(real, shown)
   for event in next, real do real[event] = nil end
   for event, handler in next, shown do real[event] = handler end
-  real.itself, real.is_protected = real, real.__metatable ~= nil
+  real.is_protected = real.__metatable ~= nil
   if not real.is_protected then real.__metatable = shown end
 
   function real.__index(own, name)
@@ -45,7 +45,7 @@ end
 ---@param real table
 local function reset(real)
   for event in next, real do real[event] = nil end
-  real.__index, real.itself = globals, real
+  real.__index = globals
   real.__metatable = setmetatable({}, {
     __newindex = function(shown, event, handler)
       rawset(shown, event, handler)
@@ -58,7 +58,7 @@ end
 ---@param own table
 ---@return table own
 local function set_shown(own, meta)
-  local real = native.metafield(own, "itself")
+  local real = native.metatable(own) --[[@as table]]
   if meta ~= nil and type(meta) ~= "table" then
     error("bad argument #2 to 'setmetatable' (nil or table expected)", 2)
   end
@@ -69,17 +69,12 @@ end
 
 ---@return table
 function core.new_globals()
-  local own, real = { shared = core.shared }, {}
+  local own, real = copy(standard), {}
   for name in next, standard do
     local value = rawget(globals, name)
-    if type(value) == "table" then
-      own[name] = {}
-      for key, item in next, value do own[name][key] = item end
-    else
-      own[name] = value
-    end
+    own[name] = type(value) == "table" and copy(value) or value
   end
-  own._G = own
+  own._G, own.shared = own, core.shared
   reset(real)
   setmetatable(own, real)
   core.metatable_setters[own] = set_shown

@@ -9,7 +9,7 @@ local error, next, type = error, next, type
 local getmetatable, setmetatable = getmetatable, setmetatable
 local create, running, status, yield = coroutine.create, coroutine.running, coroutine.status, coroutine.yield
 local cursor, index_of, programs, selfs, values = core.cursor, core.index_of, core.programs, core.selfs, core.values
-local resume, raw_xpcall, with_traceback = core.resume, core.raw_xpcall, core.with_traceback
+local enter, resume, raw_xpcall, with_traceback = core.enter, core.resume, core.raw_xpcall, core.with_traceback
 
 ---@type table<string, function>
 local methods = {}
@@ -150,19 +150,26 @@ end
 ---@param thread_slot integer
 function core.start_task(graph, func, index, slot, thread_slot)
   local task = programs[graph][func]
+  enter(programs[graph])
   local thread = create(function(self, args) return raw_xpcall(task, with_traceback, self, args) end)
   values[thread_slot], task_programs[thread] = thread, programs[graph]
   return drive(thread, selfs[index], values[slot])
 end
 
+---@param graph integer
 ---@param thread_slot integer
 ---@param event string?
 ---@param slot integer
-function core.resume_task(thread_slot, event, slot) return drive(values[thread_slot], event, values[slot]) end
+function core.resume_task(graph, thread_slot, event, slot)
+  enter(programs[graph])
+  return drive(values[thread_slot], event, values[slot])
+end
 
+---@param graph integer
 ---@param thread_slot integer
-function core.cancel_task(thread_slot)
+function core.cancel_task(graph, thread_slot)
   if not core.close or type(values[thread_slot]) ~= "thread" then return end
+  enter(programs[graph])
   local closed, problem = core.close(values[thread_slot])
   if not closed then error(problem, 0) end
 end

@@ -18,9 +18,9 @@ function core.add_require(program, find)
   local dotted_names, loading = {}, {}
 
   local function require(written)
-    if type(written) ~= "string" then error("`require` takes the name of a module", 2) end
     local name = dotted_names[written]
     if not name then
+      if type(written) ~= "string" then error("`require` takes the name of a module", 2) end
       name = native.module_name(written)
       dotted_names[written] = name
     end
@@ -56,6 +56,7 @@ function core.add_require(program, find)
   -- The graph stands first among those that are loading, so that what it names is not taken for
   -- something that a handler requires. An overrun may have left others there.
   function program.start(name)
+    core.enter(program)
     loading = { "" }
     local module = require(name)
     loading = {}

@@ -3,7 +3,7 @@
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local error, rawget, select, setmetatable, tostring, type = error, rawget, select, setmetatable, tostring, type
+local error, getmetatable, select, setmetatable, tostring = error, getmetatable, select, setmetatable, tostring
 local concat, move, rep, sub, tonumber = table.concat, table.move, string.rep, string.sub, tonumber
 local cursor = core.cursor
 
@@ -12,16 +12,23 @@ local cursor = core.cursor
 local metatable_setters = setmetatable({}, { __mode = "k" })
 core.metatable_setters = metatable_setters
 
--- Finalizers run where the time budget cannot interrupt them. Only on Lua 5.4 do tables have any.
-local has_finalizers = core.backend == "lua54"
+if core.backend == "lua54" then
+  local field = native.field
 
-function _G.setmetatable(target, meta)
-  if has_finalizers and type(meta) == "table" and rawget(meta, "__gc") ~= nil then
-    error("scripts cannot use __gc", 2)
+  function _G.setmetatable(target, meta)
+    -- Finalizers run where the time budget cannot interrupt them. Only on this backend do tables have any.
+    if field(meta, "__gc") ~= nil then error("scripts cannot use __gc", 2) end
+    local set = metatable_setters[target]
+    if set then return set(target, meta) end
+    return setmetatable(target, meta)
   end
-  local set = metatable_setters[target]
-  if set then return set(target, meta) end
-  return setmetatable(target, meta)
+else
+  function _G.setmetatable(target, meta)
+    -- LuaJIT cannot optimize a new table away once it has been used as a key.
+    local set = getmetatable(target) ~= nil and metatable_setters[target]
+    if set then return set(target, meta) end
+    return setmetatable(target, meta)
+  end
 end
 
 -- These two can loop in C for years without allocating.

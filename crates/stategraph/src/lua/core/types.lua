@@ -18,15 +18,16 @@
 ---@field check_stack fun() raises if the C stack is nearly full
 ---@field assert function the scripts' own, which notes what it raises
 ---@field error function likewise
+---@field copy fun(table: table): table shallow, and without the metatable
+---@field field fun(value: any, key: any): any `rawget`, but nil for what is not a table
 ---@field follow fun(thread: thread?) tells the time budget which is about to run; by default the caller
----@field game_time fun(): number seconds on the default clock
+---@field game_time fun(): number seconds on the clock `game`
 ---@field guard_holds fun(seat: integer)
 ---@field has_metatable fun(value: any, meta: table): boolean even a protected one
 ---@field keep_fast fun(globals: table) marks them safe again, after Luau's `getfenv` or `setfenv`
 ---@field lap fun(seat: integer) times the handler that has just run
 ---@field load fun(text: any, name: any, scope: table): function?, string?
 ---@field log fun(seat: integer, message: string)
----@field metafield fun(value: table, name: string): any even of a protected metatable
 ---@field metatable fun(value: any): table? even a protected one
 ---@field module_of fun(func: function): string? the path of the script that defines it, with dots
 ---@field next_reference fun(holder: table, key: any?): any, any `next`, to entries with a table or function only
@@ -37,6 +38,7 @@
 ---@field note_unordered_walk fun()
 ---@field random fun(low: any, high: any): number, string?
 ---@field seed_random fun(seed: number)
+---@field set_string_metatable fun(any_string: string, meta: table)
 ---@field spell_out fun(message: string): string with a raised table's contents for its address
 ---@field traceback fun(problem: string): string
 ---@field upvalue fun(func: function, number: integer): string?, any
@@ -74,7 +76,6 @@
 ---@field programs stategraph.Program[]
 ---@field selfs table[]
 ---@field shared table
----@field string_metatables table[] by graph
 ---@field trusted boolean
 ---@field values any[] by slot
 ---@field [string] any

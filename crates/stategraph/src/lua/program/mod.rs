@@ -2,7 +2,6 @@
 
 mod chunks;
 mod requires;
-mod strings;
 
 use mlua::{Function, Lua, Table, Value};
 use stategraph_graph::{Function as Code, FunctionIx, Graph, Role, SourceText, StateIx};
@@ -99,9 +98,6 @@ impl Engine {
         program: &Table,
         module: &str,
     ) -> Result<Value, Failure> {
-        if let Ok(metatable) = program.raw_get("string_metatable") {
-            self.set_string_metatable(metatable);
-        }
         // From a stream of its own, so that loading or reloading a graph changes no later draw.
         let own = Random::new(machine.seed(), u64::MAX);
         let play = std::mem::replace(machine.random(), own);
@@ -191,13 +187,7 @@ impl Engine {
         self.turned_off.resize_with(self.turned_off.len().max(place + 1), Vec::new);
         self.turned_off[place].clear();
         // With no budget in force, a raw write cannot fail.
-        let _ = raw::unlimited(&self.lua, || {
-            self.tables.programs.raw_seti(place + 1, &program.table)?;
-            self.tables
-                .string_metatables
-                .raw_seti(place + 1, program.table.raw_get::<Table>("string_metatable")?)
-        });
-        self.strings_of = None;
+        let _ = raw::unlimited(&self.lua, || self.tables.programs.raw_seti(place + 1, &program.table));
     }
 
     pub fn uninstall(&self, graph: GraphIx) {
