@@ -87,7 +87,7 @@ impl Engine {
         core.raw_set("host_names", host_names(&lua, builder.lua.is_some())?)?;
 
         let native = natives::create(&lua, &stage, &tables, &time_limit.monitor)?;
-        for (name, source) in CORE.iter().copied() {
+        for &(name, source) in CORE {
             let name = format!("={OWN_CHUNK}/{name}");
             compile_in(&lua, source.as_bytes(), &name, &lua.globals(), &[])?.call::<()>((&native, &core))?;
         }
