@@ -11,21 +11,24 @@ mod limits;
 mod model;
 mod name;
 mod passes;
+pub mod schema;
 mod source;
-mod syntax;
+pub mod syntax;
 mod text;
 pub mod time;
 mod value;
 
-pub use diagnostic::{Diagnostic, Note, Severity, did_you_mean, nearest, tidy};
-pub use document::{Document, METHOD_NAMES, help_for_bare_lua};
+pub use diagnostic::{
+    Code, Diagnostic, Note, Problems, Quoted, Reported, Severity, did_you_mean, edit_distance, nearest, tidy,
+};
+pub use document::{Document, METHOD_NAMES, help_for_bare_lua, near_builtin};
 pub use limits::MAX_FILE_BYTES;
 pub use model::{
     Action, Buffer, BuiltinTags, Delay, EventPattern, Function, FunctionIx, FunctionKind, Graph, History,
     Move, Names, Phase, Role, Rule, Script, Shape, State, StateIx, Timer, VisitSpan, Weight,
 };
 pub use name::{AsName, Name, NameRef};
-pub use passes::{Compiled, Library, compile, unreachable_states};
+pub use passes::{Compiled, Layers, Library, compile, unreachable_states};
 pub use source::{Location, SourceText, Span};
 pub use text::{decode, lookalike_punctuation};
 pub use value::{TaggedValue, Value, ValueError};

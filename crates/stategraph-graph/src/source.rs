@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Characters are counted ahead in blocks of this many bytes, so a column is quick to find on any line.
 const BLOCK: usize = 4096;
@@ -14,6 +14,7 @@ pub struct SourceText {
     text: String,
     line_starts: Vec<u32>,
     chars_before_block: Vec<u32>,
+    directives: OnceLock<Vec<u32>>,
 }
 
 impl SourceText {
@@ -28,7 +29,13 @@ impl SourceText {
             chars += count_chars(block);
             chars_before_block.push(chars);
         }
-        Arc::new(Self { path: path.into(), text, line_starts, chars_before_block })
+        Arc::new(Self {
+            path: path.into(),
+            text,
+            line_starts,
+            chars_before_block,
+            directives: OnceLock::new(),
+        })
     }
 
     /// The path within the project.
@@ -50,12 +57,24 @@ impl SourceText {
 
     /// The span of a line, counted from 1, without its indent. Past the end it is the last line.
     pub fn line_span(self: &Arc<Self>, line: u32) -> Span {
-        let bytes = self.line_bytes(line.clamp(1, self.line_starts.len() as u32));
+        let bytes = self.line_bytes(line);
         let text = &self.text[bytes.clone()];
         self.span(bytes.end - text.trim_start().len()..bytes.end)
     }
 
-    fn line_bytes(&self, line: u32) -> Range<usize> {
+    /// The lines that may silence a warning.
+    pub(crate) fn lines_with_directives(&self) -> &[u32] {
+        self.directives.get_or_init(|| {
+            let line_of = |(at, _)| self.line_starts.partition_point(|&start| start as usize <= at) as u32;
+            let mut lines: Vec<u32> = self.text.match_indices("stategraph: allow").map(line_of).collect();
+            lines.dedup();
+            lines
+        })
+    }
+
+    /// The bytes of a line, counted from 1, without its line break. Past the end it is the last line.
+    pub fn line_bytes(&self, line: u32) -> Range<usize> {
+        let line = line.clamp(1, self.line_starts.len() as u32);
         let start = self.line_starts[line as usize - 1] as usize;
         let end = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
@@ -107,6 +126,16 @@ impl Span {
         let line_start = self.source.line_starts[line as usize - 1] as usize;
         let column = self.source.chars_before(self.start as usize) - self.source.chars_before(line_start) + 1;
         Location { file: self.source.path.clone(), line, column }
+    }
+
+    /// The place just after its last character.
+    pub fn end(&self) -> Self {
+        Self { start: self.end, ..self.clone() }
+    }
+
+    /// Tells it from other spans, as long as it lives.
+    pub fn identity(&self) -> (usize, u32) {
+        (Arc::as_ptr(&self.source).addr(), self.start)
     }
 
     /// The whole line that the span starts on.

@@ -1,14 +1,15 @@
 //! Problems found in a project's files.
 
+mod code;
 mod problems;
 mod render;
 mod suggest;
 
 use std::ops::Range;
 
-pub(crate) use problems::{Problems, Quoted};
-pub(crate) use suggest::edit_distance;
-pub use suggest::{did_you_mean, nearest};
+pub use code::Code;
+pub use problems::{Problems, Quoted, Reported};
+pub use suggest::{did_you_mean, edit_distance, nearest};
 
 use crate::{Location, Span};
 
@@ -25,7 +26,8 @@ pub enum Severity {
     Warning,
 }
 
-/// One problem in a project's file. It displays over several lines, in the style of rustc.
+/// One problem in a project's file. It displays over several lines, in the style of rustc; with `{:#}`, a
+/// warning also says how to silence it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -41,6 +43,12 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Other places that take part, such as the first use of a repeated name.
     pub notes: Vec<Note>,
+    /// A warning's stable name, such as `unknown-tag`, by which a comment can silence it.
+    pub code: Option<&'static str>,
+    /// The place just after the text that it is about.
+    pub end: Location,
+    /// Texts that would likely be right from `location` to `end`, best first.
+    pub suggestions: Vec<String>,
     /// The bytes of `source_line` to underline.
     marked: Range<usize>,
 }
@@ -69,6 +77,9 @@ impl Diagnostic {
             source_line,
             help: None,
             notes: Vec::new(),
+            code: None,
+            end: span.end().location(),
+            suggestions: Vec::new(),
             marked,
         }
     }
@@ -80,6 +91,31 @@ impl Diagnostic {
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    /// Suggests those of the candidates that are near a name, which is the last such text in the span.
+    pub fn with_nearest<'a>(
+        mut self,
+        span: &Span,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        self.suggest(span, name, &nearest(name, candidates));
+        self
+    }
+
+    /// Suggests these, if there are any, in place of a name in the span.
+    pub fn suggest(&mut self, span: &Span, name: &str, meant: &[&str]) {
+        self.help = suggest::help(name, meant).or(self.help.take());
+        if let Some((before, after)) = span.text().rsplit_once(name) {
+            self.suggestions = meant.iter().map(|meant| [before, meant, after].concat()).collect();
+        }
+    }
+
+    /// A warning that has a code, unless a comment silences it.
+    pub fn coded(code: Code, span: &Span, message: impl Into<String>) -> Option<Self> {
+        (!code.is_allowed_at(span))
+            .then(|| Self { code: Some(code.as_str()), ..Self::warning(span, message) })
     }
 
     pub fn with_note(mut self, span: &Span, message: impl Into<String>) -> Self {

@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display};
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Diagnostic, Note, Severity, did_you_mean, tidy};
+use super::{Code, Diagnostic, Note, Severity, nearest, tidy};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::{SourceText, Span};
 
@@ -14,7 +15,7 @@ use crate::{SourceText, Span};
 const SUGGESTION_BUDGET: usize = 4 << 20;
 
 /// A user's text within a message: in backticks, and cut short if it is very long.
-pub(crate) struct Quoted<'a>(pub &'a str);
+pub struct Quoted<'a>(pub &'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -27,7 +28,7 @@ impl Display for Quoted<'_> {
 
 /// The diagnostics of one file or one graph.
 #[derive(Debug, Default)]
-pub(crate) struct Problems {
+pub struct Problems {
     shown: Vec<Diagnostic>,
     /// By the address of the file's text, which the tally keeps alive.
     files: FxHashMap<usize, Tally>,
@@ -41,26 +42,46 @@ struct Tally {
     source: Arc<SourceText>,
     count: usize,
     omits_an_error: bool,
+    /// What syntax errors may have caused to be misread. Nothing more is said of it.
+    doubts: Arc<[Range<usize>]>,
 }
 
 /// A diagnostic that was just reported, unless it was a repeat or one too many.
-pub(crate) struct Reported<'a>(Option<&'a mut Diagnostic>);
+pub struct Reported<'a>(Option<&'a mut Diagnostic>);
 
 impl Reported<'_> {
-    pub fn note(self, span: &Span, message: impl Display) {
-        if let Some(diagnostic) = self.0 {
-            diagnostic.notes.push(Note::new(span, message.to_string()));
-        }
+    /// Adds a second place.
+    pub fn note(self, span: &Span, message: impl Display) -> Self {
+        self.amend(|diagnostic| diagnostic.notes.push(Note::new(span, message.to_string())))
+    }
+
+    /// Changes it, if it is shown.
+    pub fn amend(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
+        self.0.as_deref_mut().map(change);
+        self
     }
 }
 
 impl Problems {
+    /// Reports what stops a load.
     pub fn error(&mut self, span: &Span, message: impl Display, help: impl Display) -> Reported<'_> {
-        self.report(Severity::Error, span, message.to_string(), help)
+        self.report(None, span, message.to_string(), help)
     }
 
-    pub fn warning(&mut self, span: &Span, message: impl Display, help: impl Display) -> Reported<'_> {
-        self.report(Severity::Warning, span, message.to_string(), help)
+    /// Reports what does not, unless a comment silences it.
+    pub fn warning(
+        &mut self,
+        code: Code,
+        span: &Span,
+        message: impl Display,
+        help: impl Display,
+    ) -> Reported<'_> {
+        self.report(Some(code), span, message.to_string(), help)
+    }
+
+    /// Whether a file has had more problems than are shown.
+    pub fn is_full(&self) -> bool {
+        self.shown.len() >= MAX_DIAGNOSTICS && self.files.values().any(|tally| tally.count > MAX_DIAGNOSTICS)
     }
 
     /// Reports an unknown name, with `help` if none of the candidates is near it.
@@ -80,42 +101,64 @@ impl Problems {
         };
         if searched < SUGGESTION_BUDGET {
             let candidates = candidates.into_iter().inspect(|candidate| searched += candidate.len());
-            diagnostic.help = did_you_mean(name, candidates).or(diagnostic.help.take());
+            diagnostic.suggest(span, name, &nearest(name, candidates));
         }
         self.searched = searched;
     }
 
+    fn tally(&mut self, source: &Arc<SourceText>) -> &mut Tally {
+        let fresh =
+            || Tally { source: source.clone(), count: 0, omits_an_error: false, doubts: Arc::default() };
+        self.files.entry(Arc::as_ptr(source).addr()).or_insert_with(fresh)
+    }
+
+    /// With a code, it is a warning.
     fn report(
         &mut self,
-        severity: Severity,
+        code: Option<Code>,
         span: &Span,
         message: String,
         help: impl Display,
     ) -> Reported<'_> {
-        let file = Arc::as_ptr(span.source()).addr();
-        if !self.seen.insert(FxBuildHasher.hash_one((file, span.bytes().start, &message))) {
+        if !self.seen.insert(FxBuildHasher.hash_one((span.identity(), &message))) {
             return Reported(None);
         }
-        let fresh = || Tally { source: span.source().clone(), count: 0, omits_an_error: false };
-        let tally = self.files.entry(file).or_insert_with(fresh);
+        let tally = self.tally(span.source());
+        let is_doubtful = tally.doubts.iter().any(|doubt| doubt.contains(&span.bytes().start));
+        if is_doubtful
+            || (tally.count <= MAX_DIAGNOSTICS && code.is_some_and(|code| code.is_allowed_at(span)))
+        {
+            return Reported(None);
+        }
         tally.count += 1;
         if tally.count > MAX_DIAGNOSTICS {
-            tally.omits_an_error |= severity == Severity::Error;
+            tally.omits_an_error |= code.is_none();
             return Reported(None);
         }
-        self.shown
-            .push(Diagnostic { severity, ..Diagnostic::error(span, message).with_help(help.to_string()) });
+        let severity = if code.is_some() { Severity::Warning } else { Severity::Error };
+        let diagnostic = Diagnostic::error(span, message).with_help(help.to_string());
+        self.shown.push(Diagnostic { severity, code: code.map(Code::as_str), ..diagnostic });
         Reported(self.shown.last_mut())
     }
 
+    pub(crate) fn doubt(&mut self, source: &Arc<SourceText>, doubts: &[Range<usize>]) {
+        self.tally(source).doubts = doubts.into();
+    }
+
+    pub(crate) fn copy(&self) -> Self {
+        let mut copy = Self::default();
+        copy.absorb(self);
+        copy
+    }
+
     /// Takes in the problems of a file of which nothing has been reported yet.
-    pub fn absorb(&mut self, file: &Self) {
+    pub(crate) fn absorb(&mut self, file: &Self) {
         self.shown.extend_from_slice(&file.shown);
         self.files.extend(file.files.iter().map(|(&address, tally)| (address, tally.clone())));
     }
 
     /// Frees what only reporting needs.
-    pub fn seal(&mut self) {
+    pub(crate) fn seal(&mut self) {
         self.seen = FxHashSet::default();
     }
 

@@ -28,8 +28,13 @@ impl Display for Diagnostic {
             write!(f, "\nnote: {}", printable(&note.message))?;
             write_place(f, &gutter, &note.location, &note.source_line, &note.marked)?;
         }
-        match &self.help {
-            Some(help) => write!(f, "\n{gutter} = help: {}", printable(help)),
+        if let Some(help) = &self.help {
+            write!(f, "\n{gutter} = help: {}", printable(help))?;
+        }
+        match self.code.filter(|_| f.alternate()) {
+            Some(code) => {
+                write!(f, "\n{gutter} = note: the comment `stategraph: allow({code})` silences this")
+            }
             None => Ok(()),
         }
     }

@@ -31,7 +31,10 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
 
 /// The help for an unknown name, if any candidate is near it.
 pub fn did_you_mean<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let names = nearest(wanted, candidates);
+    help(wanted, &nearest(wanted, candidates))
+}
+
+pub(super) fn help(wanted: &str, names: &[&str]) -> Option<String> {
     let (&last, others) = names.split_last()?;
     let others: Vec<_> = others.iter().map(|name| Quoted(name).to_string()).collect();
     let or = if others.is_empty() { "" } else { " or " };
@@ -41,7 +44,7 @@ pub fn did_you_mean<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a s
 }
 
 /// How many characters must be added, dropped, changed or swapped, if it is at most `allowed`.
-pub(crate) fn edit_distance(a: &str, b: &str, allowed: usize) -> Option<usize> {
+pub fn edit_distance(a: &str, b: &str, allowed: usize) -> Option<usize> {
     let shared = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
     let prefix = a.chars().zip(b.chars()).map_while(shared).sum();
     let (a, b) = (&a[prefix..], &b[prefix..]);

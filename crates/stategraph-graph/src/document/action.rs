@@ -1,9 +1,10 @@
 //! Reads rules and timers.
 
-use super::fields::{Field, Fields, Struct};
+use super::fields::{Field, Fields};
 use super::reader::{Reader, items};
 use super::values::Entry;
 use super::{ActionDef, MoveDef, RuleDef, TimerDef, WeightDef, shadows, tags};
+use crate::schema::Struct;
 use crate::syntax::{Kind, Node};
 use crate::{EventPattern, Value};
 

@@ -1,5 +1,7 @@
 //! What a file says, before names are resolved. A field that is `None` is left to lower layers.
 
+use rustc_hash::FxHashSet;
+
 use crate::time::Flicks;
 use crate::{Buffer, EventPattern, History, Name, Span, Value};
 
@@ -23,8 +25,12 @@ pub(crate) struct FileDef {
     pub fps: Option<f64>,
     pub transition: Handlers,
     pub reload: Handlers,
+    pub events: Option<Vec<EventPattern>>,
+    pub strict: Option<bool>,
     /// An error kept states or templates from being read, so a name that is unknown may be one of them.
     pub has_gaps: bool,
+    /// After a syntax error: the names of all that may be states or templates, and may have been misread.
+    pub misread_keys: Option<FxHashSet<Box<str>>>,
     /// Some state or template says `scope: true`.
     pub has_scopes: bool,
 }

@@ -1,76 +1,9 @@
-//! Which fields each struct has.
+//! Reads a struct's fields by the [schema](crate::schema).
 
 use super::reader::Reader;
 use crate::diagnostic::{Quoted, edit_distance};
+use crate::schema::Struct;
 use crate::syntax::{Kind, Node};
-
-const COMMON: &[&str] = &[
-    "tags",
-    "data",
-    "enter",
-    "exit",
-    "update",
-    "fixed_update",
-    "late_update",
-    "task",
-    "pause",
-    "resume",
-    "timers",
-    "rules",
-    "restart",
-    "states",
-    "initial",
-    "history",
-    "parallel",
-    "like",
-    "spans",
-    "defer",
-    "drop",
-];
-const STATE_ONLY: &[&str] = &["can_enter", "final", "replace", "was", "scope", "cooldown"];
-const GRAPH_ONLY: &[&str] = &[
-    "script",
-    "vars",
-    "buffer",
-    "fps",
-    "transition",
-    "reload",
-    "include",
-    "templates",
-    "partial",
-    "variant_key",
-];
-const ACTION: &[&str] = &[
-    "when",
-    "with",
-    "without",
-    "untag",
-    "tag",
-    "call",
-    "emit",
-    "send",
-    "go",
-    "push",
-    "pop",
-    "args",
-    "force",
-    "while_busy",
-    "reenter",
-    "history",
-    "pick",
-    "name",
-];
-const TIMER_ONLY: &[&str] = &["after", "every", "frames"];
-const SPAN: &[&str] = &["frames", "seconds", "when", "tags", "defer", "enter", "exit", "name"];
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Struct {
-    Graph,
-    State,
-    Rule,
-    Timer,
-    Span,
-}
 
 impl Struct {
     /// Its name in RON, its name in a sentence, and an example.
@@ -84,36 +17,26 @@ impl Struct {
         }
     }
 
-    fn fields(self) -> impl Iterator<Item = &'static str> {
-        let (first, second): (&[&str], &[&str]) = match self {
-            Self::Graph => (GRAPH_ONLY, COMMON),
-            Self::State => (COMMON, STATE_ONLY),
-            Self::Rule => (&["on"], ACTION),
-            Self::Timer => (TIMER_ONLY, ACTION),
-            Self::Span => (SPAN, &[]),
-        };
-        first.iter().chain(second).copied()
+    fn field_names(self) -> impl Iterator<Item = &'static str> {
+        self.fields().map(|field| field.name)
     }
 
     /// Advice for a field that belongs to another struct.
     fn redirect(self, field: &str) -> Option<&'static str> {
+        let is_trigger = matches!(field, "after" | "every" | "frames");
         match self {
-            Self::State if GRAPH_ONLY.contains(&field) => {
+            Self::State if Self::Graph.field(field).is_some() => {
                 Some("it belongs to the graph: move it to the top level")
             }
-            Self::Graph if STATE_ONLY.contains(&field) => {
+            Self::Graph if Self::State.field(field).is_some() => {
                 Some("it belongs to a state: move it into one, or remove it")
             }
-            Self::Rule if TIMER_ONLY.contains(&field) => {
-                Some("it belongs to a timer: move this into `timers`")
-            }
+            Self::Rule if is_trigger => Some("it belongs to a timer: move this into `timers`"),
             Self::Timer if field == "on" => Some("it belongs to a rule: move this into `rules`"),
             Self::Graph | Self::State if matches!(field, "on" | "when" | "go") => {
                 Some("it belongs to a rule: write `rules: [(...)]`")
             }
-            Self::Graph | Self::State if TIMER_ONLY.contains(&field) => {
-                Some("it belongs to a timer: write `timers: [(...)]`")
-            }
+            Self::Graph | Self::State if is_trigger => Some("it belongs to a timer: write `timers: [(...)]`"),
             Self::Span if matches!(field, "from" | "to" | "after") => {
                 Some("write both ends together: `frames: (4, 7)` or `seconds: (0.1, 0.2)`")
             }
@@ -177,13 +100,14 @@ impl Reader<'_> {
         let mut fields = Fields::default();
         for (key, value) in entries {
             let word = self.word(key);
-            let Some(name) = of.fields().find(|&name| name == word) else {
+            let Some(name) = of.field_names().find(|&name| name == word) else {
                 fields.has_strays = true;
                 self.stray_field(key, of);
                 continue;
             };
             match fields.written(name) {
                 Some(first) => self.repeated("field", name, key, first.key),
+                None if value.is_broken() => fields.has_strays = true,
                 None => fields.written.push(Field { name, key, value }),
             }
         }
@@ -203,9 +127,9 @@ impl Reader<'_> {
             return self.error(key, format_args!("{noun} has no field `{word}`"), help);
         }
         let list = std::fmt::from_fn(|f| {
-            write!(f, "the fields of {noun} are {}", of.fields().collect::<Vec<_>>().join(", "))
+            write!(f, "the fields of {noun} are {}", of.field_names().collect::<Vec<_>>().join(", "))
         });
         let span = self.span(key);
-        self.problems.unknown(&span, "field", word, of.fields(), list);
+        self.problems.unknown(&span, "field", word, of.field_names(), list);
     }
 }

@@ -17,10 +17,12 @@ use std::sync::Arc;
 
 pub use code::help_for_bare_lua;
 pub(crate) use definition::*;
+pub use tags::near_builtin;
 pub use values::METHOD_NAMES;
 
 use crate::diagnostic::Problems;
-use crate::{Diagnostic, SourceText, syntax};
+use crate::syntax::Tree;
+use crate::{Diagnostic, SourceText};
 
 /// A parsed graph file, with its own diagnostics and whatever could be read despite them.
 #[derive(Debug)]
@@ -33,9 +35,16 @@ pub struct Document {
 impl Document {
     /// Does all the work that needs no other file.
     pub fn parse(source: Arc<SourceText>) -> Self {
-        let mut problems = Problems::default();
-        let tree = syntax::parse(&source, &mut problems);
-        let file = tree.and_then(|tree| reader::Reader::new(&source, &mut problems).file(&tree));
+        Self::read(&Tree::parse(source))
+    }
+
+    /// The same, for a file that has been parsed.
+    pub fn read(tree: &Tree) -> Self {
+        let mut problems = tree.problems.copy();
+        if let Some(damage) = &tree.damage {
+            problems.doubt(&tree.source, &damage.doubts);
+        }
+        let file = reader::Reader::new(&tree.source, &mut problems).file(&tree.root, tree.damage.as_ref());
         problems.seal();
         Self { file, problems }
     }
@@ -47,9 +56,7 @@ impl Document {
 
     /// The problems that show in this file alone.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut problems = Problems::default();
-        problems.absorb(&self.problems);
-        problems.finish()
+        self.problems.copy().finish()
     }
 
     /// Whether the file says `partial: true`.

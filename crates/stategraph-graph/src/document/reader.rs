@@ -78,7 +78,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn expected<T>(&mut self, node: &Node, what: &str, help: impl Display) -> Option<T> {
-        self.error(node, format_args!("expected {what}, found {}", node.describe()), help);
+        if node.is_broken() {
+            self.errors += 1;
+        } else {
+            self.error(node, format_args!("expected {what}, found {}", node.describe()), help);
+        }
         None
     }
 
@@ -162,10 +166,5 @@ impl<'a> Reader<'a> {
 
 /// The items of a list, where a single one may stand for a list of it.
 pub(super) fn items(node: Option<&Node>) -> &[Node] {
-    match node {
-        None => &[],
-        Some(Node { kind: Kind::List(items) | Kind::Tuple(items), .. }) => items,
-        Some(Node { kind: Kind::Struct(fields), .. }) if fields.is_empty() => &[],
-        Some(single) => std::slice::from_ref(single),
-    }
+    node.map_or(&[], Node::items)
 }

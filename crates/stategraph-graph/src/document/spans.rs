@@ -1,9 +1,10 @@
 //! Reads a state's `spans`.
 
-use super::fields::{Fields, Struct};
+use super::fields::Fields;
 use super::reader::{Reader, items};
 use super::{DelayDef, SpanDef};
 use crate::Value;
+use crate::schema::Struct;
 use crate::syntax::{Kind, Node};
 
 impl Reader<'_> {

@@ -2,18 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fields::{Fields, Struct};
+use super::fields::Fields;
 use super::reader::Reader;
 use super::values::Entry;
 use super::{FileDef, Spanned, StateDef};
 use crate::Name;
 use crate::diagnostic::Quoted;
 use crate::limits::{self, MAX_NESTING, MAX_PARTS, MAX_STATES};
-use crate::syntax::Node;
+use crate::schema::Struct;
+use crate::syntax::{Damage, Node};
 
 impl Reader<'_> {
-    pub fn file(mut self, node: &Node) -> Option<FileDef> {
+    pub fn file(mut self, node: &Node, damage: Option<&Damage>) -> Option<FileDef> {
         let fields = self.fields(node, Struct::Graph)?;
+        let has_lost = |field: &str| {
+            damage.is_some_and(|Damage { doubts, keys }| match fields.get(field).map(Node::range) {
+                Some(value) => doubts.iter().any(|doubt| doubt.start < value.end && value.start < doubt.end),
+                None => keys.as_ref().is_none_or(|keys| keys.contains(field)),
+            })
+        };
+        self.names_a_script |= has_lost("script");
         let script = fields.get("script").and_then(|node| self.spanned_name(node, "a module's name"));
         self.names_a_script |= fields.get("script").is_some();
         self.script = script.as_ref().map(|script| script.value.clone());
@@ -32,7 +40,10 @@ impl Reader<'_> {
             fps: fields.get("fps").and_then(|node| self.fps(node)),
             transition: self.handlers(fields.get("transition")),
             reload: self.handlers(fields.get("reload")),
-            has_gaps: self.has_gaps,
+            events: fields.get("events").map(|node| self.patterns(Some(node))),
+            strict: self.flag(fields.get("strict")).map(|flag| flag.value),
+            has_gaps: damage.map_or(self.has_gaps, |damage| damage.keys.is_none() || has_lost("include")),
+            misread_keys: damage.and_then(|damage| damage.keys.clone()),
             has_scopes: self.has_scopes,
         })
         .filter(|_| self.parts <= MAX_PARTS)

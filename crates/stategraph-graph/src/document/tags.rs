@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::reader::{Reader, items};
-use crate::diagnostic::{Quoted, edit_distance};
+use crate::diagnostic::{Code, Quoted, edit_distance};
 use crate::syntax::Node;
 use crate::{BuiltinTags, Name};
 
@@ -27,7 +27,9 @@ impl Reader<'_> {
                 let message = format!("the tag {} is not the built-in `{builtin}`", Quoted(&name));
                 let help =
                     format!("did you mean `{builtin}`? Only that spelling and letter case has an effect");
-                self.problems.warning(&self.source.span(item.range()), message, help);
+                let reported =
+                    self.problems.warning(Code::UnknownTag, &self.source.span(item.range()), message, help);
+                reported.amend(|warning| warning.suggestions.push(format!("\"{builtin}\"")));
             }
             Some((name, item))
         };
@@ -66,7 +68,7 @@ impl Reader<'_> {
 }
 
 /// The built-in tag that this one is probably a slip for.
-fn near_builtin(tag: &str) -> Option<&'static str> {
+pub fn near_builtin(tag: &str) -> Option<&'static str> {
     if tag.len() > 16 || BuiltinTags::NAMES.contains(&tag) {
         return None;
     }

@@ -5,7 +5,7 @@ use super::reader::Reader;
 use super::values::Entry;
 use crate::syntax::{Kind, Node};
 use crate::time::{self, Flicks};
-use crate::{Buffer, Value};
+use crate::{Buffer, Code, Value};
 
 impl Reader<'_> {
     pub fn delay(&mut self, node: &Node) -> Option<DelayDef> {
@@ -59,7 +59,12 @@ impl Reader<'_> {
             if name.ends_with(".*") {
                 let help = "name each command, or write `\"*\"` for all the others";
                 let span = self.span(key);
-                self.problems.warning(&span, "the keys of `buffer` are exact names, not patterns", help);
+                self.problems.warning(
+                    Code::BufferPattern,
+                    &span,
+                    "the keys of `buffer` are exact names, not patterns",
+                    help,
+                );
             }
             let command = self.key_name(key, name, "a command's name")?;
             Some(((name != "*").then_some(command), self.seconds(value)?))

@@ -101,6 +101,7 @@ impl<'a> Reader<'a> {
         match &node.kind {
             Kind::Literal(value) => Some(value.clone()),
             Kind::Word => self.bare_word(node),
+            Kind::Broken => None,
             Kind::Range => self.expected(node, "a value", "write a pair, such as `(1, 5)`"),
             Kind::HugeInteger => {
                 self.expected(node, "a value", "write it as a float, with `.0`, or as a string")

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::reader::Reader;
 use crate::diagnostic::Quoted;
 use crate::syntax::{Kind, Node};
-use crate::{Name, Span, Value};
+use crate::{Code, Name, Span, Value};
 
 #[derive(Default)]
 pub(super) struct Variants {
@@ -65,7 +65,7 @@ impl Reader<'_> {
             let message =
                 format!("scripts cannot tell {own} from {other}: a name before parentheses is dropped");
             let help = "add `variant_key: \"kind\"` to this file, which keeps each name under that key";
-            self.problems.warning(name, message, help).note(first, "the other is here");
+            self.problems.warning(Code::DroppedVariant, name, message, help).note(first, "the other is here");
         }
     }
 }

@@ -40,6 +40,10 @@ pub struct Graph {
     pub functions: Vec<Function>,
     /// The `script` of each of the graph's files, used or not.
     pub scripts: Vec<Script>,
+    /// All that comes from outside, if the graph says. Only the checks read it.
+    pub events: Option<Vec<EventPattern>>,
+    /// Whether `vars` has every var that scripts use. Only the checks read it.
+    pub is_strict: bool,
 }
 
 impl Graph {
@@ -60,6 +64,8 @@ impl Graph {
             reload: Vec::new(),
             functions: Vec::new(),
             scripts: Vec::new(),
+            events: None,
+            is_strict: false,
         }
     }
 

@@ -9,7 +9,7 @@ use std::cell::LazyCell;
 use super::Context;
 use super::overrides::Overrides;
 use super::tree::Tree;
-use crate::{Action, BuiltinTags, FunctionKind, Graph, Move, Rule, Shape, State, StateIx};
+use crate::{Action, BuiltinTags, Code, FunctionKind, Graph, Move, Rule, Shape, State, StateIx};
 
 pub(super) fn warn(graph: &Graph, tree: &Tree, context: &mut Context) {
     let may_be_atomic = LazyCell::new(|| may_be_atomic(graph));
@@ -35,7 +35,8 @@ pub(super) fn warn(graph: &Graph, tree: &Tree, context: &mut Context) {
                 if let Some(&first) = def.shadowed_by.first().filter(|_| def.shadowed_by.iter().all(hides)) {
                     let help = "the first enabled rule takes an event; put this one first, or give the other a guard";
                     let message = "this rule can never run: an earlier one hides it";
-                    let reported = context.problems.warning(&def.action.span, message, help);
+                    let reported =
+                        context.problems.warning(Code::HiddenRule, &def.action.span, message, help);
                     reported.note(&defs[first].action.span, "this rule takes the event first");
                 }
             }

@@ -39,6 +39,11 @@ pub(super) fn lower<'a>(name: &Name, tree: &Tree<'a>, context: &mut Context<'a, 
         transition: functions.handlers(transition, StateIx::ROOT, Role::Transition),
         reload: functions.handlers(reload, StateIx::ROOT, Role::Plain),
         functions: functions.all,
+        events: files
+            .iter()
+            .filter_map(|file| file.events.clone())
+            .reduce(|higher, lower| [higher, lower].concat()),
+        is_strict: files.iter().find_map(|file| file.strict).unwrap_or(false),
         scripts: scripts
             .map(|script| Script { module: script.value.clone(), span: script.span.clone() })
             .collect(),

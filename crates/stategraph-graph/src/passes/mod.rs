@@ -8,6 +8,7 @@ mod functions;
 mod hidden_rules;
 mod includes;
 mod join;
+mod layers;
 mod lower;
 mod merge;
 mod overrides;
@@ -19,6 +20,7 @@ mod unreachable;
 
 use std::sync::Arc;
 
+pub use layers::Layers;
 pub use unreachable::unreachable_states;
 
 use crate::diagnostic::Problems;
@@ -43,6 +45,10 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// Every graph whose file was asked for, this one and missing ones too.
     pub includes: Vec<String>,
+    /// The definitions that make up each state.
+    pub layers: Layers,
+    /// An error has kept some of the graph from being read.
+    pub has_gaps: bool,
 }
 
 /// Checks and compiles a graph with all that it includes.
@@ -51,12 +57,16 @@ pub fn compile(name: &str, library: &dyn Library) -> Compiled {
     let included = includes::gather(name, library, &mut problems);
     let files: Vec<&FileDef> =
         included.documents.iter().filter_map(|document| document.file.as_ref()).collect();
-    let has_gaps = included.has_gaps || files.iter().any(|file| file.has_gaps);
-    let graph = build(&Name::new(name), &mut Context { files: &files, has_gaps, problems: &mut problems });
-    Compiled { graph, diagnostics: problems.finish(), includes: included.asked }
+    let lacks_any = included.has_gaps || files.iter().any(|file| file.has_gaps);
+    let has_gaps = lacks_any || files.iter().any(|file| file.misread_keys.is_some());
+    let built =
+        build(&Name::new(name), &mut Context { files: &files, has_gaps, lacks_any, problems: &mut problems });
+    let (graph, layers) = built.unzip();
+    let layers = layers.unwrap_or_default();
+    Compiled { graph, diagnostics: problems.finish(), includes: included.asked, layers, has_gaps }
 }
 
-fn build(name: &Name, context: &mut Context) -> Option<Graph> {
+fn build(name: &Name, context: &mut Context) -> Option<(Graph, Layers)> {
     let templates = templates::collect(context);
     let scopes = scopes::find(name, &templates, context);
     let tree = join::join(name, templates, &scopes, context)?;
@@ -68,7 +78,7 @@ fn build(name: &Name, context: &mut Context) -> Option<Graph> {
         state.hears_events = !state.rules.is_empty() || state.can_defer();
     }
     hidden_rules::warn(&graph, &tree, context);
-    Some(graph)
+    Some((graph, Layers::of(&tree)))
 }
 
 /// What every pass works with.
@@ -78,7 +88,19 @@ struct Context<'a, 'p> {
     /// An error has kept some states or templates out. What seems to be missing may be among them,
     /// and is not reported.
     has_gaps: bool,
+    /// Nothing is known of what was kept out, so it may have any name.
+    lacks_any: bool,
     problems: &'p mut Problems,
+}
+
+impl Context<'_, '_> {
+    /// Whether an error may have kept out a state or template of this name.
+    fn may_lack(&self, name: &str) -> bool {
+        let is_misread = |part: &str| {
+            self.files.iter().flat_map(|file| &file.misread_keys).any(|keys| keys.contains(part))
+        };
+        self.lacks_any || is_misread(name) || name.split('/').any(is_misread)
+    }
 }
 
 /// `a -> b -> a`, for a chain that has come back to its first name.

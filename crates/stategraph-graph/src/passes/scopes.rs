@@ -18,7 +18,8 @@ pub(super) fn find<'a>(name: &Name, templates: &Templates<'a>, context: &Context
     if !context.files.iter().any(|file| file.has_scopes) {
         return ScopeDefs::default();
     }
-    let mut trial = Context { files: context.files, has_gaps: true, problems: &mut Problems::default() };
+    let mut trial =
+        Context { files: context.files, has_gaps: true, lacks_any: true, problems: &mut Problems::default() };
     let tree = join::join(name, templates.clone(), &ScopeDefs::default(), &mut trial).unwrap_or_default();
     let scopes = tree.indices().filter(|state| tree.states[state.index()].is_scope);
     scopes.flat_map(|scope| tree.layers(scope)).map(|layer| std::ptr::from_ref(layer.def)).collect()

@@ -106,7 +106,7 @@ impl<'a> Templates<'a> {
             return;
         }
         let Some(&index) = self.by_name.get(&like.value) else {
-            if !context.has_gaps {
+            if !context.may_lack(&like.value) {
                 let known = self.all.iter().map(|template| template.name.as_str());
                 let help =
                     "add it to `templates`, or include the file that has it; `like` cannot name a state";

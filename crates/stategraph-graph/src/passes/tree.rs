@@ -62,7 +62,7 @@ impl<'a> Tree<'a> {
     /// The same, or else an error.
     pub fn resolve(&self, from: StateIx, name: &Spanned<Name>, context: &mut Context) -> Option<StateIx> {
         let found = self.look_up(from, &name.value);
-        if found.is_none() && !context.has_gaps {
+        if found.is_none() && !context.may_lack(&name.value) {
             let scopes = self.outwards(self.innermost_scope(from));
             let is_near = |state: &Joined| scopes.clone().any(|scope| scope == state.scope);
             let known = self.states[1..].iter();

@@ -1,7 +1,7 @@
 //! Warns of states that nothing leads to. It runs apart from the other passes, since scripts lead to states too.
 
 use crate::diagnostic::{Problems, Quoted};
-use crate::{Diagnostic, Graph, Move, Name, Shape, StateIx, Value};
+use crate::{Code, Diagnostic, Graph, Move, Name, Shape, StateIx, Value};
 
 /// A warning for each outermost state that cannot be reached from the start.
 ///
@@ -27,6 +27,7 @@ pub fn unreachable_states(graph: &Graph, mentioned: &dyn Fn(&str) -> bool) -> Ve
         if !is_active && state.parent.is_some_and(|parent| search.active[parent.index()]) {
             let help = "lead to it or remove it; if only the host goes there, name it in a `data` or `vars`";
             problems.warning(
+                Code::UnreachableState,
                 &state.span,
                 format_args!("nothing leads to the state {}", Quoted(&state.name)),
                 help,

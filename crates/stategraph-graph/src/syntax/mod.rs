@@ -1,38 +1,77 @@
 //! RON text to a tree in which every value knows its place.
 //!
-//! The `ron` crate parses, in one pass. Serde gives its visitors no positions, so a [`Cursor`]
-//! follows along in the text. `ron` stops at the first syntax error; where the fix is plain (a
-//! missing comma, a curly quote) it is made in a copy of the text, byte for byte, and the parse
-//! starts over, so the rest of the file is still checked.
-//!
-//! [`Cursor`]: cursor::Cursor
+//! Any text gives a tree, with its mistakes reported beside it. Nodes and comments are ranges of the text,
+//! so nothing is lost. The `ron` crate reads each literal; only brackets, commas and colons are read here.
 
-mod cursor;
-mod explain;
-mod tree;
+mod lexer;
+mod literal;
+mod mistake;
+mod parser;
+mod recovery;
+mod string_map;
+mod words;
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use cursor::skip_blanks;
+use rustc_hash::FxHashSet;
+pub use string_map::StringMap;
+pub(crate) use words::skip_blanks;
 
 use crate::diagnostic::Problems;
-use crate::{SourceText, Value};
+use crate::{Diagnostic, SourceText, Value};
 
-/// Each repair costs a parse, so they end after this many, or once this much has been parsed in vain.
-const MAX_REPAIRS: usize = 100;
-const REPAIR_BUDGET_BYTES: usize = 4 << 20;
+/// A file as it is written.
+#[derive(Debug)]
+pub struct Tree {
+    /// The file.
+    pub source: Arc<SourceText>,
+    /// Its one value.
+    pub root: Node,
+    /// Where its comments are, in order.
+    pub comments: Vec<Range<u32>>,
+    pub(crate) damage: Option<Damage>,
+    pub(crate) problems: Problems,
+}
+
+/// What is known of a file whose syntax errors leave its meaning in doubt.
+#[derive(Debug, Clone)]
+pub(crate) struct Damage {
+    /// The parts that may have been misread.
+    pub doubts: Vec<Range<usize>>,
+    /// Every name before a colon, wherever it has ended up. `None` if some text could not be read at all.
+    pub keys: Option<FxHashSet<Box<str>>>,
+}
+
+impl Tree {
+    /// Takes time in proportion to the text.
+    pub fn parse(source: Arc<SourceText>) -> Self {
+        parser::parse(source)
+    }
+
+    /// Its syntax errors.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.problems.copy().finish()
+    }
+
+    /// The word that a node starts with: a field's name, a variant, or the name before a struct.
+    pub fn word(&self, node: &Node) -> &str {
+        leading_word(node, self.source.text())
+    }
+}
 
 /// A value as it is written. `Some(x)` is the node of `x`.
 #[derive(Debug)]
-pub(crate) struct Node {
+pub struct Node {
+    /// Its place in the text.
     pub bytes: Range<u32>,
+    /// What it is.
     pub kind: Kind,
 }
 
+/// What a [`Node`] is.
 #[derive(Debug)]
-pub(crate) enum Kind {
+pub enum Kind {
     /// A string, number, bool or `None`.
     Literal(Value),
     /// A bare word, such as `Deep` or a field's name.
@@ -49,19 +88,50 @@ pub(crate) enum Kind {
     Range,
     /// An integer outside `i64`.
     HugeInteger,
+    /// Text that is no value, or the place where one is missing. It has been reported.
+    Broken,
 }
 
 impl Node {
+    pub(crate) fn new(bytes: Range<usize>, kind: Kind) -> Self {
+        Self { bytes: bytes.start as u32..bytes.end as u32, kind }
+    }
+
+    /// Its bytes, for slicing.
     pub fn range(&self) -> Range<usize> {
         self.bytes.start as usize..self.bytes.end as usize
     }
 
+    /// Whether it is `None`.
     pub fn is_none(&self) -> bool {
         matches!(self.kind, Kind::Literal(Value::Nil))
     }
 
+    pub(crate) fn is_broken(&self) -> bool {
+        matches!(self.kind, Kind::Broken)
+    }
+
+    /// The text of a string.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Kind::Literal(value) = &self.kind { value.as_str() } else { None }
+    }
+
+    /// The items of a list, where a single one may stand for a list of it.
+    pub fn items(&self) -> &[Self] {
+        match &self.kind {
+            Kind::List(items) | Kind::Tuple(items) => items,
+            Kind::Struct(fields) if fields.is_empty() => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The keys and values of a map or a struct. Any other node has none.
+    pub fn entries(&self) -> &[(Self, Self)] {
+        if let Kind::Map(entries) | Kind::Struct(entries) = &self.kind { entries } else { &[] }
+    }
+
     /// What it is, to follow "found".
-    pub fn describe(&self) -> &'static str {
+    pub(crate) fn describe(&self) -> &'static str {
         match self.kind {
             Kind::Literal(Value::Nil) => "`None`",
             Kind::Literal(Value::Bool(_)) => "a bool",
@@ -75,44 +145,12 @@ impl Node {
             Kind::Struct(_) => "a struct",
             Kind::Range => "a range",
             Kind::HugeInteger => "an integer that does not fit in 64 bits",
+            Kind::Broken => "a syntax error",
         }
     }
 }
 
-/// The word that a node starts with: a field's name, a variant, or the name before a struct.
 pub(crate) fn leading_word<'a>(node: &Node, text: &'a str) -> &'a str {
-    // A repaired bracket or quote stands inside the wider character that it replaced.
-    let word = cursor::word(&text[text.floor_char_boundary(node.range().start)..]);
+    let word = words::word(&text[node.range()]);
     word.strip_prefix("r#").unwrap_or(word)
-}
-
-/// The file's one value, unless a syntax error leaves its meaning in doubt.
-pub(crate) fn parse(source: &Arc<SourceText>, problems: &mut Problems) -> Option<Node> {
-    let mut text = Cow::Borrowed(source.text());
-    let mut spent = 0;
-    let mut last_line = None;
-    for _ in 0..=MAX_REPAIRS {
-        let failure = match tree::build(&text) {
-            Ok(node) => return Some(node),
-            Err(failure) => failure,
-        };
-        let mistake = explain::explain(&text, &failure);
-        let span = source.span(mistake.bytes);
-        // An error that has no plain fix, on a line that was just repaired, most often shows a wrong repair.
-        let is_echo = last_line.replace(span.line()) == Some(span.line()) && mistake.repairs.is_empty();
-        if !is_echo {
-            let reported = problems.error(&span, mistake.message, mistake.help);
-            if let Some(at) = mistake.opened_at {
-                reported.note(&source.span(at..at + 1), "the innermost open bracket is here");
-            }
-        }
-        spent += failure.at + 1;
-        if mistake.repairs.is_empty() || spent > REPAIR_BUDGET_BYTES {
-            return None;
-        }
-        for (at, replacement) in mistake.repairs {
-            text.to_mut().replace_range(at..at + replacement.len(), &replacement);
-        }
-    }
-    None
 }

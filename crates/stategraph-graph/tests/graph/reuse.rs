@@ -185,7 +185,7 @@ fn include_mistakes() {
               |
             1 | (include: "main", bogus: 1)
               |                   ^^^^^
-              = help: the fields of a graph are script, vars, buffer, fps, transition, reload, include, templates, partial, variant_key, tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, drop
+              = help: the fields of a graph are script, vars, buffer, fps, transition, reload, include, templates, partial, variant_key, events, strict, tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, drop
 
             error: the file ends too early
              --> graphs/broken.ron:1:2
