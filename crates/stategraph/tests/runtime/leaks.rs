@@ -11,7 +11,7 @@ fn play(leak: &str) -> Vec<Fault> {
     let body = format!(
         "local cache, made = {{}}, 0
          local function item() made = made + 1 return string.rep('x', 4000) .. made end
-         function M.work(self) local _ = string.rep('y', 40000) .. self.worked self.worked = self.worked + 1 end
+         function M.work(self) local _ = string.rep('y', 20000) .. self.worked self.worked = self.worked + 1 end
          function M.leak(self) {leak} end"
     );
     let (mut runtime, id) = start(project(GRAPH, &body).time_budget(None).memory_budget(Some(2 << 20)));
