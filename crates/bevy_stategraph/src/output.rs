@@ -122,7 +122,7 @@ impl News {
     pub fn load(&mut self, load: GraphLoad) {
         match &load.error {
             Some(error) => error!("{error}"),
-            None => load.diagnostics.iter().for_each(|warning| warn!("{}", warning.to_string().trim_end())),
+            None => load.diagnostics.iter().for_each(|warning| warn!("{warning:#}")),
         }
         self.loads.push(load);
     }

@@ -22,6 +22,9 @@ pub struct Args {
     /// Print each problem as a line of JSON
     #[arg(long)]
     json: bool,
+    /// Fail if there is any warning, too
+    #[arg(long)]
+    deny_warnings: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -45,7 +48,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .and_then(|()| printer.remark(ink, format!("{} checked: {}, {}", counts[0], counts[1], counts[2])))
         .and_then(|()| printer.flush());
     // Errors are errors, even if nobody reads to the end of them.
-    if errors > 0 { Ok(ExitCode::FAILURE) } else { Ok(printed.map(|()| ExitCode::SUCCESS)?) }
+    let fails = errors > 0 || (args.deny_warnings && warnings > 0);
+    if fails { Ok(ExitCode::FAILURE) } else { Ok(printed.map(|()| ExitCode::SUCCESS)?) }
 }
 
 /// The problems, and how many graphs there are.

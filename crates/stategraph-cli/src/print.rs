@@ -215,7 +215,7 @@ fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
 }
 
 pub fn write_diagnostic(out: &mut impl Write, diagnostic: &Diagnostic) -> io::Result<()> {
-    let text = diagnostic.to_string();
+    let text = format!("{diagnostic:#}");
     let (headline, rest) = text.split_once('\n').unwrap_or((&text, ""));
     let ink = if diagnostic.is_error() { BAD } else { WARNING };
     writeln!(out, "{}\n{}\n", ink.paint(headline), style::lines(rest))

@@ -155,6 +155,12 @@ fn diagnostic(it: &Diagnostic) -> Json {
     object["help"] = json!(it.help);
     object["notes"] =
         it.notes.iter().map(|note| place(&note.message, &note.location, &note.source_line)).collect();
+    if let Some(code) = it.code {
+        object["code"] = json!(code);
+        object["end_line"] = json!(it.end.line);
+        object["end_column"] = json!(it.end.column);
+        object["suggestions"] = json!(it.suggestions);
+    }
     object
 }
 

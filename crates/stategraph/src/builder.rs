@@ -18,6 +18,7 @@ pub struct Builder {
     pub(crate) fixed_rate: f64,
     pub(crate) max_fixed_steps: u32,
     pub(crate) jit: bool,
+    pub(crate) checks: bool,
     pub(crate) batched: bool,
     pub(crate) short_cuts: bool,
     pub(crate) lua: Option<Lua>,
@@ -36,6 +37,7 @@ impl Builder {
             fixed_rate: 50.0,
             max_fixed_steps: 8,
             jit: true,
+            checks: true,
             batched: true,
             short_cuts: true,
             lua: None,
@@ -90,6 +92,12 @@ impl Builder {
     /// time budget cannot stop a compiled loop. Lua 5.4 ignores this.
     pub fn jit(self, jit: bool) -> Self {
         Self { jit, ..self }
+    }
+
+    /// Whether [`Runtime::load`], [`Runtime::check`] and reloads warn of misspelt names, as they do by default.
+    /// Without the feature `checks`, they never do.
+    pub fn checks(self, checks: bool) -> Self {
+        Self { checks, ..self }
     }
 
     /// Uses the host's own Lua state, which is how to trust scripts: they keep whatever libraries it

@@ -26,12 +26,18 @@
 //!
 //! Exactly one Lua backend is on: `lua54` (the default), or, with default features off, `luau` or `luajit`.
 //!
+//! `checks`, also a default, warns of misspelt names when a graph is [loaded](Runtime::load), reloaded or
+//! [checked](Runtime::check). It brings a Lua parser, which a shipped game can leave out.
+//!
 //! # When not to use it
 //!
 //! If programmers write all the behaviour and nobody edits it during play, an `enum` and a `match`
 //! are faster and need no Lua. The sandbox guards against mistakes, not against hostile scripts.
 
 mod builder;
+#[cfg(feature = "checks")]
+#[doc(hidden)]
+pub mod checks;
 pub mod describe;
 mod error;
 mod input;

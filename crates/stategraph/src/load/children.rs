@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use stategraph_graph::{Diagnostic, Name, Span};
+use stategraph_graph::{Code, Diagnostic, Name, Span};
 
 use super::Loader;
 use crate::project::{Literals, graph_path};
@@ -27,7 +27,10 @@ impl Loader<'_> {
             // So that mending it reloads the graph that names it.
             self.paths.insert(graph_path(graph));
             let message = format!("`spawn_child` will fail: {message}");
-            self.diagnostics.push(Diagnostic::warning(&place(bytes.clone()), message).with_help(help));
+            let span = place(bytes.clone());
+            let warning = Diagnostic::coded(Code::UnknownGraph, &span, message);
+            self.diagnostics
+                .extend(warning.map(|it| it.with_help(help).with_nearest(&span, graph, self.files.graphs())));
         }
     }
 }

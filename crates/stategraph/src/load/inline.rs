@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mlua::{Function as Code, Value};
 use rustc_hash::FxHashMap;
+use stategraph_graph::syntax::StringMap;
 use stategraph_graph::{Diagnostic, Function, FunctionKind, Graph, Role, SourceText};
 
 use super::Loader;
@@ -33,7 +34,7 @@ impl Loader<'_> {
                 program.requires.add(None, module_path(module));
                 self.precompile(program, module);
             }
-            self.note_children(&literals, |_| function.spans[0].clone());
+            self.note_children(&literals, |bytes| StringMap::new(function.spans[0].clone()).span(bytes));
             // A guard that only tests for a state is no way into it.
             if matches!(function.kind, FunctionKind::Inline { .. }) {
                 self.inline_strings.extend(literals.strings);

@@ -3,8 +3,7 @@
 use mlua::{Function as Code, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{
-    Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, StateIx, did_you_mean,
-    help_for_bare_lua,
+    Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, StateIx, help_for_bare_lua, nearest,
 };
 
 use super::Loader;
@@ -88,30 +87,14 @@ impl Loader<'_> {
     }
 
     fn handler(&mut self, module: &Table, function: &Function) -> Option<Code> {
-        let (name, owner) = (&function.text, function.module.as_ref()?);
-        let (message, help) = match self.engine.field(self.machine, module, name) {
+        match self.engine.field(self.machine, module, &function.text) {
             Value::Function(code) => return Some(code),
             Value::Nil => {
-                let mut defined: Vec<String> = module
-                    .pairs::<String, Value>()
-                    .flatten()
-                    .filter(|it| it.1.is_function())
-                    .map(|it| it.0)
-                    .collect();
-                defined.sort_unstable();
-                let near = did_you_mean(name, defined.iter().map(String::as_str))
-                    .or_else(|| help_for_bare_lua(name).map(str::to_owned));
-                let help =
-                    near.unwrap_or_else(|| format!("add `function M.{name}(self) ... end` to the module"));
-                (format!("unknown handler `{name}` in module `{owner}`"), help)
+                let functions = module.pairs::<String, Value>().flatten().filter(|it| it.1.is_function());
+                self.diagnostics.extend(unknown_handler(function, functions.map(|it| it.0).collect()));
             }
-            _ => (
-                format!("`{owner}.{name}` is not a function"),
-                "a handler is a function, not another value".to_owned(),
-            ),
-        };
-        let places = function.spans.iter().take(MAX_PROBLEMS);
-        self.diagnostics.extend(places.map(|span| Diagnostic::error(span, &message).with_help(&help)));
+            _ => self.diagnostics.extend(not_a_function(function)),
+        }
         None
     }
 
@@ -149,6 +132,9 @@ impl Loader<'_> {
         (graph, state): (&Graph, StateIx),
         function: &Function,
     ) -> Option<(Code, Option<Code>)> {
+        if !self.runs_scripts {
+            return None;
+        }
         let data = function.text.contains("data").then(|| program.data(&self.engine.lua, graph, state).ok());
         let code = self.engine.bind_data(self.machine, maker, data.flatten());
         let problem = || {
@@ -157,6 +143,30 @@ impl Loader<'_> {
         };
         code.map_err(|_| self.diagnostics.push(problem())).ok()
     }
+}
+
+/// An error at each place that names a handler which its module lacks.
+pub(crate) fn unknown_handler(function: &Function, mut defined: Vec<String>) -> Vec<Diagnostic> {
+    let (name, owner) = (&function.text, function.module.as_deref().unwrap_or_default());
+    defined.sort_unstable();
+    let meant = nearest(name, defined.iter().map(String::as_str));
+    let help = help_for_bare_lua(name)
+        .map_or_else(|| format!("add `function M.{name}(self) ... end` to the module"), str::to_owned);
+    let error = |span| {
+        let mut error =
+            Diagnostic::error(span, format!("unknown handler `{name}` in module `{owner}`")).with_help(&help);
+        error.suggest(span, name, &meant);
+        error
+    };
+    function.spans.iter().take(MAX_PROBLEMS).map(error).collect()
+}
+
+pub(crate) fn not_a_function(function: &Function) -> Vec<Diagnostic> {
+    let message =
+        format!("`{}.{}` is not a function", function.module.as_deref().unwrap_or_default(), function.text);
+    let error =
+        |span| Diagnostic::error(span, &message).with_help("a handler is a function, not another value");
+    function.spans.iter().take(MAX_PROBLEMS).map(error).collect()
 }
 
 /// Lua sees an expression inside parentheses that its author never wrote.

@@ -4,15 +4,23 @@ mod children;
 mod inline;
 mod link;
 mod modules;
+#[cfg(not(feature = "checks"))]
+mod no_checks;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use children::Children;
+#[cfg(feature = "checks")]
+pub(crate) use link::{not_a_function, unknown_handler};
+#[cfg(not(feature = "checks"))]
+pub(crate) use no_checks::Checker;
 use rustc_hash::FxHashSet;
-use stategraph_graph::{Diagnostic, Graph, compile, tidy, unreachable_states};
+use stategraph_graph::{Diagnostic, Graph, Layers, compile, tidy, unreachable_states};
 use stategraph_machine::Machine;
 
+#[cfg(feature = "checks")]
+pub(crate) use crate::checks::Checker;
 use crate::lua::{Engine, Program};
 use crate::project::{Files, graph_path, module_path};
 
@@ -24,6 +32,17 @@ pub(crate) struct Attempt<T> {
     /// The files that it read or looked for.
     pub paths: BTreeSet<String>,
     pub children: Children,
+    pub draft: Option<Draft>,
+}
+
+/// A graph as it compiled, errors or not, for the checks to go over once someone asks for warnings.
+#[cfg_attr(not(feature = "checks"), expect(dead_code))]
+pub(crate) struct Draft {
+    pub graph: Arc<Graph>,
+    pub layers: Layers,
+    pub has_errors: bool,
+    /// An error has kept some of it from being read.
+    pub has_gaps: bool,
 }
 
 pub(crate) struct Loader<'a> {
@@ -37,6 +56,8 @@ pub(crate) struct Loader<'a> {
     children: Children,
     /// The strings in the graph's inline handlers.
     inline_strings: FxHashSet<String>,
+    draft: Option<Draft>,
+    runs_scripts: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -51,7 +72,15 @@ impl<'a> Loader<'a> {
             broken: BTreeSet::new(),
             children: Children::default(),
             inline_strings: FxHashSet::default(),
+            draft: None,
+            runs_scripts: true,
         }
+    }
+
+    /// Finds only the problems that show without running any script. What it loads cannot play.
+    #[cfg(feature = "checks")]
+    pub fn without_running(self) -> Self {
+        Self { runs_scripts: false, ..self }
     }
 
     pub fn graph(mut self, name: &str) -> Attempt<Arc<Graph>> {
@@ -70,7 +99,10 @@ impl<'a> Loader<'a> {
         let compiled = compile(name, &*self.files);
         self.paths.extend(compiled.includes.iter().map(|name| graph_path(name)));
         self.diagnostics = compiled.diagnostics;
-        let loaded = compiled.graph.and_then(|graph| {
+        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
+        let loaded = compiled.graph.map(Arc::new).and_then(|graph| {
+            let (layers, has_gaps) = (compiled.layers, compiled.has_gaps);
+            self.draft = Some(Draft { graph: graph.clone(), layers, has_errors, has_gaps });
             let program = self.program(&path)?;
             self.link(&graph, &program);
             // With other errors about, what is unreachable is more likely their doing.
@@ -80,7 +112,7 @@ impl<'a> Loader<'a> {
                     named.contains(name) || self.inline_strings.contains(name)
                 }));
             }
-            Some((Arc::new(graph), program))
+            Some((graph, program))
         });
         self.finish(loaded)
     }
@@ -92,10 +124,10 @@ impl<'a> Loader<'a> {
         self.finish(loaded)
     }
 
-    /// Only the syntax of every script, used or not.
-    pub fn all_syntax(mut self) -> Vec<Diagnostic> {
+    /// Only the syntax of these scripts, and of those that they require.
+    pub fn syntax_of(mut self, modules: impl Iterator<Item = String>) -> Vec<Diagnostic> {
         if let Some(program) = self.program("scripts") {
-            for module in self.files.clone().modules() {
+            for module in modules {
                 self.precompile(&program, &module);
             }
         }
@@ -127,6 +159,12 @@ impl<'a> Loader<'a> {
         }
         tidy(&mut self.diagnostics);
         let loaded = loaded.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error));
-        Attempt { loaded, diagnostics: self.diagnostics, paths: self.paths, children: self.children }
+        Attempt {
+            loaded,
+            diagnostics: self.diagnostics,
+            paths: self.paths,
+            children: self.children,
+            draft: self.draft,
+        }
     }
 }

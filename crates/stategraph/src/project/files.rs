@@ -16,10 +16,12 @@ pub(crate) struct File {
     /// `Err` says why it could not be read.
     contents: Result<Vec<u8>, String>,
     text: OnceLock<Result<Arc<SourceText>, Box<Diagnostic>>>,
-    document: OnceLock<Arc<Document>>,
+    pub document: OnceLock<Arc<Document>>,
     literals: OnceLock<Literals>,
     may_make_objects: OnceLock<bool>,
     pub chunk: ChunkCache,
+    #[cfg(feature = "checks")]
+    pub for_checks: crate::checks::FileCache,
 }
 
 impl File {
@@ -32,6 +34,8 @@ impl File {
             literals: OnceLock::new(),
             may_make_objects: OnceLock::new(),
             chunk: ChunkCache::default(),
+            #[cfg(feature = "checks")]
+            for_checks: Default::default(),
         }
     }
 
@@ -60,11 +64,11 @@ impl File {
         text.as_ref().map_err(|problem| &**problem)
     }
 
-    /// The file read as a graph.
     pub fn may_make_objects(&self) -> bool {
         *self.may_make_objects.get_or_init(|| self.text().is_ok_and(|it| it.text().contains("setmetatable")))
     }
 
+    /// The file read as a graph.
     pub fn document(&self) -> &Arc<Document> {
         self.document.get_or_init(|| {
             Arc::new(
@@ -81,6 +85,8 @@ impl File {
 
     /// Does ahead of time what a reload would otherwise do on the game's thread.
     pub fn prepare(&self) {
+        #[cfg(feature = "checks")]
+        self.prepare_for_checks();
         if self.path.starts_with("graphs/") {
             self.document();
         } else {
@@ -93,7 +99,7 @@ impl File {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Files {
     by_path: BTreeMap<String, Arc<File>>,
-    pub(super) hints: Hints,
+    pub(crate) hints: Hints,
 }
 
 impl Files {

@@ -15,11 +15,13 @@ const MAX_SEARCHES: usize = 200;
 
 /// Holds only for one set of files, so a clone starts empty.
 #[derive(Debug, Default)]
-pub(super) struct Hints {
+pub(crate) struct Hints {
     /// Each path, by its lower case.
     paths: OnceLock<FxHashMap<String, String>>,
     /// By a missing module: the modules with names like it.
     near_modules: Mutex<FxHashMap<String, Option<String>>>,
+    #[cfg(feature = "checks")]
+    pub survey: stategraph_check::Survey,
 }
 
 impl Clone for Hints {

@@ -11,7 +11,7 @@ use super::Runtime;
 use crate::Error;
 use crate::describe::GraphInfo;
 use crate::input::Input;
-use crate::load::{Children, Loader};
+use crate::load::{Children, Draft, Loader};
 use crate::lua::{Program, Requires};
 use crate::project::{Files, Project, Revision, composed, graph_path, module_name};
 
@@ -22,6 +22,8 @@ pub(crate) struct Entry {
     pub version: Option<Version>,
     /// From the latest attempt to load it.
     pub diagnostics: Vec<Diagnostic>,
+    /// What the latest attempt compiled, until the checks have gone over it.
+    unchecked: Option<Draft>,
     /// The files that the latest attempt read or looked for.
     pub paths: BTreeSet<String>,
     /// Objects in play have classes of an earlier version, which a later one may have again.
@@ -70,7 +72,17 @@ impl Runtime {
         self.catch_up_for(&name);
         self.note(|| Some(Input::Load(name.clone())));
         self.version_of(&name)?;
-        Ok(self.graphs.get(&name).map(|entry| entry.diagnostics.clone()).unwrap_or_default())
+        Ok(self.diagnostics_of(&name))
+    }
+
+    /// Those of a graph's latest attempt. A game that only spawns never asks, and so never pays for the checks.
+    pub(super) fn diagnostics_of(&mut self, name: &Name) -> Vec<Diagnostic> {
+        let Some(entry) = self.graphs.get_mut(name) else { return Vec::new() };
+        if let Some((checker, draft)) = self.checker.as_mut().zip(entry.unchecked.take()) {
+            entry.diagnostics.extend(checker.warnings(&draft, &self.engine));
+            tidy(&mut entry.diagnostics);
+        }
+        entry.diagnostics.clone()
     }
 
     /// The names of the project's graphs, sorted, but for the partial ones.
@@ -90,9 +102,14 @@ impl Runtime {
     /// level of its modules runs, and reads the syntax of every other script.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         self.apply_pending_reload();
-        let mut diagnostics = Loader::new(&mut self.engine, &mut self.machine).all_syntax();
+        let modules = self.project.files().modules();
+        let mut diagnostics = Loader::new(&mut self.engine, &mut self.machine).syntax_of(modules);
         for name in self.graph_names() {
-            diagnostics.extend(Loader::new(&mut self.engine, &mut self.machine).graph(&name).diagnostics);
+            let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(&name);
+            diagnostics.extend(attempt.diagnostics);
+            if let Some((checker, draft)) = self.checker.as_mut().zip(attempt.draft) {
+                diagnostics.extend(checker.warnings(&draft, &self.engine));
+            }
         }
         let files = self.project.files();
         for (path, file) in files.iter() {
@@ -214,6 +231,7 @@ impl Runtime {
         let was_slow = self.engine.loads_out_of_time > out_of_time;
         entry.slow_attempts = if was_slow { entry.slow_attempts.saturating_add(1) } else { 0 };
         (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
+        entry.unchecked = attempt.draft;
         entry.paths.iter().for_each(|path| self.readers.add(path, name));
         if let Some(error) = entry.diagnostics.iter().find(|it| it.is_error()) {
             self.engine

@@ -22,6 +22,7 @@ use stategraph_graph::Name;
 use stategraph_machine::{Driver, FaultCount, Machine, Outbox, Output, Settings};
 pub use time::Clock;
 
+use crate::load::Checker;
 use crate::lua::Engine;
 use crate::names::Names;
 use crate::project::Project;
@@ -42,6 +43,7 @@ pub struct Runtime {
     names: Names,
     observers: Observers,
     restores: u64,
+    pub(crate) checker: Option<Checker>,
     /// Last, so that Lua closes after everything that holds a part of it.
     pub(crate) engine: Engine,
 }
@@ -77,6 +79,7 @@ impl Runtime {
             names: Names::default(),
             observers: Observers::default(),
             restores: 0,
+            checker: builder.checks.then(Checker::default),
         })
     }
 

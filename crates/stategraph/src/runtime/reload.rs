@@ -88,12 +88,18 @@ impl Runtime {
         Ok(())
     }
 
-    fn take_up_changes(&mut self, or_else_all: bool) {
+    /// Moves on to the latest files, and gives the paths that differ.
+    pub(crate) fn take_changed_files(&mut self) -> Vec<String> {
         // The engine lets go of the files meanwhile, or the whole set would have to be copied.
         self.engine.set_files(Arc::default());
         let changed = self.project.take_changes();
+        self.engine.set_files(self.project.files().clone());
+        changed
+    }
+
+    fn take_up_changes(&mut self, or_else_all: bool) {
+        let changed = self.take_changed_files();
         let files = self.project.files().clone();
-        self.engine.set_files(files.clone());
         if changed.is_empty() && !or_else_all {
             return;
         }
@@ -135,8 +141,8 @@ impl Runtime {
 
     fn reload_graph(&mut self, name: &Name, uses: Option<&Uses>) -> Reload {
         let new = self.attempt(name);
+        let mut reload = Reload::new(name.clone(), new.is_some(), self.diagnostics_of(name));
         let entry = self.graphs.entry(name.clone()).or_default();
-        let mut reload = Reload::new(name.clone(), new.is_some(), entry.diagnostics.clone());
         let Some(new) = new else { return reload };
         if let Some(old) = entry.version.take() {
             let paths: BTreeSet<String> = entry.paths.iter().cloned().chain(old.requires.paths()).collect();

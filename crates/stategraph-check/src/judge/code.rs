@@ -1,0 +1,267 @@
+//! Lua that can never work, and globals, fields and methods that do not exist.
+
+use rustc_hash::FxHashSet;
+use stategraph_graph::{Code, Name, Quoted, nearest};
+
+use super::Judge;
+use crate::lua::Purpose;
+use crate::spelling::{Evidence, is_garbled, is_slip};
+use crate::walk::{Odd, Oddity};
+use crate::{METHODS, Method, Topic};
+
+struct Warning {
+    code: Code,
+    message: String,
+    help: String,
+    /// Names to suggest in place of the one that is written. They replace the help.
+    meant: Vec<String>,
+    /// Any other text to write in its place.
+    fix: Option<String>,
+}
+
+fn warning(code: Code, message: String, help: impl Into<String>) -> Option<Warning> {
+    Some(Warning { code, message, help: help.into(), meant: Vec::new(), fix: None })
+}
+
+impl Judge<'_> {
+    pub fn judge_code(&mut self) {
+        let oddities = &self.walked.oddities;
+        let waits = oddities.iter().filter(|it| matches!(it.kind, Odd::Wait { in_task: true, .. }));
+        let in_tasks: FxHashSet<_> = waits.map(|wait| wait.span.identity()).collect();
+        let mut seen = FxHashSet::default();
+        for oddity @ Oddity { kind, name, span } in oddities {
+            let is_harmless = match *kind {
+                // A helper that tasks use too may wait only for them.
+                Odd::Wait { in_task, is_direct } => {
+                    in_task || (!is_direct && in_tasks.contains(&span.identity()))
+                }
+                _ => false,
+            };
+            if is_harmless
+                || self.problems.is_full()
+                || !seen.insert((span.identity(), std::mem::discriminant(kind)))
+            {
+                continue;
+            }
+            let Some(Warning { code, message, help, meant, fix }) = self.warning_for(oddity) else {
+                continue;
+            };
+            // The dot is part of what is wrong.
+            let dot =
+                span.bytes().start.checked_sub(1).map(|start| span.source().span(start..span.bytes().end));
+            let span = dot
+                .filter(|dot| {
+                    fix.as_ref().is_some_and(|fix| fix.starts_with(':')) && dot.text().starts_with('.')
+                })
+                .unwrap_or_else(|| span.clone());
+            self.problems.warning(code, &span, message, help).amend(|warning| {
+                warning.suggest(&span, name, &Vec::from_iter(meant.iter().map(String::as_str)));
+                warning
+                    .suggestions
+                    .extend(fix.filter(|fix| fix.starts_with(':') == span.text().starts_with('.')));
+            });
+        }
+    }
+
+    fn warning_for(&self, oddity: &Oddity) -> Option<Warning> {
+        let name = &oddity.name;
+        let with_fix =
+            |warning: Option<Warning>, fix: String| warning.map(|it| Warning { fix: Some(fix), ..it });
+        match &oddity.kind {
+            Odd::Global { purpose, near, is_inline } => self.global(oddity, *purpose, near, *is_inline),
+            Odd::SetGlobal { near } => self.set_global(oddity, near),
+            Odd::Field(fields) => self.field(name, fields),
+            Odd::Method => self.method(oddity),
+            Odd::NoSuchParameter if self.is_assigned(name) => None,
+            Odd::NoSuchParameter => {
+                let help = match name.as_str() {
+                    "dt" => "only `update`, `fixed_update` and `late_update` get it",
+                    "event" => "`self:args()` gives what the state was entered with",
+                    _ => {
+                        "only `transition` and a state's `enter` get `from`, and only `transition` and its `exit` get `to`"
+                    }
+                };
+                warning(Code::UnknownGlobal, format!("there is no `{name}` here"), help)
+            }
+            Odd::DotCall => {
+                let message = format!("the method `{name}` is called with a dot");
+                with_fix(
+                    warning(Code::MissingColon, message, format!("write a colon: `self:{name}(...)`")),
+                    format!(":{name}"),
+                )
+            }
+            // Where it is assigned to, that is the mistake.
+            Odd::Uncalled
+                if self
+                    .walked
+                    .oddities
+                    .iter()
+                    .any(|it| matches!(it.kind, Odd::AssignedMethod) && it.name == *name) =>
+            {
+                None
+            }
+            Odd::Uncalled => {
+                let message = format!("`{name}` is a method, and is not called");
+                with_fix(
+                    warning(Code::MissingColon, message, format!("write `self:{name}()`")),
+                    format!(":{name}()"),
+                )
+            }
+            Odd::AssignedMethod => {
+                let help = match name.as_str() {
+                    "state" => "to change state, call `self:go(..)`; for a var, pick another name".to_owned(),
+                    _ => format!("pick another name, such as `my_{name}`"),
+                };
+                warning(Code::AssignedMethod, format!("this hides the method `self:{name}()`"), help)
+            }
+            Odd::Wait { .. } => warning(
+                Code::WaitOutsideTask,
+                format!("`{name}` is called outside a task"),
+                "make this the state's `task`, or use a timer",
+            ),
+            Odd::Change => {
+                let help = "an expression only asks; move this into a `call`";
+                warning(Code::ChangeInExpression, format!("`{name}` is called from an expression"), help)
+            }
+            Odd::ChangedVar => {
+                let help = "an expression may be read any number of times; move this into a `call`";
+                warning(
+                    Code::ChangeInExpression,
+                    format!("an expression changes the var {}", Quoted(name)),
+                    help,
+                )
+            }
+            Odd::EventInWatch => {
+                let help = "add `on` to make it a rule for an event, or read `self:args()`";
+                warning(Code::EventInWatch, "`event` is always nil in a watch".to_owned(), help)
+            }
+        }
+    }
+
+    /// Whether any code assigns to a global or a field of this name.
+    fn is_assigned(&self, name: &Name) -> bool {
+        self.walked.units.iter().any(|unit| unit.code.assigned.contains(name))
+    }
+
+    /// The same, for the code that may define a global.
+    fn may_be_global(&self, name: &Name) -> bool {
+        let is_set = |it: &Oddity| matches!(it.kind, Odd::SetGlobal { .. }) && it.name == *name;
+        self.walked.oddities.iter().any(is_set)
+            || (self.is_assigned(name) && self.has_unexplained(name) && !self.is_own_name(name))
+    }
+
+    fn is_own_name(&self, name: &Name) -> bool {
+        [Topic::Var, Topic::DataKey].iter().any(|&topic| self.ledger(topic).made.exact.contains(name))
+    }
+
+    /// The host may define any global, so one is a warning only if the graph shows what was meant.
+    fn global(
+        &self,
+        Oddity { name, .. }: &Oddity,
+        purpose: Purpose,
+        near: &[Name],
+        is_inline: bool,
+    ) -> Option<Warning> {
+        let has = |topic| self.ledger(topic).made.exact.contains(name);
+        let fix = match name.as_str() {
+            _ if self.may_be_global(name) => return None,
+            "True" | "TRUE" | "False" | "FALSE" => Some(name.to_lowercase()),
+            "None" | "null" | "NULL" => Some("nil".to_owned()),
+            "this" => Some("self".to_owned()),
+            _ if near.iter().any(|near| *near == "self") => Some("self".to_owned()),
+            "self" => {
+                let help = "give the function a first parameter `self`";
+                return warning(Code::UnknownGlobal, "there is no `self` here".to_owned(), help);
+            }
+            _ if purpose == Purpose::Call => Method::named(name)
+                .filter(|it| it.name != "emit" && it.name != "random")
+                .map(|_| format!("self:{name}")),
+            _ if has(Topic::Var) => Some(format!("self.{name}")),
+            _ if has(Topic::DataKey) => {
+                Some(format!("{}.{name}", if is_inline { "data" } else { "self:data()" }))
+            }
+            _ => None,
+        };
+        let message = format!("unknown global {}", Quoted(name));
+        if let Some(fix) = fix {
+            return warning(Code::UnknownGlobal, message, format!("did you mean `{fix}`?"))
+                .map(|it| Warning { fix: Some(fix), ..it });
+        }
+        let provided = self.subject.host.names(None);
+        let known = || near.iter().map(Name::as_str).chain(provided.iter().map(String::as_str));
+        let mut meant = slips(name, known());
+        // A graph's own Lua seldom names the host's globals, and no host names one so like a library.
+        if meant.is_empty() {
+            let is_telling = |other: &&str| {
+                is_inline || *other == "shared" || !self.subject.host.names(Some(other)).is_empty()
+            };
+            meant.extend(
+                known().filter(|other| is_garbled(name, other)).filter(is_telling).map(str::to_owned).min(),
+            );
+        }
+        warning(Code::UnknownGlobal, message, "")
+            .filter(|_| !meant.is_empty())
+            .map(|it| Warning { meant, ..it })
+    }
+
+    fn set_global(&self, Oddity { name, .. }: &Oddity, near: &[Name]) -> Option<Warning> {
+        let message = format!("this sets a global {}", Quoted(name));
+        if self.subject.host.has(None, name) {
+            return None;
+        }
+        if self.ledger(Topic::Var).declared.exact.contains(name) {
+            let fix = format!("self.{name}");
+            return warning(Code::UnknownGlobal, message, format!("did you mean `{fix}`?"))
+                .map(|it| Warning { fix: Some(fix), ..it });
+        }
+        let is_read =
+            self.walked.oddities.iter().any(|it| matches!(it.kind, Odd::Global { .. }) && it.name == *name);
+        let meant =
+            slips(name, near.iter().map(Name::as_str).filter(|_| !is_read && !self.has_unexplained(name)));
+        warning(Code::UnknownGlobal, message, "")
+            .filter(|_| !meant.is_empty())
+            .map(|it| Warning { meant, ..it })
+    }
+
+    fn field(&self, name: &Name, fields: &[Name]) -> Option<Warning> {
+        let meant = slips(name, fields.iter().map(Name::as_str).filter(|_| !self.is_assigned(name)));
+        let message = format!("unknown field {}", Quoted(name));
+        warning(Code::UnknownGlobal, message, "")
+            .filter(|_| !meant.is_empty())
+            .map(|it| Warning { meant, ..it })
+    }
+
+    fn method(&self, Oddity { name, span, .. }: &Oddity) -> Option<Warning> {
+        let vars = &self.ledger(Topic::Var).made;
+        // A var may hold a function.
+        if vars.exact.contains(name) || self.is_var_of_another_graph(name, span) {
+            return None;
+        }
+        let names = METHODS.iter().map(|method| method.name);
+        let meant: Vec<String> = nearest(name, names).into_iter().map(str::to_owned).collect();
+        let is_handler = self
+            .walked
+            .modules
+            .iter()
+            .any(|(_, module)| module.fields.iter().any(|(field, _)| field == name));
+        let help = match is_handler {
+            _ if vars.is_open && meant.is_empty() => return None,
+            true => format!(
+                "a module's function is no method of `self`; pass `self` to it, as in `M.{name}(self)`"
+            ),
+            false => "if it is a function that the host puts in a var, list that in `vars`".to_owned(),
+        };
+        let meant = if is_handler { Vec::new() } else { meant };
+        warning(Code::UnknownMethod, format!("`self` has no method {}", Quoted(name)), help)
+            .map(|it| Warning { meant, ..it })
+    }
+}
+
+fn slips<'n>(name: &str, candidates: impl Iterator<Item = &'n str>) -> Vec<String> {
+    let alike = candidates.filter(|other| is_slip(name, other, Evidence::Local));
+    let mut meant: Vec<String> = alike.map(str::to_owned).collect();
+    meant.sort_unstable();
+    meant.dedup();
+    meant.truncate(3);
+    meant
+}

@@ -1,0 +1,100 @@
+//! Decides which mentions and oddities are worth a warning.
+
+mod certain;
+mod code;
+mod names;
+mod near_misses;
+mod project;
+
+use std::cell::{Cell, OnceCell};
+
+use names::Ledger;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph_graph::{Code, Diagnostic, Name, Problems, StateIx};
+
+use crate::walk::Walked;
+use crate::{Mention, Subject, Topic, Usage};
+
+struct Judge<'a> {
+    subject: Subject<'a>,
+    walked: &'a Walked,
+    /// Each mention once, in the order of the text.
+    places: &'a [Place<'a>],
+    ledgers: FxHashMap<Topic, Ledger<'a>>,
+    /// Where the names are that the walk has understood.
+    understood: OnceCell<FxHashSet<(usize, u32)>>,
+    /// The names that a warning speaks of already.
+    told: FxHashSet<(Topic, Name)>,
+    has_asked_project: Cell<bool>,
+    problems: Problems,
+}
+
+/// A mention, with all the states that it applies to. It is at fault only if it fails for each.
+struct Place<'a> {
+    mention: &'a Mention,
+    states: Vec<&'a [StateIx]>,
+}
+
+impl Place<'_> {
+    fn states(&self) -> impl Iterator<Item = StateIx> + Clone {
+        self.states.iter().copied().flatten().copied()
+    }
+}
+
+fn places(walked: &Walked) -> Vec<Place<'_>> {
+    let (mut places, mut known) = (Vec::<Place<'_>>::new(), FxHashMap::<(_, Topic, Usage), usize>::default());
+    for group in &walked.groups {
+        for mention in group.mentions.iter().filter(|mention| mention.topic != Topic::Function) {
+            let at =
+                *known.entry((mention.span.identity(), mention.topic, mention.usage)).or_insert(places.len());
+            match places.get_mut(at) {
+                Some(place) => {
+                    place.states.push(&group.states);
+                    if place.mention.is_sure {
+                        place.mention = mention;
+                    }
+                }
+                None => places.push(Place { mention, states: vec![&group.states] }),
+            }
+        }
+    }
+    places.sort_by_key(|Place { mention, .. }| (mention.span.source().path(), mention.span.bytes().start));
+    places
+}
+
+/// Also says whether other graphs' files had a say.
+pub(crate) fn judge(subject: Subject<'_>, walked: &Walked) -> (Vec<Diagnostic>, bool) {
+    let places = places(walked);
+    let mut judge = Judge {
+        subject,
+        walked,
+        ledgers: names::ledgers(subject.graph, walked, &places),
+        places: &places,
+        understood: OnceCell::new(),
+        told: FxHashSet::default(),
+        has_asked_project: Cell::new(false),
+        problems: Problems::default(),
+    };
+    judge.judge_code();
+    judge.judge_certain_names();
+    judge.judge_near_misses();
+    (judge.problems.finish(), judge.has_asked_project.get())
+}
+
+fn code_of(topic: Topic) -> Code {
+    match topic {
+        Topic::State => Code::UnknownState,
+        Topic::Event => Code::UnknownEvent,
+        Topic::Emit => Code::UnknownEmit,
+        Topic::Tag => Code::UnknownTag,
+        Topic::Var => Code::UnknownVar,
+        Topic::DataKey | Topic::MemKey | Topic::SharedKey => Code::UnknownKey,
+        Topic::Graph | Topic::Template => Code::UnknownGraph,
+        Topic::Module | Topic::Function => Code::UnknownGlobal,
+    }
+}
+
+/// Whether the graph's own errors speak of this mention, if it is wrong.
+fn is_left_to_loader(mention: &Mention) -> bool {
+    matches!(mention.topic, Topic::Template | Topic::Graph | Topic::Module | Topic::Function)
+}

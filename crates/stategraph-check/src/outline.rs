@@ -1,0 +1,262 @@
+//! The names in one graph file, by the definition that they are in.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use stategraph_graph::schema::{Holds, Struct};
+use stategraph_graph::syntax::{Kind, Node, StringMap, Tree};
+use stategraph_graph::{Name, SourceText, Span, Value};
+
+use crate::{Mention, Topic, Usage};
+
+/// A graph file's definitions, with the names in them. Those in its Lua are left to the walk.
+#[derive(Debug)]
+pub struct Outline {
+    /// The file.
+    pub source: Arc<SourceText>,
+    /// In the order of the text, so the graph's own is first.
+    pub definitions: Vec<Definition>,
+    pub(crate) strict: Option<bool>,
+    /// The modules that its `script` and its handlers name.
+    pub(crate) modules: FxHashSet<Name>,
+    /// The strings and keys inside its values.
+    pub(crate) values: FxHashSet<Name>,
+    /// The words and strings of its Lua.
+    pub(crate) words: FxHashSet<Name>,
+}
+
+/// The graph, a state or a template, as one file writes it.
+#[derive(Debug)]
+pub struct Definition {
+    /// Empty for the graph.
+    pub name: Name,
+    /// Its name with the quotes; for the graph, its opening bracket.
+    pub key: Span,
+    /// Its fields, with their brackets.
+    pub body: Range<usize>,
+    /// The place of the definition around it.
+    pub parent: Option<usize>,
+    /// Whether it stands in `templates`.
+    pub is_template: bool,
+    pub(crate) written: Vec<Written>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Written {
+    pub mention: Mention,
+    /// The start of the rule, timer or span that it is in, if that has a `name` and so may be left out.
+    pub part: Option<usize>,
+    /// The strings that this var or key holds.
+    pub texts: Vec<(Name, Span)>,
+}
+
+impl Outline {
+    /// Reads what it can, whatever errors the file has.
+    pub fn of(tree: &Tree) -> Self {
+        let outline = Self {
+            source: tree.source.clone(),
+            definitions: Vec::new(),
+            strict: None,
+            modules: FxHashSet::default(),
+            values: FxHashSet::default(),
+            words: FxHashSet::default(),
+        };
+        let mut reader = Reader { tree, outline, current: 0, part: None };
+        let start = tree.root.range().start;
+        reader.definition(Name::new(""), tree.source.span(start..start + 1), &tree.root, None, false);
+        reader.outline
+    }
+
+    /// The place of the definition whose key starts here.
+    pub fn definition_at(&self, offset: usize) -> Option<usize> {
+        self.definitions.binary_search_by_key(&offset, |definition| definition.key.bytes().start).ok()
+    }
+
+    /// Those of all its definitions.
+    pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
+        self.definitions.iter().flat_map(|definition| &definition.written).map(|written| &written.mention)
+    }
+
+    /// The graphs that it includes, lowest first.
+    pub(crate) fn includes(&self) -> impl DoubleEndedIterator<Item = &Name> {
+        let mentions = self.definitions[0].written.iter().map(|written| &written.mention);
+        mentions.filter(|mention| mention.topic == Topic::Graph).map(|mention| &mention.name)
+    }
+
+    /// The graph's name.
+    pub fn name(&self) -> &str {
+        graph_name(self.source.path())
+    }
+}
+
+pub(crate) fn graph_name(path: &str) -> &str {
+    path.strip_prefix("graphs/").and_then(|path| path.strip_suffix(".ron")).unwrap_or(path)
+}
+
+struct Reader<'a> {
+    tree: &'a Tree,
+    outline: Outline,
+    /// The definition that is being read.
+    current: usize,
+    part: Option<usize>,
+}
+
+impl<'a> Reader<'a> {
+    fn definition(
+        &mut self,
+        name: Name,
+        key: Span,
+        node: &'a Node,
+        parent: Option<usize>,
+        is_template: bool,
+    ) {
+        let place = self.outline.definitions.len();
+        self.outline.definitions.push(Definition {
+            name,
+            key,
+            body: node.range(),
+            parent,
+            is_template,
+            written: Vec::new(),
+        });
+        self.current = place;
+        self.fields(node, if parent.is_some() { Struct::State } else { Struct::Graph });
+    }
+
+    fn fields(&mut self, node: &'a Node, of: Struct) {
+        for (key, value) in node.entries() {
+            let Some(field) = of.field(self.tree.word(key)) else { continue };
+            if let ("strict", Kind::Literal(Value::Bool(strict))) = (field.name, &value.kind) {
+                self.outline.strict = Some(*strict);
+            }
+            self.field(value, field.holds);
+        }
+    }
+
+    fn field(&mut self, node: &'a Node, holds: Holds) {
+        match holds {
+            Holds::Bool | Holds::History | Holds::Plain => {}
+            Holds::Value => self.value(node, &mut Vec::new()),
+            Holds::Expression | Holds::Handlers => node.items().iter().for_each(|item| self.code(item)),
+            Holds::Parts(of) => node.items().iter().for_each(|item| self.part(item, of)),
+            Holds::States => self.children(node, Topic::State),
+            Holds::Templates => self.children(node, Topic::Template),
+            Holds::Vars => self.keyed_values(node, Topic::Var),
+            Holds::Data => self.keyed_values(node, Topic::DataKey),
+            Holds::Buffer => {
+                for (key, _) in node.entries().iter().filter(|(key, _)| key.as_str() != Some("*")) {
+                    self.mention(key, Topic::Event, Usage::Uses)
+                        .into_iter()
+                        .for_each(|it| it.mention.is_sure = false);
+                }
+            }
+            Holds::Weights => {
+                for (key, weight) in node.entries() {
+                    self.mention(key, Topic::State, Usage::Uses);
+                    self.code(weight);
+                }
+            }
+            Holds::ModuleName => {
+                self.outline.modules.extend(node.as_str().map(Name::new));
+                self.names(node, Topic::Module, Usage::Uses);
+            }
+            Holds::StateName => self.names(node, Topic::State, Usage::Uses),
+            Holds::TemplateNames => self.names(node, Topic::Template, Usage::Uses),
+            Holds::GraphNames => self.names(node, Topic::Graph, Usage::Uses),
+            Holds::TakenEvents => self.names(node, Topic::Event, Usage::Uses),
+            Holds::SentEvent => self.names(node, Topic::Event, Usage::Makes),
+            Holds::OutsideEvents => self.names(node, Topic::Event, Usage::Declares),
+            Holds::EmitName => self.names(node, Topic::Emit, Usage::Makes),
+            Holds::GivenTags => self.names(node, Topic::Tag, Usage::Makes),
+            Holds::TestedTags => self.names(node, Topic::Tag, Usage::Uses),
+            Holds::RemovedTags => self.names(node, Topic::Tag, Usage::Removes),
+        }
+    }
+
+    fn part(&mut self, node: &'a Node, of: Struct) {
+        let has_name = node.entries().iter().any(|(key, _)| self.tree.word(key) == "name");
+        self.part = has_name.then_some(node.range().start);
+        self.fields(node, of);
+        self.part = None;
+    }
+
+    fn children(&mut self, node: &'a Node, topic: Topic) {
+        let parent = self.current;
+        for (key, body) in node.entries() {
+            let Some((name, _)) = self.text(key) else { continue };
+            let place = self.outline.definitions.len();
+            self.definition(
+                name,
+                self.tree.source.span(key.range()),
+                body,
+                Some(parent),
+                topic == Topic::Template,
+            );
+            self.current = place;
+            self.mention(key, topic, Usage::Declares);
+        }
+        self.current = parent;
+    }
+
+    fn keyed_values(&mut self, node: &'a Node, topic: Topic) {
+        if node.entries().is_empty() {
+            self.value(node, &mut Vec::new());
+        }
+        for (key, value) in node.entries() {
+            let mut texts = Vec::new();
+            self.value(value, &mut texts);
+            if let Some(written) = self.mention(key, topic, Usage::Declares) {
+                written.texts = texts;
+            }
+        }
+    }
+
+    fn value(&mut self, node: &'a Node, texts: &mut Vec<(Name, Span)>) {
+        match &node.kind {
+            Kind::List(items) | Kind::Tuple(items) => items.iter().for_each(|item| self.value(item, texts)),
+            Kind::Map(entries) | Kind::Struct(entries) => {
+                for (key, value) in entries {
+                    self.value(key, &mut Vec::new());
+                    self.value(value, &mut Vec::new());
+                }
+            }
+            _ => {
+                let text = self.text(node);
+                self.outline.values.extend(text.iter().map(|(name, _)| name.clone()));
+                texts.extend(text);
+            }
+        }
+    }
+
+    /// Only a rough look, for other graphs to learn which names this file knows.
+    fn code(&mut self, node: &Node) {
+        let Some(code) = node.as_str() else { return };
+        if let Some((module, _)) = code.rsplit_once('.').filter(|_| !code.contains(['(', '=', ' '])) {
+            self.outline.modules.insert(Name::new(module));
+        }
+        let words = code.split(|letter: char| letter != '_' && !letter.is_alphanumeric());
+        let strings = code.split(['\'', '"']).skip(1).step_by(2);
+        self.outline.words.extend(words.chain(strings).filter(|word| !word.is_empty()).map(Name::new));
+    }
+
+    fn names(&mut self, node: &'a Node, topic: Topic, usage: Usage) {
+        node.items().iter().for_each(|item| _ = self.mention(item, topic, usage));
+    }
+
+    fn mention(&mut self, node: &'a Node, topic: Topic, usage: Usage) -> Option<&mut Written> {
+        let (name, span) = self.text(node)?;
+        let written = &mut self.outline.definitions[self.current].written;
+        Some(written.push_mut(Written {
+            mention: Mention::new(topic, usage, name, span),
+            part: self.part,
+            texts: Vec::new(),
+        }))
+    }
+
+    /// A string or a bare word, and where it is without quotes.
+    fn text(&self, node: &'a Node) -> Option<(Name, Span)> {
+        let text = if matches!(node.kind, Kind::Word) { self.tree.word(node) } else { node.as_str()? };
+        Some((Name::new(text), StringMap::new(self.tree.source.span(node.range())).span(0..text.len())))
+    }
+}

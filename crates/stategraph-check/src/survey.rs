@@ -1,0 +1,123 @@
+//! What the whole project knows. Each part is worked out when a doubtful name first calls for it.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph_graph::{Name, SourceText};
+
+use crate::{Outline, Project, Script, Topic};
+
+/// Holds for one set of files.
+#[derive(Debug, Default)]
+pub struct Survey {
+    vocabulary: OnceLock<Vocabulary>,
+    /// By the address of a file's text: the graphs that have it among their files.
+    readers: OnceLock<FxHashMap<usize, Vec<Arc<Closure>>>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Vocabulary {
+    /// Every name, word and string, with the address of its file's text, or `None` if it is in several.
+    homes: FxHashMap<Name, Option<usize>>,
+    /// The names that graph files write outside Lua.
+    by_topic: FxHashMap<Topic, FxHashSet<Name>>,
+}
+
+/// A graph's files.
+#[derive(Debug, Default)]
+pub(crate) struct Closure {
+    /// Highest first.
+    pub outlines: Vec<Arc<Outline>>,
+    pub scripts: Vec<Arc<Script>>,
+}
+
+fn address(source: &Arc<SourceText>) -> usize {
+    Arc::as_ptr(source).addr()
+}
+
+impl Survey {
+    pub(crate) fn vocabulary(&self, project: &dyn Project) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| Vocabulary::of(project))
+    }
+
+    pub(crate) fn readers(&self, project: &dyn Project, file: &Arc<SourceText>) -> &[Arc<Closure>] {
+        let readers = self.readers.get_or_init(|| {
+            let mut readers: FxHashMap<usize, Vec<Arc<Closure>>> = FxHashMap::default();
+            for closure in
+                project.outlines().iter().map(|outline| Arc::new(Closure::of(project, outline.name())))
+            {
+                let sources = closure
+                    .outlines
+                    .iter()
+                    .map(|it| &it.source)
+                    .chain(closure.scripts.iter().map(|it| &it.source));
+                sources.for_each(|source| readers.entry(address(source)).or_default().push(closure.clone()));
+            }
+            readers
+        });
+        readers.get(&address(file)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Vocabulary {
+    fn of(project: &dyn Project) -> Self {
+        let mut vocabulary = Self::default();
+        for outline in project.outlines() {
+            let names = outline.mentions().map(|mention| &mention.name);
+            vocabulary.add(names.chain(&outline.words).chain(&outline.values), &outline.source);
+            for mention in outline.mentions() {
+                let names = vocabulary.by_topic.entry(mention.topic).or_default();
+                if !names.contains(&mention.name) {
+                    names.insert(mention.name.clone());
+                }
+            }
+        }
+        for script in project.scripts() {
+            vocabulary.add(script.code.places.keys(), &script.source);
+        }
+        vocabulary
+    }
+
+    fn add<'a>(&mut self, names: impl Iterator<Item = &'a Name>, source: &Arc<SourceText>) {
+        let file = address(source);
+        for name in names {
+            match self.homes.get_mut(name) {
+                Some(home) => _ = home.take_if(|home| *home != file),
+                None => _ = self.homes.insert(name.clone(), Some(file)),
+            }
+        }
+    }
+
+    pub fn is_outside(&self, name: &Name, file: &Arc<SourceText>) -> bool {
+        self.homes.get(name).is_some_and(|home| *home != Some(address(file)))
+    }
+
+    pub fn of_topic(&self, topic: Topic) -> impl ExactSizeIterator<Item = &Name> {
+        self.by_topic.get(&topic).map(FxHashSet::iter).unwrap_or_default()
+    }
+
+    pub fn all(&self) -> impl ExactSizeIterator<Item = &Name> {
+        self.homes.keys()
+    }
+}
+
+impl Closure {
+    pub fn of(project: &dyn Project, graph: &str) -> Self {
+        let (mut closure, mut seen) = (Self::default(), FxHashSet::default());
+        let (mut graphs, mut modules) = (vec![Name::new(graph)], Vec::new());
+        while let Some(graph) = graphs.pop() {
+            if let Some(outline) = project.outline(&graph).filter(|it| seen.insert(address(&it.source))) {
+                graphs.extend(outline.includes().cloned());
+                modules.extend(outline.modules.iter().cloned());
+                closure.outlines.push(outline);
+            }
+        }
+        while let Some(module) = modules.pop() {
+            if let Some(script) = project.script(&module).filter(|it| seen.insert(address(&it.source))) {
+                modules.extend_from_slice(&script.code.requires);
+                closure.scripts.push(script);
+            }
+        }
+        closure
+    }
+}

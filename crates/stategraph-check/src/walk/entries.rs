@@ -1,0 +1,169 @@
+//! Starts a walk at each of a graph's handlers and expressions.
+
+use rustc_hash::FxHashMap;
+use stategraph_graph::syntax::StringMap;
+use stategraph_graph::{Function, FunctionIx, FunctionKind, Graph, Name, Role, StateIx};
+
+use super::meaning::Meaning;
+use super::{Duty, Entry, Module, Origin, Reach, Walk};
+use crate::{Group, Mention, Owner, Snippets, Topic, Usage};
+
+/// A piece of code in one duty, with the states that it serves.
+struct Use<'a> {
+    function: &'a Function,
+    duty: Duty,
+    states: Vec<StateIx>,
+}
+
+/// A template's code is in the graph once for each state, and here once for all.
+fn uses(graph: &Graph) -> Vec<Use<'_>> {
+    let (mut uses, mut places) = (Vec::<Use<'_>>::new(), FxHashMap::default());
+    let mut add = |ix: FunctionIx, duty, state| {
+        let function = &graph[ix];
+        let place = *places.entry((function.spans[0].identity(), duty)).or_insert(uses.len());
+        match uses.get_mut(place) {
+            Some(known) => known.states.push(state),
+            None => uses.push(Use { function, duty, states: vec![state] }),
+        }
+    };
+    let mut is_watch_guard = vec![false; graph.functions.len()];
+    for (ix, state) in (0..).map(StateIx).zip(&graph.states) {
+        let mut all = |list: &[FunctionIx], duty| list.iter().for_each(|&function| add(function, duty, ix));
+        all(&state.enter, Duty::Handler(Role::Enter));
+        all(&state.exit, Duty::Handler(Role::Exit));
+        all(state.task.as_slice(), Duty::Task);
+        state.updates.iter().for_each(|list| all(list, Duty::Handler(Role::Update)));
+        state
+            .spans
+            .iter()
+            .flat_map(|span| [&span.enter, &span.exit])
+            .for_each(|list| all(list, Duty::Handler(Role::Plain)));
+        let actions =
+            state.rules.iter().map(|rule| &rule.action).chain(state.timers.iter().map(|timer| &timer.action));
+        let reactions = actions.map(|action| &action.call).chain([&state.pause, &state.resume]);
+        reactions.for_each(|list| all(list, Duty::Handler(Role::Reaction)));
+        for action in state.watches.iter().map(|watch| &watch.action) {
+            all(
+                &action.call,
+                if action.args.is_some() { Duty::Handler(Role::Reaction) } else { Duty::WatchCall },
+            );
+            action.when.iter().for_each(|guard| is_watch_guard[guard.0 as usize] = true);
+        }
+    }
+    graph
+        .transition
+        .iter()
+        .for_each(|&function| add(function, Duty::Handler(Role::Transition), StateIx::ROOT));
+    graph.reload.iter().for_each(|&function| add(function, Duty::Handler(Role::Plain), StateIx::ROOT));
+    for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
+        if let FunctionKind::Expression { state } = function.kind {
+            add(ix, if is_watch_guard[ix.0 as usize] { Duty::WatchGuard } else { Duty::Expression }, state);
+        }
+    }
+    uses
+}
+
+impl Duty {
+    /// What a named handler is called with.
+    fn arguments(self) -> Vec<Meaning> {
+        let state = || Meaning::NameOf(Topic::State);
+        let rest = match self {
+            Self::Handler(Role::Enter | Role::Exit) => vec![state()],
+            Self::Handler(Role::Transition) => vec![state(), state()],
+            Self::Handler(Role::Reaction) => vec![Meaning::NameOf(Topic::Event)],
+            _ => Vec::new(),
+        };
+        [Meaning::Instance, Meaning::Unknown].into_iter().chain(rest).collect()
+    }
+}
+
+impl Walk<'_> {
+    pub fn graph_code(&mut self, snippets: &mut Snippets) {
+        let graph = self.subject.graph;
+        let named = graph.functions.iter().filter_map(|function| function.module.as_ref());
+        let (mut modules, mut names) = (FxHashMap::default(), Vec::new());
+        for name in graph.scripts.iter().map(|script| &script.module).chain(named) {
+            modules.entry(name).or_insert_with(|| {
+                names.push(name);
+                if let Meaning::Table(table) = self.require(name) { Some(table) } else { None }
+            });
+        }
+        self.walked.modules =
+            names.into_iter().map(|name| (name.clone(), self.module(modules[name]))).collect();
+        for Use { function, duty, states } in uses(graph) {
+            let module = function.module.as_ref().and_then(|name| modules[name]);
+            self.enter(duty, states, |walk| match function.kind {
+                FunctionKind::Handler => walk.handler(function, module),
+                FunctionKind::Inline { .. } | FunctionKind::Expression { .. } => {
+                    let code = snippets
+                        .get(&function.text, matches!(function.kind, FunctionKind::Expression { .. }));
+                    let unit = walk
+                        .add_unit(code, Origin::Inline(StringMap::new(function.spans[0].clone()), module));
+                    walk.call(&Meaning::Function((unit, 0)), &[]);
+                }
+            });
+        }
+        if self.reach == Reach::Everything {
+            self.enter(
+                Duty::Task,
+                (0..graph.states.len() as u16).map(StateIx).collect(),
+                Self::remaining_functions,
+            );
+        }
+    }
+
+    fn enter(&mut self, duty: Duty, states: Vec<StateIx>, walk: impl FnOnce(&mut Self)) {
+        self.entry = Entry::new(duty, self.walked.groups.len());
+        self.walked.groups.push(Group { states, mentions: Vec::new() });
+        walk(self);
+        self.call_callbacks();
+    }
+
+    fn handler(&mut self, function: &Function, module: Option<usize>) {
+        let Some((handler, definition)) = module.and_then(|module| self.field(module, &function.text)) else {
+            // It may be there all the same.
+            self.walked.has_gaps = true;
+            return;
+        };
+        self.walked.has_gaps |= !matches!(handler, Meaning::Function(_));
+        for literal in &function.spans {
+            let Some(start) =
+                literal.text().rfind(function.text.as_str()).map(|at| literal.bytes().start + at)
+            else {
+                continue;
+            };
+            let span = literal.source().span(start..start + function.text.len());
+            let mention = Mention::new(Topic::Function, Usage::Uses, function.text.clone(), span);
+            self.mention(Mention { owner: Owner::Definition(definition.clone()), ..mention });
+        }
+        self.call(&handler, &self.entry.duty.arguments());
+    }
+
+    fn remaining_functions(&mut self) {
+        let mut unit = 0;
+        // A function may require a further script.
+        while let Some(code) = self.walked.units.get(unit).map(|unit| unit.code.clone()) {
+            for (id, body) in (0..).zip(&code.bodies) {
+                if !self.ever_called.contains(&(unit, id)) {
+                    let arguments = if body.takes_self { &[Meaning::Instance][..] } else { &[] };
+                    self.call(&Meaning::Function((unit, id)), arguments);
+                }
+            }
+            unit += 1;
+        }
+    }
+
+    fn module(&self, table: Option<usize>) -> Module {
+        let may_be_function =
+            |meaning: &Meaning| !matches!(meaning, Meaning::Text(_) | Meaning::Table(_) | Meaning::Nothing);
+        let tables = || table.into_iter().flat_map(|table| self.lineage(table));
+        let fields = tables().flat_map(|table| &table.fields);
+        let mut fields: Vec<(Name, bool)> =
+            fields.map(|(name, field)| (name.clone(), may_be_function(&field.0))).collect();
+        fields.sort();
+        Module {
+            fields,
+            is_open: table.is_none() || self.walked.has_gaps || tables().any(|table| table.is_open),
+        }
+    }
+}

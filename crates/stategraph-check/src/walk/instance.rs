@@ -1,0 +1,153 @@
+//! What code does with an instance: its vars and methods, and its `data`, `mem` and `shared`.
+
+use stategraph_graph::{METHOD_NAMES, Name, Span};
+
+use super::meaning::Meaning;
+use super::{Duty, Flow, Odd, Oddity, Walk};
+use crate::lua::Purpose;
+use crate::methods::Effect;
+use crate::{Mention, Method, Owner, Topic, Usage};
+
+/// What the keys of a value are.
+fn keys_of(table: &Meaning) -> Option<(Topic, Owner)> {
+    match table {
+        Meaning::Instance => Some((Topic::Var, Owner::Own)),
+        Meaning::Stranger => Some((Topic::Var, Owner::Stranger)),
+        Meaning::Keys(topic, owner) => Some((*topic, owner.clone())),
+        _ => None,
+    }
+}
+
+impl Walk<'_> {
+    /// Notes that a value is used as a name.
+    pub fn name(&mut self, value: &Meaning, topic: Topic, usage: Usage, owner: &Owner) {
+        match value {
+            Meaning::Nothing => return,
+            Meaning::Text(texts) => {
+                for text in &texts.written {
+                    let mention = Mention::new(topic, usage, text.name.clone(), text.span.clone());
+                    self.mention(Mention { owner: owner.clone(), is_sure: text.is_sure, ..mention });
+                }
+                return self
+                    .walked
+                    .computed
+                    .extend(texts.prefixes.iter().map(|prefix| (topic, usage, prefix.clone())));
+            }
+            Meaning::Held(holder, holders_owner, key) => {
+                let holder = (*holder, holders_owner.clone(), key.clone());
+                self.flows.push(Flow { group: self.entry.group, holder, topic, usage, owner: owner.clone() });
+            }
+            _ => {}
+        }
+        self.walked.computed.insert((topic, usage, Name::new("")));
+    }
+
+    pub fn get_of_instance(&mut self, table: &Meaning, key: &Meaning, purpose: Purpose) -> Meaning {
+        let Some((topic, owner)) = keys_of(table) else { return Meaning::Unknown };
+        let text = key.only_text();
+        let is_var = |name: &Name| self.subject.graph.vars.iter().any(|(var, _)| var == name);
+        if let Some((text, method)) =
+            text.filter(|_| topic == Topic::Var).and_then(|it| Some((it, Method::named(&it.name)?)))
+            && (METHOD_NAMES.contains(&method.name) || (purpose == Purpose::Call && !is_var(&text.name)))
+        {
+            let oddity = Oddity { kind: Odd::Uncalled, name: text.name.clone(), span: text.span.clone() };
+            self.uncalled.insert(text.span.identity(), oddity);
+            return Meaning::Method(method, text.span.clone());
+        }
+        self.name(
+            &if purpose == Purpose::Test { key.clone().doubted() } else { key.clone() },
+            topic,
+            Usage::Uses,
+            &owner,
+        );
+        match text {
+            Some(text) if matches!(topic, Topic::Var | Topic::DataKey) => {
+                Meaning::Held(topic, owner, text.name.clone())
+            }
+            _ => Meaning::Unknown,
+        }
+    }
+
+    pub fn set_of_instance(&mut self, table: &Meaning, key: &Meaning) {
+        let Some((topic, owner)) = keys_of(table) else { return };
+        if let Some(text) = key.only_text().filter(|_| topic == Topic::Var) {
+            if METHOD_NAMES.contains(&text.name.as_str()) {
+                return self.odd(Odd::AssignedMethod, &text.name, &text.span);
+            }
+            if self.is_in_expression() {
+                self.odd(Odd::ChangedVar, &text.name, &text.span);
+            }
+        }
+        self.name(key, topic, Usage::Makes, &owner);
+    }
+
+    fn is_in_expression(&self) -> bool {
+        matches!(self.entry.duty, Duty::Expression | Duty::WatchGuard) && !self.entry.is_in_callback
+    }
+
+    pub fn method_of_instance(
+        &mut self,
+        receiver: &Meaning,
+        method: &Method,
+        span: &Span,
+        arguments: &[Meaning],
+    ) -> Meaning {
+        self.note_effect(method, span);
+        let owner = match receiver {
+            Meaning::Visit(state) => Owner::State(state.clone()),
+            Meaning::Instance if method.name != "send_to" => Owner::Own,
+            _ => Owner::Stranger,
+        };
+        let named = method.argument.and_then(|(place, ..)| arguments.get(place));
+        if let Some(((_, topic, usage), name)) = method.argument.zip(named) {
+            // These two ask about an event, and do not wait for it.
+            let name = if matches!(method.name, "cancel" | "can_take") {
+                name.clone().doubted()
+            } else {
+                name.clone()
+            };
+            self.name(&name, topic, usage, &owner);
+        }
+        let named_text = named.and_then(Meaning::only_text).map(|text| text.name.clone());
+        match (method.name, &owner) {
+            ("find_instance", _) => return Meaning::Stranger,
+            (_, Owner::Stranger) => {}
+            ("state" | "previous", _) => return Meaning::NameOf(Topic::State),
+            ("mem", _) => return Meaning::Keys(Topic::MemKey, owner),
+            ("data", _) if named.is_some() => return Meaning::Keys(Topic::DataKey, Owner::State(named_text)),
+            ("data", _) => return Meaning::Keys(Topic::DataKey, owner),
+            ("visit_of", _) => return Meaning::Visit(named_text),
+            ("spawn_child", _) => self.child_settings(named_text, arguments),
+            _ => {}
+        }
+        Meaning::Unknown
+    }
+
+    fn note_effect(&mut self, method: &Method, span: &Span) {
+        let kind = match method.effect {
+            Effect::Asks => return,
+            _ if self.is_in_expression() => Odd::Change,
+            Effect::Waits if self.entry.duty == Duty::Task || !self.entry.is_in_callback => {
+                Odd::Wait { in_task: self.entry.duty == Duty::Task, is_direct: self.entry.depth == 1 }
+            }
+            Effect::Waits | Effect::Changes => return,
+        };
+        self.odd(kind, &Name::new(method.name), span);
+    }
+
+    /// The vars and the options of `spawn_child`.
+    fn child_settings(&mut self, graph: Option<Name>, arguments: &[Meaning]) {
+        if let (Some(graph), Some(&Meaning::Table(vars))) = (graph, arguments.get(1)) {
+            let set = |(name, (_, span)): (&Name, &(Meaning, Span))| Mention {
+                owner: Owner::Graph(graph.clone()),
+                ..Mention::new(Topic::Var, Usage::Makes, name.clone(), span.clone())
+            };
+            self.walked.groups[self.entry.group].mentions.extend(self.tables[vars].fields.iter().map(set));
+        }
+        if let Some(&Meaning::Table(options)) = arguments.get(2)
+            && let Some((state @ Meaning::Text(_), _)) = self.field(options, &Name::new("bound"))
+        {
+            self.name(&state, Topic::State, Usage::Uses, &Owner::Own);
+        }
+    }
+}

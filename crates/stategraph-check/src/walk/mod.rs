@@ -1,0 +1,237 @@
+//! Follows values through a graph's Lua, without running it.
+//!
+//! Each handler's operations are carried out in order on [`Meaning`]s in place of values, into the
+//! functions that it calls. So a parameter is an instance because one is passed to it, whatever its name,
+//! and a class's own `self` is none. What cannot be followed is unknown, and raises nothing.
+
+mod calls;
+mod entries;
+mod globals;
+mod instance;
+mod meaning;
+mod operations;
+mod written;
+
+use std::sync::Arc;
+
+use meaning::{Callable, Meaning, Table};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph_graph::syntax::StringMap;
+use stategraph_graph::{Name, Role, SourceText, Span};
+
+use crate::lua::{Code, Purpose, Slot, WordId};
+use crate::{Group, Mention, Outline, Owner, Snippets, Subject, Topic, Usage};
+
+/// How much of the scripts is walked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// What the graph's handlers can call.
+    Handlers,
+    /// Every function, for a rename to miss nothing. A first parameter `self` is taken for an instance.
+    Everything,
+}
+
+/// A module's table.
+#[derive(Debug, Default)]
+pub struct Module {
+    /// Each with whether it may be a function.
+    pub fields: Vec<(Name, bool)>,
+    /// It may have more.
+    pub is_open: bool,
+}
+
+/// Operations for one graph. It is enough for hundreds of handlers that each reach a large library.
+const MAX_STEPS: usize = 3_000_000;
+
+#[derive(Default)]
+pub(crate) struct Walked {
+    pub groups: Vec<Group>,
+    pub oddities: Vec<Oddity>,
+    /// Names that are computed: what is done with them, and what they start with.
+    pub computed: FxHashSet<(Topic, Usage, Name)>,
+    /// Names in what the graph does not run, or in code that the walk could not follow `self` into.
+    pub dormant: FxHashSet<(Topic, Usage, Name)>,
+    pub outlines: Vec<Arc<Outline>>,
+    pub units: Vec<Unit>,
+    pub modules: Vec<(Name, Module)>,
+    /// Some code could not be read or walked.
+    pub has_gaps: bool,
+}
+
+/// A script, or a string of Lua in a graph file.
+pub(crate) struct Unit {
+    pub code: Arc<Code>,
+    origin: Origin,
+    slots: FxHashMap<Slot, Meaning>,
+    /// The names of the methods that were called on an instance.
+    reached: FxHashSet<WordId>,
+}
+
+enum Origin {
+    Script(Arc<SourceText>),
+    /// With the table of the file's `script`.
+    Inline(StringMap, Option<usize>),
+}
+
+impl Unit {
+    pub fn span(&self, word: WordId) -> Span {
+        let bytes = self.code.words[word as usize].bytes.clone();
+        match &self.origin {
+            Origin::Script(source) => source.span(bytes),
+            Origin::Inline(map, _) => map.span(bytes),
+        }
+    }
+
+    fn text(&self, word: WordId) -> &Name {
+        &self.code.words[word as usize].text
+    }
+}
+
+/// Something in Lua that may be a mistake, other than a mention.
+pub(crate) struct Oddity {
+    pub kind: Odd,
+    pub name: Name,
+    pub span: Span,
+}
+
+pub(crate) enum Odd {
+    /// A global that nothing defines. `near` are the names that the code could use there.
+    Global {
+        purpose: Purpose,
+        near: Vec<Name>,
+        is_inline: bool,
+    },
+    /// A global that a function assigns to.
+    SetGlobal {
+        near: Vec<Name>,
+    },
+    /// A parameter that only other sorts of handler have.
+    NoSuchParameter,
+    /// A field that a library or a module lacks, with those that it has.
+    Field(Vec<Name>),
+    Method,
+    Uncalled,
+    DotCall,
+    AssignedMethod,
+    /// `is_direct` if it stands in the handler itself.
+    Wait {
+        in_task: bool,
+        is_direct: bool,
+    },
+    Change,
+    ChangedVar,
+    EventInWatch,
+}
+
+/// What a piece of code is run as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Duty {
+    Handler(Role),
+    Task,
+    Expression,
+    WatchGuard,
+    /// The `call` of a watch that has no `args`.
+    WatchCall,
+    TopLevel,
+}
+
+struct Walk<'a> {
+    subject: Subject<'a>,
+    reach: Reach,
+    walked: Walked,
+    tables: Vec<Table>,
+    globals: FxHashMap<Name, Meaning>,
+    /// What each script returns, by its address.
+    loaded: FxHashMap<usize, Meaning>,
+    /// Functions that are defined with a colon. `None` if several share the name.
+    class_methods: FxHashMap<Name, Option<Callable>>,
+    ever_called: FxHashSet<Callable>,
+    /// Methods that were read with a dot, and have not been called with an instance.
+    uncalled: FxHashMap<(usize, u32), Oddity>,
+    flows: Vec<Flow>,
+    steps: usize,
+    entry: Entry,
+}
+
+/// The state of walking one handler, or one module's top level.
+struct Entry {
+    duty: Duty,
+    group: usize,
+    /// By function and arguments. One that is still running has an unknown result.
+    results: FxHashMap<(Callable, u64), Meaning>,
+    /// The functions that were made or handed over, and may be called at any time.
+    callbacks: Vec<Callable>,
+    is_in_callback: bool,
+    depth: usize,
+}
+
+/// The string in a var or a key of `data` is used as a name.
+struct Flow {
+    group: usize,
+    holder: (Topic, Owner, Name),
+    topic: Topic,
+    usage: Usage,
+    owner: Owner,
+}
+
+pub(crate) fn walk(subject: Subject<'_>, reach: Reach, snippets: &mut Snippets) -> Walked {
+    let mut walk = Walk {
+        subject,
+        reach,
+        walked: Walked { groups: vec![Group::default()], ..Walked::default() },
+        tables: Vec::new(),
+        globals: FxHashMap::default(),
+        loaded: FxHashMap::default(),
+        class_methods: FxHashMap::default(),
+        ever_called: FxHashSet::default(),
+        uncalled: FxHashMap::default(),
+        flows: Vec::new(),
+        steps: 0,
+        entry: Entry::top_level(),
+    };
+    walk.graph_code(snippets);
+    walk.note_unreached_calls();
+    walk.graph_files();
+    walk.walked.oddities.extend(walk.uncalled.into_values());
+    walk.walked.has_gaps |= walk.steps > MAX_STEPS || subject.has_errors;
+    walk.walked
+}
+
+impl Entry {
+    fn new(duty: Duty, group: usize) -> Self {
+        Self {
+            duty,
+            group,
+            results: FxHashMap::default(),
+            callbacks: Vec::new(),
+            is_in_callback: false,
+            depth: 0,
+        }
+    }
+
+    /// All top levels share the first group.
+    fn top_level() -> Self {
+        Self::new(Duty::TopLevel, 0)
+    }
+}
+
+impl Walk<'_> {
+    fn add_unit(&mut self, code: Arc<Code>, origin: Origin) -> usize {
+        self.walked.has_gaps |= code.has_gaps;
+        self.walked.units.push(Unit {
+            code,
+            origin,
+            slots: FxHashMap::default(),
+            reached: FxHashSet::default(),
+        });
+        self.walked.units.len() - 1
+    }
+
+    fn mention(&mut self, mention: Mention) {
+        self.walked.groups[self.entry.group].mentions.push(mention);
+    }
+
+    fn odd(&mut self, kind: Odd, name: &Name, span: &Span) {
+        self.walked.oddities.push(Oddity { kind, name: name.clone(), span: span.clone() });
+    }
+}

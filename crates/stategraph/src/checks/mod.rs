@@ -1,0 +1,120 @@
+//! Puts a project's files and the Lua state before `stategraph-check`. It makes no promise between versions.
+
+#![allow(missing_docs, reason = "it is hidden")]
+
+mod reader;
+
+use std::sync::{Arc, OnceLock};
+
+use mlua::{Table, Value};
+pub use reader::{Reader, Study};
+use stategraph_check::{Findings, Host, Outline, Project, Reach, Script, Snippets, Subject, Survey, examine};
+use stategraph_graph::syntax::Tree;
+use stategraph_graph::{Diagnostic, Document};
+
+use crate::load::Draft;
+use crate::lua::Engine;
+use crate::project::{File, Files, graph_path};
+
+#[derive(Default)]
+pub(crate) struct Checker {
+    snippets: Snippets,
+}
+
+impl Checker {
+    pub fn warnings(&mut self, draft: &Draft, engine: &Engine) -> Vec<Diagnostic> {
+        if draft.has_gaps { Vec::new() } else { self.examine(draft, engine, Reach::Handlers).warnings }
+    }
+
+    fn examine(&mut self, draft: &Draft, engine: &Engine, reach: Reach) -> Findings {
+        let Draft { graph, layers, has_errors, .. } = draft;
+        let subject =
+            Subject { graph, has_errors: *has_errors, layers, project: &*engine.files(), host: engine };
+        examine(subject, reach, &mut self.snippets)
+    }
+}
+
+/// `None` stands for a file that is not text.
+#[derive(Debug, Default)]
+pub(crate) struct FileCache {
+    outline: OnceLock<Option<Arc<Outline>>>,
+    script: OnceLock<Option<Arc<Script>>>,
+}
+
+impl File {
+    pub fn prepare_for_checks(&self) {
+        if self.path().starts_with("graphs/") {
+            self.outline();
+        } else {
+            self.script();
+        }
+    }
+
+    fn outline(&self) -> Option<Arc<Outline>> {
+        let read = || {
+            let tree = Tree::parse(self.text().ok()?.clone());
+            // While there is a tree, which is not kept.
+            self.document.get_or_init(|| Arc::new(Document::read(&tree)));
+            Some(Arc::new(Outline::of(&tree)))
+        };
+        self.for_checks.outline.get_or_init(read).clone()
+    }
+
+    fn script(&self) -> Option<Arc<Script>> {
+        self.for_checks
+            .script
+            .get_or_init(|| Some(Arc::new(Script::parse(self.text().ok()?.clone()))))
+            .clone()
+    }
+}
+
+impl Project for Files {
+    fn outline(&self, graph: &str) -> Option<Arc<Outline>> {
+        self.get(&graph_path(graph))?.outline()
+    }
+
+    fn script(&self, module: &str) -> Option<Arc<Script>> {
+        self.module(module)?.script()
+    }
+
+    fn outlines(&self) -> Vec<Arc<Outline>> {
+        self.values().filter(|file| file.path().ends_with(".ron")).filter_map(|file| file.outline()).collect()
+    }
+
+    fn scripts(&self) -> Vec<Arc<Script>> {
+        self.values().filter(|file| file.path().ends_with(".lua")).filter_map(|file| file.script()).collect()
+    }
+
+    fn survey(&self) -> &Survey {
+        &self.hints.survey
+    }
+}
+
+impl Engine {
+    /// The globals, or the library in one, if it is a table that shows all its fields.
+    fn provided(&self, library: Option<&str>) -> Option<Table> {
+        let globals = self.lua.globals();
+        let Some(library) = library else { return Some(globals) };
+        globals.raw_get::<Table>(library).ok().filter(|table| table.metatable().is_none())
+    }
+}
+
+impl Host for Engine {
+    fn has(&self, library: Option<&str>, name: &str) -> bool {
+        self.provided(library).is_none_or(|table| !matches!(table.raw_get(name), Ok(Value::Nil)))
+    }
+
+    fn names(&self, library: Option<&str>) -> Vec<String> {
+        let table = self.provided(library);
+        table
+            .iter()
+            .flat_map(|table| table.pairs::<String, Value>())
+            .flatten()
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    fn has_module(&self, module: &str) -> bool {
+        self.tables.host_modules.contains_key(module).unwrap_or(false)
+    }
+}
