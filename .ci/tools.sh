@@ -44,7 +44,7 @@ comma_locale() {
 
 # test_backend FEATURE: lints and tests the crates whose behaviour depends on the Lua backend.
 test_backend() {
-  local crates=(-p stategraph -p stategraph-scenario -p stategraph-cli -p stategraph-tests)
+  local crates=(-p stategraph -p stategraph-scenario -p stategraph-lsp -p stategraph-cli -p stategraph-tests)
   comma_locale
   cargo clippy "${crates[@]}" --no-default-features --features "$1" --all-targets -- -D warnings
   cargo test "${crates[@]}" --no-default-features --features "$1"

@@ -18,6 +18,9 @@ pub struct Outline {
     /// In the order of the text, so the graph's own is first.
     pub definitions: Vec<Definition>,
     pub(crate) strict: Option<bool>,
+    pub(crate) script: Option<Name>,
+    /// Each handler and expression, with whether it is an expression.
+    pub(crate) code: Vec<(Name, Span, bool)>,
     /// The modules that its `script` and its handlers name.
     pub(crate) modules: FxHashSet<Name>,
     /// The strings and keys inside its values.
@@ -58,6 +61,8 @@ impl Outline {
             source: tree.source.clone(),
             definitions: Vec::new(),
             strict: None,
+            script: None,
+            code: Vec::new(),
             modules: FxHashSet::default(),
             values: FxHashSet::default(),
             words: FxHashSet::default(),
@@ -138,7 +143,9 @@ impl<'a> Reader<'a> {
         match holds {
             Holds::Bool | Holds::History | Holds::Plain => {}
             Holds::Value => self.value(node, &mut Vec::new()),
-            Holds::Expression | Holds::Handlers => node.items().iter().for_each(|item| self.code(item)),
+            Holds::Expression | Holds::Handlers => {
+                node.items().iter().for_each(|item| self.code(item, holds == Holds::Expression))
+            }
             Holds::Parts(of) => node.items().iter().for_each(|item| self.part(item, of)),
             Holds::States => self.children(node, Topic::State),
             Holds::Templates => self.children(node, Topic::Template),
@@ -154,11 +161,12 @@ impl<'a> Reader<'a> {
             Holds::Weights => {
                 for (key, weight) in node.entries() {
                     self.mention(key, Topic::State, Usage::Uses);
-                    self.code(weight);
+                    self.code(weight, true);
                 }
             }
             Holds::ModuleName => {
-                self.outline.modules.extend(node.as_str().map(Name::new));
+                self.outline.script = node.as_str().map(Name::new);
+                self.outline.modules.extend(self.outline.script.clone());
                 self.names(node, Topic::Module, Usage::Uses);
             }
             Holds::StateName => self.names(node, Topic::State, Usage::Uses),
@@ -230,9 +238,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Only a rough look, for other graphs to learn which names this file knows.
-    fn code(&mut self, node: &Node) {
+    fn code(&mut self, node: &Node, is_expression: bool) {
         let Some(code) = node.as_str() else { return };
-        if let Some((module, _)) = code.rsplit_once('.').filter(|_| !code.contains(['(', '=', ' '])) {
+        self.outline.code.push((Name::new(code), self.tree.source.span(node.range()), is_expression));
+        if let Some((module, _)) =
+            code.rsplit_once('.').filter(|_| !is_expression && !code.contains(['(', '=']))
+        {
             self.outline.modules.insert(Name::new(module));
         }
         let words = code.split(|letter: char| letter != '_' && !letter.is_alphanumeric());

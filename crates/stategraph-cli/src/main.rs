@@ -2,6 +2,7 @@
 
 mod check;
 mod draw;
+mod lsp;
 mod new;
 mod print;
 mod replay;
@@ -24,6 +25,7 @@ enum Command {
     Test(test::Args),
     Replay(replay::Args),
     New(new::Args),
+    Lsp(lsp::Args),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Command::Test(args) => test::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::New(args) => new::run(&args),
+        Command::Lsp(_) => lsp::run(),
     };
     result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

@@ -1,6 +1,7 @@
 //! The workloads, a file each. Each fails unless the work that it timed was really done.
 
 mod bevy;
+mod editor;
 mod events;
 mod growth;
 mod hoards;
@@ -48,6 +49,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("library", projects::large_library),
     ("modules", modules::run),
     ("hoards", hoards::run),
+    ("editor", editor::run),
     ("threads", threads::run),
     ("bevy", bevy::run),
     ("instructions", instructions::run),

@@ -1,8 +1,8 @@
 //! Starts a walk at each of a graph's handlers and expressions.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::syntax::StringMap;
-use stategraph_graph::{Function, FunctionIx, FunctionKind, Graph, Name, Role, StateIx};
+use stategraph_graph::{Function, FunctionIx, FunctionKind, Graph, Name, Role, Span, StateIx};
 
 use super::meaning::Meaning;
 use super::{Duty, Entry, Module, Origin, Reach, Walk};
@@ -80,7 +80,8 @@ impl Duty {
 impl Walk<'_> {
     pub fn graph_code(&mut self, snippets: &mut Snippets) {
         let graph = self.subject.graph;
-        let named = graph.functions.iter().filter_map(|function| function.module.as_ref());
+        let left_out = if self.reach == Reach::Everything { self.code_left_out() } else { Vec::new() };
+        let named = graph.functions.iter().chain(&left_out).filter_map(|function| function.module.as_ref());
         let (mut modules, mut names) = (FxHashMap::default(), Vec::new());
         for name in graph.scripts.iter().map(|script| &script.module).chain(named) {
             modules.entry(name).or_insert_with(|| {
@@ -90,7 +91,10 @@ impl Walk<'_> {
         }
         self.walked.modules =
             names.into_iter().map(|name| (name.clone(), self.module(modules[name]))).collect();
-        for Use { function, duty, states } in uses(graph) {
+        let of_no_state =
+            |function| Use { function, duty: Duty::Handler(Role::Transition), states: Vec::new() };
+        for Use { function, duty, states } in uses(graph).into_iter().chain(left_out.iter().map(of_no_state))
+        {
             let module = function.module.as_ref().and_then(|name| modules[name]);
             self.enter(duty, states, |walk| match function.kind {
                 FunctionKind::Handler => walk.handler(function, module),
@@ -110,6 +114,34 @@ impl Walk<'_> {
                 Self::remaining_functions,
             );
         }
+    }
+
+    /// What the graph's files have in templates that it does not use, and in layers that it overrides.
+    fn code_left_out(&self) -> Vec<Function> {
+        let used: FxHashSet<_> =
+            self.subject.graph.functions.iter().flat_map(|it| &it.spans).map(Span::identity).collect();
+        let mut left_out = Vec::new();
+        for outline in &self.walked.outlines {
+            for (text, span, is_expression) in
+                outline.code.iter().filter(|(_, span, _)| !used.contains(&span.identity()))
+            {
+                let (mut module, mut text, state) = (outline.script.clone(), text.clone(), StateIx::ROOT);
+                let kind = match text
+                    .rsplit_once('.')
+                    .map(|(module, name)| (Name::new(module), Name::new(name)))
+                {
+                    _ if *is_expression => FunctionKind::Expression { state },
+                    _ if text.contains(['(', '=']) => FunctionKind::Inline { state, role: Role::Transition },
+                    Some((own, name)) => {
+                        (module, text) = (Some(own), name);
+                        FunctionKind::Handler
+                    }
+                    None => FunctionKind::Handler,
+                };
+                left_out.push(Function { module, text, kind, spans: vec![span.clone()] });
+            }
+        }
+        left_out
     }
 
     fn enter(&mut self, duty: Duty, states: Vec<StateIx>, walk: impl FnOnce(&mut Self)) {

@@ -189,6 +189,7 @@ pub(crate) fn walk(subject: Subject<'_>, reach: Reach, snippets: &mut Snippets) 
         steps: 0,
         entry: Entry::top_level(),
     };
+    walk.find_outlines();
     walk.graph_code(snippets);
     walk.note_unreached_calls();
     walk.graph_files();

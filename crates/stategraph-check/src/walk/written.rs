@@ -18,6 +18,13 @@ fn is_kept(graph: &Graph, states: &[StateIx], outline: &Outline, start: usize) -
 }
 
 impl Walk<'_> {
+    pub fn find_outlines(&mut self) {
+        let mut seen = FxHashSet::default();
+        let paths = self.subject.layers.of_state(StateIx::ROOT).iter().map(|layer| layer.source().path());
+        let outline = |path| self.subject.project.outline(graph_name(path));
+        self.walked.outlines = paths.filter(|path| seen.insert(*path)).filter_map(outline).collect();
+    }
+
     pub fn graph_files(&mut self) {
         let (graph, layers) = (self.subject.graph, self.subject.layers);
         let mut states_of: FxHashMap<(usize, u32), Vec<StateIx>> = FxHashMap::default();
@@ -27,14 +34,6 @@ impl Walk<'_> {
                 .iter()
                 .for_each(|layer| states_of.entry(layer.identity()).or_default().push(state));
         }
-        let mut seen = FxHashSet::default();
-        let paths = layers
-            .of_state(StateIx::ROOT)
-            .iter()
-            .map(|layer| layer.source().path())
-            .filter(|path| seen.insert(*path));
-        self.walked.outlines =
-            paths.filter_map(|path| self.subject.project.outline(graph_name(path))).collect();
         for outline in &self.walked.outlines {
             for definition in &outline.definitions {
                 let states = states_of.remove(&definition.key.identity()).unwrap_or_default();

@@ -1,0 +1,266 @@
+//! One project: its files, a study of each graph, and the work that edits have left to do.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use stategraph::checks::{Reader, Study};
+use stategraph::{Runtime, Source};
+use stategraph_check::Reach;
+use stategraph_graph::{Diagnostic, SourceText, decode, tidy};
+use stategraph_scenario::Scenario;
+
+use crate::scenario;
+use crate::symbols::Index;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Language {
+    Graph,
+    Script,
+    Scenario,
+}
+
+impl Language {
+    pub fn of(path: &str) -> Option<Self> {
+        match path.rsplit_once('.')?.1 {
+            "ron" => Some(Self::Graph),
+            "lua" => Some(Self::Script),
+            "scenario" => Some(Self::Scenario),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn graph_at(path: &str) -> Option<&str> {
+    path.strip_prefix("graphs/")?.strip_suffix(".ron")
+}
+
+pub(crate) struct Workspace {
+    pub root: PathBuf,
+    pub reader: Reader,
+    /// The scenarios that are open.
+    scenarios: BTreeMap<String, Arc<SourceText>>,
+    /// The latest of each graph, even if its files have changed since.
+    studies: BTreeMap<String, Rc<Study>>,
+    /// Made when navigation asks, and dropped when a file of the graph changes.
+    indexes: BTreeMap<String, Rc<Index>>,
+    /// The graphs to study again, most urgent first.
+    stale: VecDeque<String>,
+    /// Files to go over by themselves, if no graph turns out to use them.
+    loose: BTreeSet<String>,
+    /// By file, and then by the graph that found them. The empty name stands for the file by itself.
+    diagnostics: BTreeMap<String, BTreeMap<String, Vec<Diagnostic>>>,
+    /// The files whose diagnostics the editor has yet to hear.
+    news: BTreeSet<String>,
+}
+
+impl Workspace {
+    /// A folder that cannot be read or watched still serves the files that are open.
+    pub fn open(root: &Path) -> Result<Self, stategraph::Error> {
+        let reader = Reader::new(Runtime::builder(root).watch(true))
+            .or_else(|_| Reader::new(Runtime::builder(root)))
+            .or_else(|_| Reader::new(Runtime::builder(Source::default())))?;
+        let paths: Vec<String> = reader.paths().map(str::to_owned).collect();
+        let mut workspace = Self {
+            root: root.to_owned(),
+            reader,
+            scenarios: BTreeMap::new(),
+            studies: BTreeMap::new(),
+            indexes: BTreeMap::new(),
+            stale: paths.iter().filter_map(|path| graph_at(path)).map(str::to_owned).collect(),
+            loose: BTreeSet::new(),
+            diagnostics: BTreeMap::new(),
+            news: BTreeSet::new(),
+        };
+        workspace.loose.extend(paths);
+        Ok(workspace)
+    }
+
+    /// With `None`, the file on disk counts again.
+    pub fn set_text(&mut self, path: &str, text: Option<&str>) {
+        if Language::of(path) != Some(Language::Scenario) {
+            // Such as a hidden file, which no graph can use.
+            let _ = self.reader.set_file(path, text);
+            if text.is_none() {
+                self.reader.rescan();
+            }
+            return self.catch_up();
+        }
+        match text {
+            Some(text) => self.scenarios.insert(path.to_owned(), SourceText::new(path, text)),
+            None => self.scenarios.remove(path),
+        };
+        self.loose.insert(path.to_owned());
+    }
+
+    /// Takes up what has changed, in the editor or on disk.
+    pub fn catch_up(&mut self) {
+        let changed = self.reader.take_changes();
+        if changed.is_empty() {
+            return;
+        }
+        let is_affected = |paths: &BTreeSet<String>| changed.iter().any(|path| paths.contains(path));
+        self.indexes.retain(|_, index| !is_affected(&index.study.paths));
+        let own = changed.iter().filter_map(|path| graph_at(path));
+        let readers = self.studies.iter().filter(|(_, study)| is_affected(&study.paths));
+        let askers = self.studies.iter().filter(|(_, study)| study.findings.has_asked_project);
+        let waiting = self.stale.iter();
+        let all =
+            own.chain(readers.map(|it| it.0).chain(waiting).chain(askers.map(|it| it.0)).map(String::as_str));
+        let mut seen = BTreeSet::new();
+        self.stale = all.filter(|graph| seen.insert(*graph)).map(str::to_owned).collect();
+        for path in changed {
+            // Their places are those of the old text.
+            self.diagnostics.remove(&path);
+            self.news.insert(path.clone());
+            self.loose.insert(path);
+        }
+        self.loose.extend(self.scenarios.keys().cloned());
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.stale.is_empty() || !self.loose.is_empty()
+    }
+
+    /// Does a little of the work, so that a request never waits long.
+    pub fn step(&mut self) {
+        if let Some(graph) = self.stale.pop_front() {
+            self.study_now(&graph);
+        } else if let Some(path) = self.loose.pop_first() {
+            let found = match self.scenarios.get(&path).cloned() {
+                Some(text) => scenario::diagnostics(self, &text),
+                None if self.studies.values().any(|study| study.paths.contains(&path)) => Vec::new(),
+                None => self
+                    .reader
+                    .diagnostics_alone(&path)
+                    .into_iter()
+                    .filter(|it| it.location.file == path)
+                    .collect(),
+            };
+            self.set_diagnostics(&path, "", found);
+        }
+    }
+
+    fn study_now(&mut self, graph: &str) {
+        let study = self.reader.can_run(graph).then(|| Rc::new(self.reader.study(graph, Reach::Handlers)));
+        let old = self.studies.remove(graph);
+        let mut by_file: BTreeMap<&str, Vec<Diagnostic>> = BTreeMap::new();
+        for diagnostic in old.iter().flat_map(|old| &old.diagnostics) {
+            by_file.entry(&diagnostic.location.file).or_default();
+        }
+        for diagnostic in study.iter().flat_map(|study| &study.diagnostics) {
+            by_file.entry(&diagnostic.location.file).or_default().push(diagnostic.clone());
+        }
+        by_file.into_iter().for_each(|(path, found)| self.set_diagnostics(path, graph, found));
+        // A file that it has begun or ceased to use.
+        let none = BTreeSet::new();
+        let [before, after] = [&old, &study].map(|study| study.as_ref().map_or(&none, |study| &study.paths));
+        self.loose.extend(before.symmetric_difference(after).cloned());
+        self.studies.extend(study.map(|study| (graph.to_owned(), study)));
+    }
+
+    fn set_diagnostics(&mut self, path: &str, graph: &str, found: Vec<Diagnostic>) {
+        let of_file = self.diagnostics.entry(path.to_owned()).or_default();
+        if of_file.get(graph).map_or(&[][..], Vec::as_slice) != found {
+            of_file.insert(graph.to_owned(), found);
+            self.news.insert(path.to_owned());
+        }
+    }
+
+    /// The editor waits to hear of a file that it has opened or changed, even if nothing is wrong.
+    pub fn announce(&mut self, path: &str) {
+        self.news.insert(path.to_owned());
+        if let Some(place) = self.stale.iter().position(|graph| Some(graph.as_str()) == graph_at(path)) {
+            self.stale.swap(0, place);
+        }
+    }
+
+    /// The files whose diagnostics have changed, once some graph or the file itself has been gone over.
+    pub fn take_news(&mut self) -> Vec<String> {
+        let is_known = |path: &String| {
+            let is_fresh = |graph: &String| !self.stale.contains(graph);
+            !self.loose.contains(path)
+                || self.studies.iter().any(|(graph, study)| study.paths.contains(path) && is_fresh(graph))
+        };
+        let ready: Vec<String> = self.news.iter().filter(|path| is_known(path)).cloned().collect();
+        ready.iter().for_each(|path| _ = self.news.remove(path));
+        ready
+    }
+
+    pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
+        let mut all: Vec<Diagnostic> =
+            self.diagnostics.get(path).into_iter().flatten().flat_map(|it| it.1).cloned().collect();
+        tidy(&mut all);
+        all
+    }
+
+    /// The graph that found this.
+    pub fn finder_of(&self, diagnostic: &Diagnostic) -> Option<&str> {
+        let mut finders = self.diagnostics.get(&diagnostic.location.file)?.iter();
+        finders.find(|(_, found)| found.contains(diagnostic)).map(|(graph, _)| graph.as_str())
+    }
+
+    pub fn finish_work(&mut self) {
+        while self.has_work() {
+            self.step();
+        }
+    }
+
+    pub fn text(&self, path: &str) -> Option<Arc<SourceText>> {
+        if Language::of(path) != Some(Language::Scenario) {
+            return self.reader.text(path).cloned();
+        }
+        self.scenarios
+            .get(path)
+            .cloned()
+            .or_else(|| decode(path, &std::fs::read(self.root.join(path)).ok()?).ok())
+    }
+
+    /// Those under `tests/`, and any others that are open.
+    pub fn scenario_texts(&self) -> Vec<Arc<SourceText>> {
+        let found = Scenario::find(self.root.join("tests")).unwrap_or_default();
+        let on_disk = found
+            .iter()
+            .filter_map(|path| Some(path.strip_prefix(&self.root).ok()?.to_str()?.replace('\\', "/")));
+        let paths: BTreeSet<String> = on_disk.chain(self.scenarios.keys().cloned()).collect();
+        paths.iter().filter_map(|path| self.text(path)).collect()
+    }
+
+    /// A study that is up to date.
+    pub fn study(&mut self, graph: &str) -> Option<Rc<Study>> {
+        if let Some(place) = self.stale.iter().position(|stale| stale == graph) {
+            self.stale.remove(place);
+            self.study_now(graph);
+        }
+        self.studies.get(graph).cloned()
+    }
+
+    /// The graphs that use a file, its own first.
+    pub fn readers(&mut self, path: &str) -> Vec<String> {
+        let own = graph_at(path).filter(|graph| self.study(graph).is_some());
+        // Until each graph has been studied once, it is not known what they use.
+        while own.is_none() && self.stale.iter().any(|graph| !self.studies.contains_key(graph)) {
+            self.step();
+        }
+        let others = self
+            .studies
+            .iter()
+            .filter(|(graph, study)| study.paths.contains(path) && Some(graph.as_str()) != own);
+        own.into_iter().chain(others.map(|(graph, _)| graph.as_str())).map(str::to_owned).collect()
+    }
+
+    pub fn graphs(&self) -> Vec<String> {
+        self.reader
+            .paths()
+            .filter_map(graph_at)
+            .filter(|graph| self.reader.can_run(graph))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    pub fn index(&mut self, graph: &str) -> Rc<Index> {
+        let make = || Rc::new(Index::new(self.reader.study(graph, Reach::Everything)));
+        self.indexes.entry(graph.to_owned()).or_insert_with(make).clone()
+    }
+}
