@@ -36,6 +36,21 @@ conda() {
   PATH=$CACHE/$name/bin:$PATH
 }
 
+# npm_packages FOLDER: installs those of its lock file.
+npm_packages() {
+  npm ci --prefix "$1" --no-audit --no-fund --ignore-scripts
+}
+
+# Sets CHROMIUM, to Debian's unless it is set already, and STATEGRAPH, to a fresh build.
+browser_and_program() {
+  local target
+  [[ ${CHROMIUM:-} ]] || debian chromium
+  npm_packages .ci
+  cargo build -p stategraph-cli
+  target=$(cargo metadata --format-version 1 --no-deps | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')
+  export CHROMIUM=${CHROMIUM:-/usr/bin/chromium} STATEGRAPH=$target/debug/stategraph
+}
+
 # A test needs a locale with a decimal comma.
 comma_locale() {
   debian locales

@@ -119,12 +119,9 @@ pub fn run(plan: Plan) -> Result<Vec<Row>> {
             ensure!(Runtime::builder(root).build()?.check().is_empty(), "the project has problems");
             Ok(())
         })?;
-        let in_graph = editor.type_in(
-            "graphs/g0.ron",
-            &right.replacen("self.hp > 0", &format!("hp > {round}"), 1),
-            1,
-        )?;
-        let completion = editor.complete("graphs/g0.ron", &right, large)?;
+        let wrong = right.replacen("self.hp > 0", &format!("hp > {round}"), 1);
+        let in_graph = editor.type_in("graphs/g0.ron", &wrong, 1)?;
+        let completion = editor.complete("graphs/g0.ron", &wrong, large)?;
         let slip = format!("self:go('lost{round}') self:emit");
         let in_script =
             editor.type_in("scripts/own0.lua", &script(large).replacen("self:emit", &slip, 1), 1)?;
