@@ -33,7 +33,7 @@ end
 open("graphs/knight.ron")
 await("a misspelt tag is marked", function() return warns_of("iframe") end)
 move_to([[iframe"]])
-vim.lsp.buf.code_action({ apply = true })
+vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title:find("iframes") end })
 await("a quick fix mends it", function() return has("knight.ron", 'without: "iframes"') end)
 await("the mark goes, with nothing saved", function() return #vim.diagnostic.get(0) == 0 end)
 
@@ -64,3 +64,4 @@ end)
 open("tests/knight.scenario")
 vim.cmd("%substitute/stagger/staggre/")
 await("a scenario's misspelt state is marked", function() return warns_of("staggre") end)
+print("every step passed\n")

@@ -1,4 +1,4 @@
-// Takes the picture for the docs: `node screenshot.js FILE`, with CHROMIUM set and `stategraph` on the PATH.
+// Takes the picture for the docs: `node screenshot.js FILE`, with STATEGRAPH and CHROMIUM set.
 
 import { startEditor } from "./vscode.js";
 

@@ -13,8 +13,10 @@ const VSIX = fileURLToPath(new URL("../../crates/stategraph-lsp/editors/vscode/s
 const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "editor.wordBasedSuggestions": "off",
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
+  "stategraph.path": process.env.STATEGRAPH,
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -33,8 +35,10 @@ export async function startEditor() {
   const home = mkdtempSync(join(tmpdir(), "stategraph-"));
   const project = join(home, "knight");
   cpSync(new URL("project", import.meta.url), project, { recursive: true });
-  mkdirSync(join(home, "User"));
-  writeFileSync(join(home, "User/settings.json"), JSON.stringify(SETTINGS));
+  for (const scope of ["User", "Machine"]) {
+    mkdirSync(join(home, scope));
+    writeFileSync(join(home, scope, "settings.json"), JSON.stringify(SETTINGS));
+  }
 
   const options = ["--user-data-dir", home, "--config", join(home, "config.yaml")];
   // With no gallery, it asks no marketplace about the extension.
@@ -51,7 +55,7 @@ export async function startEditor() {
 
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, colorScheme: "dark" });
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(`${address}?folder=${project}`);
   await page.getByRole("treeitem", { name: "graphs" }).waitFor();
 

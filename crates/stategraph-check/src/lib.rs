@@ -19,7 +19,7 @@ mod walk;
 
 use std::sync::Arc;
 
-pub use lua::{Script, Snippets};
+pub use lua::{Reparser, Script, Snippets};
 pub use mention::{Group, Mention, Owner, Topic, Usage};
 pub use methods::{METHODS, Method};
 pub use outline::{Definition, Outline};

@@ -7,6 +7,7 @@ mod near_misses;
 mod project;
 
 use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
 
 use names::Ledger;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,12 +33,13 @@ struct Judge<'a> {
 /// A mention, with all the states that it applies to. It is at fault only if it fails for each.
 struct Place<'a> {
     mention: &'a Mention,
-    states: Vec<&'a [StateIx]>,
+    first_states: &'a [StateIx],
+    more_states: Vec<&'a [StateIx]>,
 }
 
 impl Place<'_> {
     fn states(&self) -> impl Iterator<Item = StateIx> + Clone {
-        self.states.iter().copied().flatten().copied()
+        self.first_states.iter().chain(self.more_states.iter().copied().flatten()).copied()
     }
 }
 
@@ -49,16 +51,23 @@ fn places(walked: &Walked) -> Vec<Place<'_>> {
                 *known.entry((mention.span.identity(), mention.topic, mention.usage)).or_insert(places.len());
             match places.get_mut(at) {
                 Some(place) => {
-                    place.states.push(&group.states);
+                    place.more_states.push(&group.states);
                     if place.mention.is_sure {
                         place.mention = mention;
                     }
                 }
-                None => places.push(Place { mention, states: vec![&group.states] }),
+                None => places.push(Place { mention, first_states: &group.states, more_states: Vec::new() }),
             }
         }
     }
-    places.sort_by_key(|Place { mention, .. }| (mention.span.source().path(), mention.span.bytes().start));
+    places.sort_by(|a, b| {
+        let [a, b] = [a, b].map(|place| &place.mention.span);
+        if Arc::ptr_eq(a.source(), b.source()) {
+            a.bytes().start.cmp(&b.bytes().start)
+        } else {
+            a.source().path().cmp(b.source().path())
+        }
+    });
     places
 }
 

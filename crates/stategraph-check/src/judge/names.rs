@@ -13,6 +13,9 @@ pub(super) struct Names {
     pub exact: FxHashSet<Name>,
     /// Every part of a name that ends before a dot.
     families: FxHashSet<Name>,
+    /// What stands before the `.*` of each pattern.
+    patterns: FxHashSet<Name>,
+    has_catch_all: bool,
     /// What computed names start with.
     prefixes: Vec<Name>,
     /// Some name is computed from nothing that is known.
@@ -29,12 +32,13 @@ impl Names {
         if !self.exact.contains(name) {
             self.exact.insert(name.clone());
             self.families.extend(families(name));
+            self.patterns.extend(name.strip_suffix(".*").map(Name::new));
+            self.has_catch_all |= *name == "*";
         }
     }
 
     /// Whether one of them may be the same thing as this name.
     pub fn meet(&self, name: &Name) -> bool {
-        let has = |pattern: String| self.exact.contains(&Name::from(pattern));
         let is_in_family = |family: Name| self.exact.contains(&family) || self.families.contains(&family);
         self.exact.contains(name)
             || *name == "*"
@@ -42,8 +46,8 @@ impl Names {
                 name.starts_with(prefix.as_str()) || prefix.starts_with(name.trim_end_matches('*'))
             })
             || name.strip_suffix(".*").map(Name::new).is_some_and(is_in_family)
-            || families(name).chain([name.clone()]).any(|family| has(format!("{family}.*")))
-            || has("*".to_owned())
+            || families(name).chain([name.clone()]).any(|family| self.patterns.contains(&family))
+            || self.has_catch_all
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

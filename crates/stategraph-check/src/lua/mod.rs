@@ -5,11 +5,13 @@
 
 mod expressions;
 mod parse;
+mod reparse;
 mod statements;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use reparse::Reparser;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Name, SourceText};
 

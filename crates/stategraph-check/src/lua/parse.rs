@@ -19,13 +19,18 @@ const MAX_PASSES: usize = 32;
 
 /// Places count from `start`.
 pub(super) fn lower(text: &str, start: usize) -> Code {
-    match parse(text.as_bytes()) {
+    lower_tree(parse(text.as_bytes(), None).as_ref(), text, start)
+}
+
+pub(super) fn lower_tree(tree: Option<&Tree>, text: &str, start: usize) -> Code {
+    match tree {
         Some(tree) => Lowering::lower(tree.root_node(), text, start),
         None => Code { bodies: vec![Default::default()], has_gaps: true, ..Code::default() },
     }
 }
 
-fn parse(text: &[u8]) -> Option<Tree> {
+/// What is unchanged is taken from `edited`.
+pub(super) fn parse(text: &[u8], edited: Option<&Tree>) -> Option<Tree> {
     #[cfg(feature = "luau")]
     let language = tree_sitter_luau::LANGUAGE;
     #[cfg(not(feature = "luau"))]
@@ -43,7 +48,7 @@ fn parse(text: &[u8]) -> Option<Tree> {
     let mut progress = |_: &_| if spend(100) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let tree = parser.parse_with_options(
         &mut read,
-        None,
+        edited,
         Some(ParseOptions::new().progress_callback(&mut progress)),
     );
     tree.filter(|_| work_left.get() > 0)

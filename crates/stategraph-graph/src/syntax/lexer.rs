@@ -111,7 +111,9 @@ impl<'a> Lexer<'a> {
                 "a comment starts with `//`",
             ));
             self.at += first_line(rest).len();
-        } else if let Some(space) = Lookalike::of(first).filter(|it| it.plain == ' ') {
+        } else if !first.is_ascii()
+            && let Some(space) = Lookalike::of(first).filter(|it| it.plain == ' ')
+        {
             self.at += first.len_utf8();
             self.note(Mistake::lookalike(start..self.at, space).plain());
         }
@@ -131,10 +133,10 @@ impl<'a> Lexer<'a> {
         if let Some(symbol) = punctuation(first) {
             return (symbol, 1, Kind::Broken);
         }
-        if literal::starts_literal(rest) {
+        let (word, width) = (word(rest), first.len_utf8());
+        if literal::starts_literal(rest, word) {
             return self.literal(literal::read(rest), rest);
         }
-        let (word, width) = (word(rest), first.len_utf8());
         match Lookalike::of(first) {
             _ if !word.is_empty() => (Symbol::Word, word.len(), Kind::Word),
             Some(quote) if matches!(quote.plain, '"' | '\'') => {

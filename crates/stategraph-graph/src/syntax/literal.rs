@@ -24,11 +24,12 @@ impl Literal {
     }
 }
 
-pub(super) fn starts_literal(text: &str) -> bool {
+/// `word` is the one that the text starts with, if any.
+pub(super) fn starts_literal(text: &str, word: &str) -> bool {
     text.starts_with(|first| matches!(first, '"' | '\'' | '0'..='9' | '+' | '-' | '.'))
         || starts_prefixed_literal(text)
         || matches!(
-            word(text),
+            word,
             "true" | "false" | "None" | "inf" | "NaN" | "inff32" | "inff64" | "NaNf32" | "NaNf64"
         )
 }
@@ -39,6 +40,12 @@ pub(super) fn read(text: &str) -> Literal {
         && let Some(broken) = runaway_string(text)
     {
         return broken;
+    }
+    // Most of a file is strings with no escapes.
+    if let Some((inside, _)) = text.strip_prefix('"').and_then(|rest| rest.split_once('"'))
+        && !inside.contains('\\')
+    {
+        return Literal { length: inside.len() + 2, kind: Kind::Literal(inside.into()), mistake: None };
     }
     let (result, length) = match ron::Deserializer::from_str(text) {
         Ok(mut parser) => (parser.deserialize_any(Scalar), text.len() - parser.remainder().len()),

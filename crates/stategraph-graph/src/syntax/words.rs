@@ -41,7 +41,13 @@ pub(super) fn first_line(text: &str) -> &str {
 
 /// Whether the text starts with a raw string, a byte string or a byte.
 pub(super) fn starts_prefixed_literal(text: &str) -> bool {
-    ["r\"", "r#\"", "r##", "b\"", "b'", "br\"", "br#"].iter().any(|start| text.starts_with(start))
+    matches!(
+        text.as_bytes(),
+        [b'r', b'"', ..]
+            | [b'b', b'"' | b'\'', ..]
+            | [b'r', b'#', b'"' | b'#', ..]
+            | [b'b', b'r', b'"' | b'#', ..]
+    )
 }
 
 /// The identifier that the text starts with, or nothing.

@@ -10,7 +10,7 @@ use mlua::{Table, Value};
 pub use reader::{Reader, Study};
 use stategraph_check::{Findings, Host, Outline, Project, Reach, Script, Snippets, Subject, Survey, examine};
 use stategraph_graph::syntax::Tree;
-use stategraph_graph::{Diagnostic, Document};
+use stategraph_graph::{Diagnostic, Document, SourceText};
 
 use crate::load::Draft;
 use crate::lua::Engine;
@@ -61,10 +61,11 @@ impl File {
     }
 
     fn script(&self) -> Option<Arc<Script>> {
-        self.for_checks
-            .script
-            .get_or_init(|| Some(Arc::new(Script::parse(self.text().ok()?.clone()))))
-            .clone()
+        self.script_by(Script::parse)
+    }
+
+    fn script_by(&self, parse: impl FnOnce(Arc<SourceText>) -> Script) -> Option<Arc<Script>> {
+        self.for_checks.script.get_or_init(|| Some(Arc::new(parse(self.text().ok()?.clone())))).clone()
     }
 }
 

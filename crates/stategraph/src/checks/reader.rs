@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use stategraph_check::{Findings, Outline, Owner, Project, Reach, Topic};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph_check::{Findings, Outline, Owner, Project, Reach, Reparser, Topic};
 use stategraph_graph::{Diagnostic, FunctionKind, Graph, Layers, Name, SourceText, tidy};
 
 use super::Checker;
@@ -16,6 +17,8 @@ use crate::{Builder, Error, Runtime};
 pub struct Reader {
     runtime: Runtime,
     checker: Checker,
+    sound_expressions: FxHashSet<Name>,
+    reparser: Reparser,
 }
 
 /// All that reading shows of one graph.
@@ -35,7 +38,9 @@ pub struct Study {
 
 impl Reader {
     pub fn new(builder: Builder) -> Result<Self, Error> {
-        Ok(Self { runtime: builder.jit(false).build()?, checker: Checker::default() })
+        let runtime = builder.jit(false).build()?;
+        let (checker, sound_expressions, reparser) = Default::default();
+        Ok(Self { runtime, checker, sound_expressions, reparser })
     }
 
     /// Lays a text over the file on disk or, with `None`, takes it off again.
@@ -50,7 +55,16 @@ impl Reader {
 
     /// Moves on to the latest files, and gives the paths that differ.
     pub fn take_changes(&mut self) -> Vec<String> {
-        if self.runtime.project.may_have_changed() { self.runtime.take_changed_files() } else { Vec::new() }
+        if !self.runtime.project.may_have_changed() {
+            return Vec::new();
+        }
+        let changed = self.runtime.take_changed_files();
+        if let [path] = &changed[..]
+            && let Some(file) = self.runtime.project.files().get(path).filter(|_| path.ends_with(".lua"))
+        {
+            file.script_by(|text| self.reparser.parse(text));
+        }
+        changed
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -87,8 +101,8 @@ impl Reader {
     pub fn study(&mut self, graph: &str, reach: Reach) -> Study {
         // So that one parse serves both it and the loader.
         self.outline(graph);
-        let attempt =
-            Loader::new(&mut self.runtime.engine, &mut self.runtime.machine).without_running().graph(graph);
+        let loader = Loader::new(&mut self.runtime.engine, &mut self.runtime.machine);
+        let attempt = loader.without_running(&mut self.sound_expressions).graph(graph);
         let mut study = Study {
             diagnostics: attempt.diagnostics,
             paths: attempt.paths,
@@ -127,8 +141,7 @@ impl Reader {
         let mentions = study.findings.groups.iter().flat_map(|group| &group.mentions);
         let definitions = mentions
             .filter_map(|it| if let Owner::Definition(at) = &it.owner { Some((&it.span, at)) } else { None });
-        let by_end: rustc_hash::FxHashMap<_, _> =
-            definitions.map(|(span, at)| (span.end().identity(), at)).collect();
+        let by_end: FxHashMap<_, _> = definitions.map(|(span, at)| (span.end().identity(), at)).collect();
         Some(GraphInfo::new(graph, &study.children, |function| {
             // The name ends just before the closing quote.
             let (file, end) = graph[function].spans[0].end().identity();

@@ -59,6 +59,11 @@ impl Loader<'_> {
                         None => None,
                     }
                 }
+                FunctionKind::Expression { .. }
+                    if self.only_reading.as_ref().is_some_and(|sound| sound.contains(&function.text)) =>
+                {
+                    None
+                }
                 FunctionKind::Expression { state } => {
                     let is_watch = watch_guards.contains(&ix);
                     let key = (function.module.as_ref(), &function.text, is_watch);
@@ -110,7 +115,10 @@ impl Loader<'_> {
             stray_punctuation(text),
             self.engine.compile_expression(program, module, text, is_watch),
         ) {
-            (None, Ok(maker)) => return Some(maker),
+            (None, Ok(maker)) => {
+                self.only_reading.iter_mut().for_each(|sound| _ = sound.insert(text.clone()));
+                return Some(maker);
+            }
             (Some((bytes, help)), _) => (format!("`{}` is not part of Lua", &text[bytes]), help),
             (None, Err(error)) => {
                 let cause = Failure::from_error(&error, &self.files).cause;
@@ -132,7 +140,7 @@ impl Loader<'_> {
         (graph, state): (&Graph, StateIx),
         function: &Function,
     ) -> Option<(Code, Option<Code>)> {
-        if !self.runs_scripts {
+        if self.only_reading.is_some() {
             return None;
         }
         let data = function.text.contains("data").then(|| program.data(&self.engine.lua, graph, state).ok());

@@ -16,7 +16,7 @@ pub(crate) use link::{not_a_function, unknown_handler};
 #[cfg(not(feature = "checks"))]
 pub(crate) use no_checks::Checker;
 use rustc_hash::FxHashSet;
-use stategraph_graph::{Diagnostic, Graph, Layers, compile, tidy, unreachable_states};
+use stategraph_graph::{Diagnostic, Graph, Layers, Name, compile, tidy, unreachable_states};
 use stategraph_machine::Machine;
 
 #[cfg(feature = "checks")]
@@ -57,7 +57,8 @@ pub(crate) struct Loader<'a> {
     /// The strings in the graph's inline handlers.
     inline_strings: FxHashSet<String>,
     draft: Option<Draft>,
-    runs_scripts: bool,
+    /// Set if no script may run. Holds the expressions that are known to compile.
+    only_reading: Option<&'a mut FxHashSet<Name>>,
 }
 
 impl<'a> Loader<'a> {
@@ -73,14 +74,14 @@ impl<'a> Loader<'a> {
             children: Children::default(),
             inline_strings: FxHashSet::default(),
             draft: None,
-            runs_scripts: true,
+            only_reading: None,
         }
     }
 
     /// Finds only the problems that show without running any script. What it loads cannot play.
     #[cfg(feature = "checks")]
-    pub fn without_running(self) -> Self {
-        Self { runs_scripts: false, ..self }
+    pub fn without_running(self, sound_expressions: &'a mut FxHashSet<Name>) -> Self {
+        Self { only_reading: Some(sound_expressions), ..self }
     }
 
     pub fn graph(mut self, name: &str) -> Attempt<Arc<Graph>> {

@@ -33,7 +33,7 @@ impl Loader<'_> {
         }
         let path = file.as_ref().map_or(path.as_str(), |file| file.path());
         // LuaJIT would run it, since it takes stray punctuation for part of a name.
-        if !self.runs_scripts || (!is_hosts && self.broken.contains(path)) {
+        if self.only_reading.is_some() || (!is_hosts && self.broken.contains(path)) {
             return None;
         }
         let problem = match self.engine.require(self.machine, program, module) {
