@@ -1,5 +1,6 @@
 //! One project: its files, a study of each graph, and the work that edits have left to do.
 
+use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -13,6 +14,8 @@ use stategraph_scenario::Scenario;
 
 use crate::scenario;
 use crate::symbols::Index;
+
+const MAX_LITTER: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Language {
@@ -53,6 +56,8 @@ pub(crate) struct Workspace {
     diagnostics: BTreeMap<String, BTreeMap<String, Vec<Diagnostic>>>,
     /// The files whose diagnostics the editor has yet to hear.
     news: BTreeSet<String>,
+    /// What edits have outdated. Freeing it would add a third to their delay, so that waits until the news is out.
+    litter: Vec<Box<dyn Any>>,
 }
 
 impl Workspace {
@@ -72,6 +77,7 @@ impl Workspace {
             loose: BTreeSet::new(),
             diagnostics: BTreeMap::new(),
             news: BTreeSet::new(),
+            litter: Vec::new(),
         };
         workspace.loose.extend(paths);
         Ok(workspace)
@@ -80,6 +86,7 @@ impl Workspace {
     /// With `None`, the file on disk counts again.
     pub fn set_text(&mut self, path: &str, text: Option<&str>) {
         if Language::of(path) != Some(Language::Scenario) {
+            self.drop_later(self.reader.hold(path));
             // Such as a hidden file, which no graph can use.
             let _ = self.reader.set_file(path, text);
             if text.is_none() {
@@ -125,6 +132,9 @@ impl Workspace {
 
     /// Does a little of the work, so that a request never waits long.
     pub fn step(&mut self) {
+        if self.news.is_empty() {
+            self.litter.clear();
+        }
         if let Some(graph) = self.stale.pop_front() {
             self.study_now(&graph);
         } else if let Some(path) = self.loose.pop_first() {
@@ -158,6 +168,14 @@ impl Workspace {
         let [before, after] = [&old, &study].map(|study| study.as_ref().map_or(&none, |study| &study.paths));
         self.loose.extend(before.symmetric_difference(after).cloned());
         self.studies.extend(study.map(|study| (graph.to_owned(), study)));
+        self.drop_later(old);
+    }
+
+    fn drop_later(&mut self, outdated: impl Any) {
+        if self.litter.len() == MAX_LITTER {
+            self.litter.clear();
+        }
+        self.litter.push(Box::new(outdated));
     }
 
     fn set_diagnostics(&mut self, path: &str, graph: &str, found: Vec<Diagnostic>) {

@@ -1,5 +1,6 @@
 //! The warnings about names, and about Lua that can never work.
 
+mod colours;
 mod misspellings;
 mod quiet;
 mod reporting;

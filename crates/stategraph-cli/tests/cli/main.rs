@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod lsp;
 mod new;
 mod real_time;
 mod replay;

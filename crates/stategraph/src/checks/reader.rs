@@ -1,5 +1,6 @@
 //! A project as the language server sees it: the same loader and checks, with no script run.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -46,6 +47,11 @@ impl Reader {
     /// Lays a text over the file on disk or, with `None`, takes it off again.
     pub fn set_file(&mut self, path: &str, text: Option<&str>) -> Result<(), Error> {
         self.runtime.project.set(path, text.map(|text| text.as_bytes().to_vec()))
+    }
+
+    /// Keeps all that was worked out from a file's present version, until the caller has time to free it.
+    pub fn hold(&self, path: &str) -> impl Any + use<> {
+        self.runtime.project.files().get(path).cloned()
     }
 
     /// Rereads the folder, without waiting for its watcher.
