@@ -142,11 +142,20 @@ impl Machine {
         self.scratch.intents.extend(retagged.then_some((index, Intent::Retagged)));
     }
 
-    /// Gives a visit its `mem`.
-    pub fn set_mem(&mut self, index: u32, state: StateIx, slot: Slot) {
+    /// Gives a visit a slot for its `mem`, and gives the slot's index.
+    pub fn add_mem(&mut self, index: u32, state: StateIx) -> u32 {
+        let slot = self.slots.claim();
+        let place = slot.index();
         if let Some(visit) = self.play.instances[index as usize].visit_mut(state) {
             visit.mem = Some(slot);
         }
+        place
+    }
+
+    /// Whether [`Self::caller`] needs a seat.
+    #[inline]
+    pub fn is_in_batch(&self) -> bool {
+        matches!(self.scratch.running, Running::Batch { .. })
     }
 
     #[inline]

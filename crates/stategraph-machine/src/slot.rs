@@ -50,6 +50,11 @@ impl Slots {
         Slot(self.tickets[index as usize - 1].clone())
     }
 
+    /// Whether [`Self::sweep`] has anything to do.
+    pub fn has_released(&self) -> bool {
+        !self.released.lock().is_empty()
+    }
+
     /// Calls `clear` with each index whose value is no longer needed.
     pub fn sweep(&mut self, mut clear: impl FnMut(u32)) {
         for index in self.released.lock().drain(..) {

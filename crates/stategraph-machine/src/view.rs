@@ -96,6 +96,18 @@ impl<'a> View<'a> {
         self.instance.innermost(self.graph(), within).filter(|&state| state != StateIx::ROOT)
     }
 
+    /// The first of [`Self::leaves`].
+    #[inline]
+    pub fn first_leaf(self, within: StateIx) -> Option<StateIx> {
+        let graph = self.graph();
+        let mut inside = self.instance.active().map(|visit| visit.state).skip_while(|&state| state < within);
+        let mut leaf = inside.next().filter(|&state| state < graph[within].end)?;
+        while let Some(inner) = inside.next().filter(|&next| next < graph[leaf].end) {
+            leaf = inner;
+        }
+        (leaf != StateIx::ROOT).then_some(leaf)
+    }
+
     /// The named states that are active, or else suspended, in file order.
     pub fn states(self, active: bool) -> impl Iterator<Item = StateIx> + 'a {
         self.instance

@@ -11,15 +11,18 @@ impl Names {
 
     #[inline]
     pub fn get(&mut self, name: NameRef<'_>) -> Name {
-        if let Some(known) = name.owner().or_else(|| self.0.get(&name.hash()).filter(|known| name.is(known)))
-        {
-            return known.clone();
-        }
+        name.owner().unwrap_or_else(|| self.borrow(name)).clone()
+    }
+
+    #[inline]
+    pub fn borrow(&mut self, name: NameRef<'_>) -> &Name {
         if self.0.len() >= Self::CAPACITY {
             self.0.clear();
         }
-        let new = name.to_name();
-        self.0.insert(name.hash(), new.clone());
-        new
+        let known = self.0.entry(name.hash()).or_insert_with(|| name.to_name());
+        if !name.is(known) {
+            *known = name.to_name();
+        }
+        known
     }
 }

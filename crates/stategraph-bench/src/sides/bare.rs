@@ -6,6 +6,16 @@ use stategraph::mlua::{Function, IntoLua, Lua, Table};
 use crate::movers;
 use crate::race::{DT, Side, Work, time_each};
 
+pub fn plain_lua() -> Result<Lua> {
+    let lua = movers::with_fair_hashes(|| Ok(Lua::new()), |lua| lua)?;
+    #[cfg(feature = "luau")]
+    {
+        lua.enable_jit(true);
+        lua.globals().set_safeenv(true);
+    }
+    Ok(lua)
+}
+
 pub struct Bare {
     /// Takes `dt`, and gives the moves that it made.
     tick: Function,
@@ -23,12 +33,7 @@ impl Bare {
         instances: impl Iterator<Item = [f64; N]>,
         setting: impl IntoLua,
     ) -> Result<Self> {
-        let lua = movers::with_fair_hashes(|| Ok(Lua::new()), |lua| lua)?;
-        #[cfg(feature = "luau")]
-        {
-            lua.enable_jit(true);
-            lua.globals().set_safeenv(true);
-        }
+        let lua = plain_lua()?;
         let selfs = lua.create_table()?;
         for values in instances {
             let table = lua.create_table_with_capacity(0, N)?;

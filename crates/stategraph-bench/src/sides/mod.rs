@@ -8,6 +8,6 @@ mod ours;
 pub mod statig;
 mod xstate;
 
-pub use bare::Bare;
+pub use bare::{Bare, plain_lua};
 pub use ours::Ours;
 pub use xstate::XState;

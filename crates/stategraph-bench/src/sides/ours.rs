@@ -11,13 +11,14 @@ pub struct Ours {
     pub ids: Vec<InstanceId>,
     /// The states entered since the instances were set up.
     pub entries: u64,
+    pub emits: usize,
     /// How many instances each reload so far has carried over.
     pub reloads: Vec<usize>,
 }
 
 impl Ours {
     pub fn unloaded(runtime: Runtime) -> Self {
-        Self { runtime, ids: Vec::new(), entries: 0, reloads: Vec::new() }
+        Self { runtime, ids: Vec::new(), entries: 0, emits: 0, reloads: Vec::new() }
     }
 
     /// With its graph loaded, and no instances.
@@ -65,6 +66,7 @@ impl Ours {
         for output in self.runtime.outputs() {
             match output {
                 Output::Enter { .. } => self.entries += 1,
+                Output::Emit { .. } => self.emits += 1,
                 Output::Exit { .. } | Output::Stop { .. } => {}
                 Output::Reload(reload) if reload.ok => self.reloads.push(reload.instances),
                 other => bail!("an unexpected output: {other:?}"),

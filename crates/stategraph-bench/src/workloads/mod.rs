@@ -1,6 +1,8 @@
 //! The workloads, a file each. Each fails unless the work that it timed was really done.
 
 mod bevy;
+pub mod brawl;
+mod calls;
 mod editor;
 mod events;
 mod growth;
@@ -31,6 +33,9 @@ type Workload = fn(Plan) -> Result<Vec<Row>>;
 
 /// By name, in the order of the table.
 pub const ALL: &[(&str, Workload)] = &[
+    ("brawl", brawl::run),
+    ("methods", calls::methods),
+    ("pairs", calls::pairs),
     ("update", update::run),
     ("patrol", patrol::run),
     ("pauses", pauses::run),

@@ -29,15 +29,15 @@ impl Judge<'_> {
         for place in self.places {
             let mention = place.mention;
             let key = (mention.topic, &mention.name, mention.usage.provides(), mention.is_local());
-            if !verdicts.contains_key(&key) {
+            let meant = verdicts.entry(key).or_insert_with(|| {
                 let is_doubtful = comparisons < MAX_COMPARISONS && self.is_doubtful(mention);
                 comparisons += if is_doubtful { self.ledger(mention.topic).mentions.len() } else { 0 };
-                verdicts.insert(key, if is_doubtful { self.meant_by(mention) } else { Vec::new() });
-            }
+                if is_doubtful { self.meant_by(mention) } else { Vec::new() }
+            });
             if let Owner::Graph(child) = &mention.owner {
                 self.judge_var_of_child(mention, child);
-            } else if !verdicts[&key].is_empty() {
-                self.report(mention, lack_of(mention), String::new(), &verdicts[&key]);
+            } else if !meant.is_empty() {
+                self.report(mention, lack_of(mention), String::new(), meant);
             } else if let Some(meant) = self.key_that_is_lacking(place) {
                 self.report(mention, lack_of(mention), String::new(), &[meant.to_string()]);
             }

@@ -36,6 +36,10 @@ impl TimerKey {
         self.rank < 2 * STAGE
     }
 
+    pub fn counts_ticks(self) -> bool {
+        matches!(self.due, Due::Ticks(_))
+    }
+
     /// At or below the key of every timer with these.
     pub(super) fn first(state: StateIx, status: TimerStatus, due: Due) -> Self {
         Self { state, status, due, rank: 0, serial: 0 }
@@ -45,6 +49,20 @@ impl TimerKey {
 impl Pending {
     pub fn new(state: StateIx, status: TimerStatus, due: Due, alarm: Alarm) -> Self {
         Self { state, status, due, alarm, serial: 0 }
+    }
+
+    /// Whether both are of one state, and count in the same unit or have stopped for the same reason.
+    #[inline]
+    pub(super) fn is_of_a_kind_with(&self, other: &Self) -> bool {
+        let kind = |timer: &Self| (timer.state, timer.status, matches!(timer.due, Due::Time(_)));
+        kind(self) == kind(other)
+    }
+
+    /// If so, its key is the lower one. If not, it may still be.
+    #[inline]
+    pub(super) fn is_plainly_before(&self, other: &Self) -> bool {
+        let is_sooner = self.status == TimerStatus::Counting && self.due.amount() < other.due.amount();
+        self.state < other.state || (self.is_of_a_kind_with(other) && is_sooner)
     }
 
     #[inline]
@@ -147,7 +165,7 @@ impl Alarm {
 
 impl Instance {
     /// Goes through the counting timers that may be the next to fire, with when each is due in the instance's time.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_next_timer(&self, mut visit_timer: impl FnMut(&Pending, Due)) {
         self.timers.for_each_foremost(|timer| {
             let visit = self.visit(timer.state).filter(|visit| visit.is_active());
@@ -161,8 +179,9 @@ impl Instance {
     }
 
     /// The timer to fire now. Those that count ticks are due as a tick ends.
+    #[inline]
     pub fn first_due(&self, now: Moment, tick_ends: bool) -> Option<TimerKey> {
-        let mut first = None;
+        let mut first: Option<(Flicks, TimerKey)> = None;
         self.for_each_next_timer(|timer, due| {
             let time = match due {
                 _ if due.is_ahead_of(now) => return,
@@ -170,10 +189,11 @@ impl Instance {
                 Due::Ticks(_) if tick_ends => now.time,
                 Due::Ticks(_) => return,
             };
-            let key = timer.key();
-            let candidate = (time, key.rank / STAGE, key.state, key.rank, key);
-            first = Some(first.map_or(candidate, |earlier| candidate.min(earlier)));
+            let order = |(time, key): (Flicks, TimerKey)| (time, key.rank / STAGE, key.state, key.rank, key);
+            if first.is_none_or(|first| order((time, timer.key())) < order(first)) {
+                first = Some((time, timer.key()));
+            }
         });
-        first.map(|(.., key)| key)
+        first.map(|(_, key)| key)
     }
 }

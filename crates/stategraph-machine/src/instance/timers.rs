@@ -41,6 +41,18 @@ impl Timers {
     /// Adds a timer after those that are equal to it in order.
     #[inline]
     pub fn add(&mut self, mut timer: Pending) {
+        // A timeline's timers mostly come in their order.
+        if let Self::Few(list) = self
+            && list.len() < Self::FEW
+            && list.last().is_none_or(|last| last.is_plainly_before(&timer))
+        {
+            timer.serial = 0;
+            return list.push(timer);
+        }
+        self.sort_in(timer);
+    }
+
+    fn sort_in(&mut self, mut timer: Pending) {
         timer.serial = u32::MAX;
         let last = timer.key();
         let serial_after = |before: Option<&Pending>| {
@@ -131,11 +143,15 @@ impl Timers {
         found
     }
 
-    /// Goes through, at least, each state's first timer in seconds, its first in ticks and its first blocked one.
-    #[inline]
+    /// Goes through each state's first timer in seconds, its first in ticks and its first blocked one.
+    #[inline(always)]
     pub fn for_each_foremost(&self, mut visit: impl FnMut(&Pending)) {
         match self {
-            Self::Few(list) => list.iter().for_each(visit),
+            Self::Few(list) => match list.as_slice() {
+                [] => {}
+                [first, .., last] if first.is_of_a_kind_with(last) => visit(first),
+                all => all.chunk_by(Pending::is_of_a_kind_with).for_each(|alike| visit(&alike[0])),
+            },
             Self::Many(tree) => Self::for_each_foremost_in(tree, &mut visit),
         }
     }

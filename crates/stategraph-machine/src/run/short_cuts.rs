@@ -9,7 +9,7 @@ use stategraph_graph::{BuiltinTags, Graph, Shape, StateIx};
 use super::cycle::MAX_STEPS;
 use super::{Queues, Run};
 use crate::choose::Chooser;
-use crate::instance::{Extras, Instance, States, Visit};
+use crate::instance::{Belongings, Extras, Instance, States, Task, Visit};
 use crate::plan::{Plan, PlanKind};
 use crate::{Machine, Output, Slot};
 
@@ -35,7 +35,33 @@ impl Instance {
     }
 }
 
+impl Belongings {
+    #[inline]
+    fn may_have_a_step(&self) -> bool {
+        let Self { task, latched, state: _, tag_changes: _, spans: _, lifted: _, bound: _, waiting: _ } =
+            self;
+        task.as_ref().is_some_and(Task::is_ready) || !latched.is_empty()
+    }
+}
+
 impl Extras {
+    #[inline]
+    fn may_have_a_step(&self) -> bool {
+        let Self {
+            held,
+            deferred,
+            belongings,
+            local_time: _,
+            cooldowns: _,
+            parent: _,
+            restarted: _,
+            silenced_watches: _,
+            silenced_timers: _,
+            disabled: _,
+        } = self;
+        !held.is_empty() || !deferred.is_empty() || belongings.iter().any(Belongings::may_have_a_step)
+    }
+
     #[inline]
     fn can_refuse_a_move(&self) -> bool {
         let Self {
@@ -94,7 +120,7 @@ impl Run<'_> {
             firings: _,
         } = self.instance();
         self.machine.scratch.queues.is_empty()
-            && extras.is_none()
+            && !extras.as_deref().is_some_and(Extras::may_have_a_step)
             && self.steps <= MAX_STEPS
             && !timers.any_blocked()
             && visits.iter().all(|visit| self.graph[visit.state].watches.is_empty())

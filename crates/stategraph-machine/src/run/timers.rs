@@ -38,8 +38,17 @@ impl Run<'_> {
     }
 
     /// Fires every timer that is due, each to rest. Returns false if it gave up for this tick.
-    pub fn fire_due_timers(&mut self, tick_ends: bool) -> bool {
+    ///
+    /// Unless it was woken `for_ticks`, a timer in seconds must be due: a booking that a dead timer left behind
+    /// must not bring the instance's turn forward.
+    pub fn fire_due_timers(&mut self, tick_ends: bool, for_ticks: bool) -> bool {
+        let mut has_turn = for_ticks;
         while let Some(key) = self.instance().first_due(self.now, tick_ends) {
+            has_turn =
+                has_turn || !key.counts_ticks() || self.instance().first_due(self.now, false).is_some();
+            if !has_turn {
+                break;
+            }
             let tick = self.machine.play.ticks as u32;
             let firings = &mut self.instance_mut().firings;
             *firings = (tick, if firings.0 == tick { firings.1.saturating_add(1) } else { 1 });

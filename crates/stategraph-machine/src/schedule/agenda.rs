@@ -1,72 +1,77 @@
-/// When each instance must next be woken: a binary heap with one entry for each at most.
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// When each instance must next be woken.
 ///
-/// Entries only move earlier. A timer that dies leaves its entry behind, and the instance is woken
-/// for nothing once, which is cheaper than keeping the heap exact through every move.
+/// A booking only moves earlier. A timer that dies leaves its booking behind, and the instance is woken
+/// for nothing once, which is cheaper than keeping this exact through every move.
 #[derive(Debug, Default)]
 pub(crate) struct Agenda {
-    heap: Vec<(i64, u32)>,
-    /// By instance: its place in the heap.
-    places: Vec<u32>,
+    /// Has every booking, and some that have been replaced or removed since.
+    heap: BinaryHeap<Reverse<Entry>>,
+    /// By instance.
+    booked: Vec<i64>,
 }
 
-const ABSENT: u32 = u32::MAX;
+/// A time and an instance as one number, which compares without a branch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry(i128);
+
+impl Entry {
+    #[inline]
+    fn new(due: i64, instance: u32) -> Self {
+        Self(i128::from(due) << 64 | i128::from(instance))
+    }
+
+    #[inline]
+    fn parts(self) -> (i64, u32) {
+        ((self.0 >> 64) as i64, self.0 as u32)
+    }
+}
+
+/// No clock gets this far.
+const NEVER: i64 = i64::MAX;
 
 impl Agenda {
     /// Makes sure that the instance is woken at `due` or before.
     #[inline]
     pub fn wake_by(&mut self, instance: u32, due: i64) {
-        if self.places.len() <= instance as usize {
-            self.places.resize(instance as usize + 1, ABSENT);
+        if self.booked.len() <= instance as usize {
+            self.booked.resize(instance as usize + 1, NEVER);
         }
-        match self.places[instance as usize] {
-            ABSENT => {
-                self.heap.push((due, instance));
-                self.raise(self.heap.len() - 1, (due, instance));
+        if due < self.booked[instance as usize] {
+            self.booked[instance as usize] = due;
+            self.heap.push(Reverse(Entry::new(due, instance)));
+            if self.heap.len() > 2 * self.booked.len() {
+                self.drop_outdated();
             }
-            place if due < self.heap[place as usize].0 => self.raise(place as usize, (due, instance)),
-            _ => {}
         }
     }
 
-    /// Takes the earliest entry, if it is due by `limit`. Ties go to the lower instance.
+    /// Takes the earliest booking, if it is due by `limit`. Ties go to the lower instance.
     #[inline]
     pub fn pop_due(&mut self, limit: i64) -> Option<(i64, u32)> {
-        let first = *self.heap.first().filter(|&&(due, _)| due <= limit)?;
-        self.remove(first.1);
-        Some(first)
+        loop {
+            let (due, instance) = Some(self.heap.peek()?.0.parts()).filter(|&(due, _)| due <= limit)?;
+            self.heap.pop();
+            if self.booked[instance as usize] == due {
+                self.booked[instance as usize] = NEVER;
+                return Some((due, instance));
+            }
+        }
     }
 
     pub fn remove(&mut self, instance: u32) {
-        let Some(place) = self.places.get_mut(instance as usize).filter(|place| **place != ABSENT) else {
-            return;
-        };
-        let mut gap = std::mem::replace(place, ABSENT) as usize;
-        let Some(last) = self.heap.pop().filter(|last| last.1 != instance) else { return };
-        // The last entry most likely belongs near the bottom, so sink the gap there first.
-        while let Some(child) = self.earlier_child(gap) {
-            self.put(gap, self.heap[child]);
-            gap = child;
+        if let Some(booked) = self.booked.get_mut(instance as usize) {
+            *booked = NEVER;
         }
-        self.raise(gap, last);
     }
 
-    fn earlier_child(&self, parent: usize) -> Option<usize> {
-        let left = parent * 2 + 1;
-        let entry = self.heap.get(left)?;
-        Some(left + usize::from(self.heap.get(left + 1).is_some_and(|right| right < entry)))
-    }
-
-    fn raise(&mut self, mut place: usize, entry: (i64, u32)) {
-        while place > 0 && entry < self.heap[(place - 1) / 2] {
-            self.put(place, self.heap[(place - 1) / 2]);
-            place = (place - 1) / 2;
-        }
-        self.put(place, entry);
-    }
-
-    fn put(&mut self, place: usize, entry: (i64, u32)) {
-        self.heap[place] = entry;
-        self.places[entry.1 as usize] = place as u32;
+    #[cold]
+    fn drop_outdated(&mut self) {
+        let bookings = (0..).zip(&self.booked).filter(|&(_, &due)| due != NEVER);
+        self.heap.clear();
+        self.heap.extend(bookings.map(|(instance, &due)| Reverse(Entry::new(due, instance))));
     }
 }
 

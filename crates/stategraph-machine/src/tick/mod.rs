@@ -126,11 +126,7 @@ impl Driver<'_> {
         {
             self.machine.set_time_scale(index, scale, None);
         }
-        let finished = self.run_unscheduled(index, |run| {
-            // An entry that a dead timer left behind must not bring the instance's turn forward.
-            let is_due = for_ticks || run.instance().first_due(run.now, false).is_some();
-            !is_due || run.fire_due_timers(now == tick_end)
-        });
+        let finished = self.run_unscheduled(index, |run| run.fire_due_timers(now == tick_end, for_ticks));
         if finished {
             self.machine.reschedule(index);
         } else {

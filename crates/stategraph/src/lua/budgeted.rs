@@ -30,7 +30,7 @@ impl Engine {
         machine: &mut Box<Machine>,
         body: impl FnOnce(&Self) -> mlua::Result<T>,
     ) -> Result<T, Failure> {
-        std::mem::swap(machine, &mut self.stage.lock().machine);
+        self.entered = None;
         let mut used_before = self.lua.used_memory();
         if self.allowance.needs_collection(used_before) {
             used_before = self.collect();
@@ -38,12 +38,13 @@ impl Engine {
         }
         self.memory_limit.set(&self.lua, self.allowance.limit());
         let locale = CLocale::enter();
-        let (result, lacking) = platform::with_room_for_lua(|| {
-            self.time_limit.run(|| catch_unwind(AssertUnwindSafe(|| body(self))))
+        let (result, lacking) = self.stage.play(machine, || {
+            platform::with_room_for_lua(|| {
+                self.time_limit.run(|| catch_unwind(AssertUnwindSafe(|| body(self))))
+            })
         });
         drop(locale);
         self.memory_limit.set(&self.lua, 0);
-        std::mem::swap(machine, &mut self.stage.lock().machine);
         machine.drop_questions();
         match result {
             Ok(Ok(value)) if lacking.is_none() => Ok(value),
@@ -70,7 +71,7 @@ impl Engine {
         let cursor = &self.tables.cursor;
         let lacking = lacking.or_else(|| raising::exhaustion(error.as_ref()?, cursor));
         let message = error.as_ref().map(flatten).unwrap_or_default();
-        let message = raising::spell_out(&message, cursor).unwrap_or(message);
+        let message = raising::spell_out(&self.lua, &message, cursor).unwrap_or(message);
         let failure = Failure::from_message(&message, &self.files());
         for note in [cursor::STUCK_AT, cursor::RAISED] {
             let _ = cursor.raw_seti(note.into(), false);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mlua::{Function, IntoLuaMulti, Lua};
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{EventPattern, FunctionIx, Name, NameRef, Value};
+use stategraph_graph::{EventPattern, FunctionIx, NameRef, Value};
 use stategraph_machine::{
     Batch, Call, Duration, FaultKind, GraphIx, Machine, Quantity, RosterEdit, Scripts, Slot, TaskInput, Wait,
 };
@@ -12,6 +12,7 @@ use stategraph_machine::{
 use super::budget::cursor;
 use super::failure::full_name;
 use super::methods::{duration, quantity};
+use super::raw::{HandlerCall, Item, Passed};
 use super::{Engine, Failure, convert, raw};
 use crate::journal::Overrun;
 
@@ -83,20 +84,37 @@ impl Engine {
     }
 
     #[inline]
-    fn invoke<T: mlua::FromLuaMulti>(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<T> {
-        // Made before the memory limit is on, under which each would take a protected call.
-        let text = |name: Option<&Name>| name.map(|name| self.lua.create_string(name.as_str())).transpose();
-        let (first, second) = (text(call.names[0]), text(call.names[1]));
-        self.play_one(machine, call, |engine| {
-            engine.core.call.call((
-                call.graph.0 + 1,
-                call.function.0 + 1,
-                call.instance + 1,
-                slot(call.payload),
-                first.as_ref().map_err(Clone::clone)?.as_ref(),
-                second.as_ref().map_err(Clone::clone)?.as_ref(),
-            ))
-        })
+    fn invoke<T>(
+        &mut self,
+        machine: &mut Box<Machine>,
+        call: Call<'_>,
+        read: impl Fn(Item<'_>) -> T,
+    ) -> Option<T> {
+        match self.strings.places(call.names) {
+            Ok(names) => self.pass(machine, call, Passed::Payload { slot: slot(call.payload), names }, read),
+            Err(error) => self.play_one(machine, call, |_| Err(error.clone())),
+        }
+    }
+
+    #[inline]
+    fn pass<T>(
+        &mut self,
+        machine: &mut Box<Machine>,
+        call @ Call { graph, function, instance, .. }: Call<'_>,
+        passed: Passed,
+        read: impl Fn(Item<'_>) -> T,
+    ) -> Option<T> {
+        let enters = self.entered != Some(graph);
+        let raw = HandlerCall {
+            graph: graph.0 + 1,
+            function: function.0 + 1,
+            instance: instance + 1,
+            passed,
+            enters,
+        };
+        let result = self.play_one(machine, call, |engine| raw.run(&engine.lua, &engine.anchors, &read))?;
+        self.entered = Some(graph);
+        Some(result)
     }
 
     /// Reads an expression, and reports a value that `convert` refuses.
@@ -104,10 +122,10 @@ impl Engine {
         &mut self,
         machine: &mut Box<Machine>,
         call: Call<'_>,
-        convert: impl FnOnce(&mlua::Value) -> Result<T, String>,
+        convert: impl Fn(Item<'_>) -> Result<T, String>,
     ) -> Option<T> {
         let value =
-            convert(&self.invoke(machine, call)?).map_err(|cause| Failure::new(FaultKind::Script, cause));
+            self.invoke(machine, call, convert)?.map_err(|cause| Failure::new(FaultKind::Script, cause));
         value.map_err(|failure| self.report(machine, call.graph, call.function, 0, failure)).ok()
     }
 
@@ -153,13 +171,14 @@ impl Engine {
         (in_frames, amount, event): (Option<bool>, mlua::Value, mlua::Value),
     ) -> Option<Wait> {
         let in_frames = in_frames?;
-        let limit = (!amount.is_nil()).then(|| duration(&amount, in_frames).ok()).flatten();
-        let event = raw::bytes(&self.lua, &event).and_then(|event| str::from_utf8(event).ok());
-        let event = event.map(|event| match event.ends_with('*') {
-            true => EventPattern::parse(event),
-            false => EventPattern::Exact(self.stage.lock().names.get(NameRef::new(event))),
-        });
-        Some(Wait { event, limit })
+        raw::with_arguments(&self.lua, &[amount, event], |arguments| {
+            let event = arguments.get(1).as_str().map(|event| match event.ends_with('*') {
+                true => EventPattern::parse(event),
+                false => EventPattern::Exact(self.stage.lock().names.get(NameRef::new(event))),
+            });
+            let amount = Some(arguments.get(0)).filter(|amount| !amount.is_nil());
+            Some(Wait { event, limit: amount.and_then(|amount| duration(amount, in_frames).ok()) })
+        })
     }
 }
 
@@ -176,16 +195,15 @@ fn slot(slot: Option<&Slot>) -> u32 {
 
 impl Scripts for Engine {
     fn call(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> bool {
-        self.invoke::<()>(machine, call).is_some()
+        self.invoke(machine, call, |_| ()).is_some()
     }
 
     fn update(&mut self, machine: &mut Box<Machine>, call: Call<'_>, dt: f64) -> bool {
-        let args = (call.graph.0 + 1, call.function.0 + 1, call.instance + 1, dt);
-        self.play_one(machine, call, |engine| engine.core.update.call::<()>(args)).is_some()
+        self.pass(machine, call, Passed::Seconds(dt), |_| ()).is_some()
     }
 
     fn test(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> bool {
-        self.invoke(machine, call).unwrap_or(false)
+        self.invoke(machine, call, |item| item.is_true()).unwrap_or(false)
     }
 
     fn time(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<Flicks> {
@@ -261,10 +279,10 @@ impl Scripts for Engine {
     }
 
     fn store(&mut self, machine: &mut Machine, value: &Value) -> Option<Slot> {
-        convert::to_lua(&self.lua, value).and_then(|value| self.hold(&mut machine.slots, value)).ok()?
+        self.hold_plain(&mut machine.slots, value).ok()?
     }
 
     fn read(&mut self, slot: &Slot) -> Result<Value, String> {
-        convert::from_lua(&self.tables.values.raw_get(slot.index()).unwrap_or_default(), "payload")
+        convert::from_lua(&self.lua, &self.tables.values.raw_get(slot.index()).unwrap_or_default(), "payload")
     }
 }

@@ -1,10 +1,12 @@
 //! Between Lua values and plain ones.
 
 use std::cmp::Ordering;
-use std::ffi::c_void;
 
 use mlua::{Lua, Table};
+use smallvec::SmallVec;
 use stategraph_graph::{Name, Value};
+
+use super::raw::{Entries, Item, look_at, to_table};
 
 /// How much one value may grow to outside Lua, where a table that is shared many times over is
 /// copied each time. Every item counts as 32 bytes.
@@ -34,37 +36,27 @@ pub(crate) fn to_vars(lua: &Lua, defaults: &[(Name, Value)]) -> mlua::Result<Tab
     Ok(table)
 }
 
-fn to_table(lua: &Lua, value: &Value) -> mlua::Result<Table> {
-    let (items, entries) = match value {
-        Value::List(items) => (&items[..], &[][..]),
-        Value::Map(entries) => (&[][..], &entries[..]),
-        _ => (&[][..], &[][..]),
-    };
-    let table = lua.create_table_with_capacity(items.len(), entries.len())?;
-    for (place, item) in (1..).zip(items) {
-        table.raw_seti(place, to_lua(lua, item)?)?;
-    }
-    for (key, item) in entries {
-        table.raw_set(to_lua(lua, key)?, to_lua(lua, item)?)?;
-    }
-    Ok(table)
-}
-
 /// Copies a value out of Lua, or says which part of it, counting from `name`, is not plain data.
 #[inline]
-pub(crate) fn from_lua(value: &mlua::Value, name: &str) -> Result<Value, String> {
-    if let Some(scalar) = scalar(value) {
+pub(crate) fn read(item: Item<'_>, name: &str) -> Result<Value, String> {
+    if let Some(scalar) = item.scalar() {
         return Ok(scalar);
     }
-    let mut reader = Reader { room: MAX_BYTES, open: Vec::new(), is_lenient: false };
+    let mut reader = Reader { room: MAX_BYTES, open: SmallVec::new(), is_lenient: false };
     reader
-        .read(value)
-        .map_err(|Flaw { path, what }| format!("`{name}{path}` is {what}, which is not plain data"))
+        .read(item)
+        .map_err(|flaw| format!("`{name}{}` is {}, which is not plain data", flaw.path, flaw.what))
+}
+
+/// The same for a value that mlua holds.
+pub(crate) fn from_lua(lua: &Lua, value: &mlua::Value, name: &str) -> Result<Value, String> {
+    look_at(lua, value, |item| read(item, name))
 }
 
 /// Copies a value out of Lua, with text standing in for what cannot be.
-pub(crate) fn for_display(value: &mlua::Value) -> Value {
-    Reader { room: MAX_SHOWN_BYTES, open: Vec::new(), is_lenient: true }.read(value).unwrap_or_default()
+pub(crate) fn for_display(lua: &Lua, value: &mlua::Value) -> Value {
+    let mut reader = Reader { room: MAX_SHOWN_BYTES, open: SmallVec::new(), is_lenient: true };
+    look_at(lua, value, |item| reader.read(item)).unwrap_or_default()
 }
 
 /// How a key continues a path: `.name` or `[1]`.
@@ -75,18 +67,6 @@ pub(crate) fn path_step(key: &Value) -> String {
         }
         _ => format!("[{key}]"),
     }
-}
-
-#[inline]
-#[allow(clippy::useless_conversion, reason = "Lua's integers are narrower on some targets")]
-fn scalar(value: &mlua::Value) -> Option<Value> {
-    Some(match value {
-        mlua::Value::Nil => Value::Nil,
-        mlua::Value::Boolean(flag) => Value::Bool(*flag),
-        mlua::Value::Integer(number) => Value::Int((*number).into()),
-        mlua::Value::Number(number) => Value::Float(*number),
-        _ => return None,
-    })
 }
 
 pub(crate) fn string(bytes: &[u8]) -> Value {
@@ -102,54 +82,54 @@ struct Flaw {
 struct Reader {
     room: usize,
     /// The tables that are being read, outermost first.
-    open: Vec<*const c_void>,
+    open: SmallVec<[usize; 4]>,
     is_lenient: bool,
 }
 
 impl Reader {
-    fn read(&mut self, value: &mlua::Value) -> Result<Value, Flaw> {
-        let size = 32 + value.as_string().map_or(0, |text| text.as_bytes().len());
-        self.room = self.room.saturating_sub(size);
-        match value {
+    #[inline]
+    fn read(&mut self, item: Item<'_>) -> Result<Value, Box<Flaw>> {
+        self.room = self.room.saturating_sub(32 + if let Item::Text(text) = item { text.len() } else { 0 });
+        match item {
             _ if self.room == 0 => self.flaw("too large", "too large"),
-            mlua::Value::String(text) => Ok(string(&text.as_bytes())),
-            mlua::Value::Table(table) if self.open.contains(&table.to_pointer()) => {
-                self.flaw("a cyclic table", "cycle")
-            }
-            mlua::Value::Table(_) if self.open.len() >= Value::MAX_DEPTH => {
-                self.flaw("nested too deeply", "too deep")
-            }
-            mlua::Value::Table(table) => {
-                self.open.push(table.to_pointer());
-                let result = self.read_table(table);
-                self.open.pop();
-                result
-            }
-            _ => scalar(value)
-                .map_or_else(|| self.flaw(&format!("a {}", value.type_name()), value.type_name()), Ok),
+            Item::Text(text) => Ok(string(text)),
+            Item::Table(table) => self.read_table(table),
+            Item::Other(sort) => self.flaw(&format!("a {sort}"), sort),
+            _ => Ok(item.scalar().unwrap_or_default()),
         }
     }
 
-    fn flaw(&self, what: &str, stand_in: &str) -> Result<Value, Flaw> {
+    #[cold]
+    fn flaw(&self, what: &str, stand_in: &str) -> Result<Value, Box<Flaw>> {
         if self.is_lenient {
             return Ok(Value::String(format!("<{stand_in}>")));
         }
-        Err(Flaw { path: String::new(), what: what.to_owned() })
+        Err(Box::new(Flaw { path: String::new(), what: what.to_owned() }))
     }
 
-    fn read_table(&mut self, table: &Table) -> Result<Value, Flaw> {
-        let mut entries = Vec::new();
-        for (key, item) in table.pairs::<mlua::Value, mlua::Value>().flatten() {
-            let key = self.read(&key)?;
-            let item =
-                self.read(&item).map_err(|flaw| Flaw { path: path_step(&key) + &flaw.path, ..flaw })?;
-            entries.push((key, item));
-            if self.room == 0 {
-                break;
-            }
+    fn read_table(&mut self, table: Entries<'_>) -> Result<Value, Box<Flaw>> {
+        if self.open.contains(&table.address()) {
+            return self.flaw("a cyclic table", "cycle");
         }
-        entries.sort_by(|a, b| key_order(&a.0, &b.0));
-        if (1..).zip(&entries).all(|(place, (key, _))| *key == Value::Int(place)) {
+        let mut entries = Vec::new();
+        self.open.push(table.address());
+        // It stops with `None` when there is no more room.
+        let walked = (self.open.len() <= Value::MAX_DEPTH).then(|| {
+            table.try_for_each(|key, item| {
+                let key = self.read(key).map_err(Some)?;
+                let within = |flaw: Box<Flaw>| Box::new(Flaw { path: path_step(&key) + &flaw.path, ..*flaw });
+                let item = self.read(item).map_err(within).map_err(Some)?;
+                entries.push((key, item));
+                if self.room == 0 { Err(None) } else { Ok(()) }
+            })
+        });
+        self.open.pop();
+        match walked.flatten() {
+            None => return self.flaw("nested too deeply", "too deep"),
+            Some(Err(Some(flaw))) => return Err(flaw),
+            Some(_) => entries.sort_by(|a, b| key_order(&a.0, &b.0)),
+        }
+        if (1..).zip(&entries).all(|(place, (key, _))| matches!(key, Value::Int(key) if *key == place)) {
             return Ok(Value::List(entries.into_iter().map(|(_, item)| item).collect()));
         }
         Ok(Value::Map(entries))
@@ -158,6 +138,9 @@ impl Reader {
 
 /// As `pairs` walks: numbers, then strings, then the rest.
 fn key_order(a: &Value, b: &Value) -> Ordering {
+    if let (Value::String(a), Value::String(b)) = (a, b) {
+        return a.cmp(b);
+    }
     fn bytes(key: &Value) -> Option<&[u8]> {
         if let Value::Bytes(bytes) = key { Some(bytes) } else { key.as_str().map(str::as_bytes) }
     }

@@ -31,7 +31,8 @@ impl Engine {
         let used = self.lua.used_memory();
         let found = self.core.find_holder.call::<(Vec<Table>, f64)>(()).ok();
         let found = found.filter(|&(_, bytes)| bytes as usize >= used / 8);
-        let found = found.and_then(|(path, bytes)| Some((name_of(&path, machine).ok()?, bytes as usize)));
+        let found =
+            found.and_then(|(path, bytes)| Some((name_of(&self.lua, &path, machine).ok()?, bytes as usize)));
         // The survey's own tables are garbage now.
         let _ = self.lua.gc_collect();
         self.leak_search = None;
@@ -96,7 +97,7 @@ impl Search {
 }
 
 /// A path of `stategraph.Node`s, as a script would write it.
-fn name_of(path: &[Table], machine: &Machine) -> mlua::Result<String> {
+fn name_of(lua: &mlua::Lua, path: &[Table], machine: &Machine) -> mlua::Result<String> {
     let (mut name, mut home) = (String::new(), String::new());
     for node in path {
         let key: Value = node.raw_get("key")?;
@@ -113,7 +114,7 @@ fn name_of(path: &[Table], machine: &Machine) -> mlua::Result<String> {
             Value::Table(_) if name.is_empty() && !node.contains_key("parent")? => {
                 home = " (in payloads, args or `mem`)".to_owned();
             }
-            Value::Table(_) => name += &convert::path_step(&convert::for_display(&key)),
+            Value::Table(_) => name += &convert::path_step(&convert::for_display(lua, &key)),
             _ => {}
         }
     }

@@ -10,6 +10,7 @@ mod collector;
 pub(crate) mod convert;
 mod failure;
 mod leaks;
+mod lent;
 mod methods;
 mod natives;
 mod objects;
@@ -20,7 +21,9 @@ pub(crate) mod raw;
 mod reflection;
 mod rosters;
 mod setup;
+mod stage;
 mod stopwatch;
+mod strings;
 mod unordered_walks;
 mod vars;
 
@@ -32,18 +35,15 @@ pub(crate) use collector::Collector;
 pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
 use mlua::{Function, Lua, Table};
 pub(crate) use objects::{Address, Code, Uses};
-use parking_lot::Mutex;
 pub(crate) use program::{ChunkCache, Program, Requires};
-use raw::Anchored;
-use rustc_hash::FxHashMap;
+use raw::Anchors;
+use stage::SharedStage;
 use stategraph_graph::Name;
-use stategraph_machine::Machine;
-use stopwatch::Stopwatch;
-use unordered_walks::UnorderedWalks;
+use stategraph_machine::GraphIx;
+use strings::Strings;
 
 use crate::HandlerTime;
 use crate::journal::Overrun;
-use crate::names::Names;
 use crate::project::Files;
 
 pub(crate) struct Engine {
@@ -51,9 +51,12 @@ pub(crate) struct Engine {
     memory_limit: MemoryLimit,
     pub lua: Lua,
     pub tables: Tables,
-    anchors: Anchors,
+    anchors: Arc<Anchors>,
     core: Core,
-    stage: Arc<Mutex<Stage>>,
+    stage: SharedStage,
+    strings: Strings,
+    /// The graph that `core.enter` is known to have been called for last.
+    entered: Option<GraphIx>,
     /// By graph: the functions that overran a budget.
     turned_off: Vec<Vec<u32>>,
     pub time_budget: Option<Duration>,
@@ -73,18 +76,6 @@ pub(crate) struct Engine {
     pub is_timing: bool,
 }
 
-/// What Rust functions reach when scripts call them.
-pub(crate) struct Stage {
-    /// The real machine during a call, and an empty stand-in otherwise.
-    machine: Box<Machine>,
-    names: Names,
-    stopwatch: Stopwatch,
-    unordered_walks: UnorderedWalks,
-    files: Arc<Files>,
-    /// Why each graph that has never loaded did not, for a script that tries to spawn it.
-    load_errors: FxHashMap<Name, String>,
-}
-
 /// The tables that Rust shares with the runtime's own Lua.
 #[derive(Clone)]
 pub(crate) struct Tables {
@@ -98,17 +89,8 @@ pub(crate) struct Tables {
     pub values: Table,
 }
 
-/// The tables that [`raw`] reaches.
-struct Anchors {
-    programs: Anchored,
-    rosters: Anchored,
-    selfs: Anchored,
-}
-
 /// What the runtime's own Lua defines.
 struct Core {
-    call: Function,
-    update: Function,
     update_all: Function,
     update_all_timed: Function,
     test_all: Function,

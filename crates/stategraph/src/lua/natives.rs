@@ -2,72 +2,67 @@
 
 use std::sync::Arc;
 
-use mlua::{Lua, LuaString, Table, Thread, Value};
-use parking_lot::Mutex;
-use stategraph_machine::Random;
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, LuaString, MaybeSend, Table, Thread, Value};
+use stategraph_graph::StateIx;
+use stategraph_machine::{GraphIx, Random};
 
 use super::budget::{Monitor, Resource};
-use super::{Stage, Tables, methods, program, raising, reflection};
+use super::stage::{SharedStage, Stage};
+use super::{Tables, convert, methods, program, raising, raw, reflection};
 use crate::platform;
+
+struct Natives<'a> {
+    lua: &'a Lua,
+    table: Table,
+    stage: &'a SharedStage,
+}
+
+impl Natives<'_> {
+    /// Adds a function that uses the stage.
+    fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&Lua, &mut Stage, A) -> R + MaybeSend + 'static,
+    ) -> mlua::Result<()> {
+        let stage = self.stage.clone();
+        let function = move |lua: &Lua, arguments| stage.with(|stage| body(lua, stage, arguments));
+        self.table.raw_set(name, self.lua.create_function(function)?)
+    }
+}
 
 pub(super) fn create(
     lua: &Lua,
-    stage: &Arc<Mutex<Stage>>,
+    stage: &SharedStage,
     tables: &Tables,
     monitor: &Arc<Monitor>,
 ) -> mlua::Result<Table> {
-    let native = lua.create_table()?;
+    let natives = Natives { lua, table: lua.create_table()?, stage };
+    natives.add("guard_holds", |_, stage, seat: usize| stage.machine.guard_holds(seat.wrapping_sub(1)))?;
+    natives.add("lap", |_, stage, seat: usize| stage.stopwatch.lap(&stage.machine, seat.wrapping_sub(1)))?;
+    natives.add("log", |_, stage, (seat, message): (usize, LuaString)| {
+        stage.machine.log(seat.wrapping_sub(1), message.to_string_lossy());
+    })?;
+    natives.add("random", |lua, stage, (low, high): (Value, Value)| {
+        let random = stage.machine.random();
+        let drawn = raw::with_arguments(lua, &[low, high], |it| methods::draw(random, it.get(0), it.get(1)));
+        methods::reply(drawn.map(|number| convert::to_lua(lua, &number).unwrap_or_default()))
+    })?;
+    natives
+        .add("seed_random", |_, stage, seed: f64| *stage.machine.random() = Random::new(seed.to_bits(), 0))?;
+    natives.add("game_time", |_, stage, ()| stage.machine.clocks().first().map_or(0.0, |it| it.seconds()))?;
+    natives.add("note_unordered_walk", |lua, stage, ()| stage.unordered_walks.note(lua, &stage.files))?;
+
+    let (native, own, programs) = (natives.table, stage.clone(), tables.programs.clone());
+    let make_data = move |lua: &Lua, (graph, state): (u32, u32)| {
+        let version = own.with(|stage| stage.machine.graph(GraphIx(graph - 1)).clone())?;
+        program::data_of(lua, &programs.raw_get(graph)?, &version, StateIx((state - 1) as _))
+    };
+    native.raw_set("make_data", lua.create_function(make_data)?)?;
+    native.raw_set("sorted_keys", raw::create_sorted_keys(lua)?)?;
     methods::register(lua, &native, stage, tables)?;
     program::register(lua, &native)?;
     reflection::register(lua, &native)?;
     register_failures(lua, &native, &tables.cursor, monitor)?;
-
-    let own = stage.clone();
-    let guard_holds = move |_: &Lua, seat: usize| {
-        own.lock().machine.guard_holds(seat.wrapping_sub(1));
-        Ok(())
-    };
-    native.raw_set("guard_holds", lua.create_function(guard_holds)?)?;
-
-    let own = stage.clone();
-    let lap = move |_: &Lua, seat: usize| {
-        let Stage { stopwatch, machine, .. } = &mut *own.lock();
-        stopwatch.lap(machine, seat.wrapping_sub(1));
-        Ok(())
-    };
-    native.raw_set("lap", lua.create_function(lap)?)?;
-
-    let own = stage.clone();
-    let log = move |_: &Lua, (seat, message): (usize, LuaString)| {
-        own.lock().machine.log(seat.wrapping_sub(1), message.to_string_lossy());
-        Ok(())
-    };
-    native.raw_set("log", lua.create_function(log)?)?;
-
-    let own = stage.clone();
-    let random = move |lua: &Lua, (low, high): (Value, Value)| {
-        Ok(methods::reply(methods::draw(lua, own.lock().machine.random(), &low, &high)))
-    };
-    native.raw_set("random", lua.create_function(random)?)?;
-
-    let own = stage.clone();
-    let seed_random = move |_: &Lua, seed: f64| {
-        *own.lock().machine.random() = Random::new(seed.to_bits(), 0);
-        Ok(())
-    };
-    native.raw_set("seed_random", lua.create_function(seed_random)?)?;
-
-    let own = stage.clone();
-    let game_time = move |_: &Lua, ()| Ok(own.lock().machine.clocks().first().map_or(0.0, |it| it.seconds()));
-    native.raw_set("game_time", lua.create_function(game_time)?)?;
-
-    let own = stage.clone();
-    let note_unordered_walk = move |lua: &Lua, ()| {
-        let Stage { unordered_walks, files, .. } = &mut *own.lock();
-        unordered_walks.note(lua, files);
-        Ok(())
-    };
-    native.raw_set("note_unordered_walk", lua.create_function(note_unordered_walk)?)?;
     Ok(native)
 }
 
@@ -112,9 +107,9 @@ fn register_failures(lua: &Lua, native: &Table, cursor: &Table, monitor: &Arc<Mo
     native.raw_set("check_stack", lua.create_function(check_stack)?)?;
 
     let own_cursor = cursor.clone();
-    let spell_out = move |_: &Lua, message: LuaString| {
+    let spell_out = move |lua: &Lua, message: LuaString| {
         let message = message.to_string_lossy();
-        Ok(raising::spell_out(&message, &own_cursor).unwrap_or(message))
+        Ok(raising::spell_out(lua, &message, &own_cursor).unwrap_or(message))
     };
     native.raw_set("spell_out", lua.create_function(spell_out)?)?;
 

@@ -75,6 +75,20 @@ unsafe fn raise(state: *mut lua_State, level: c_int) -> ! {
     }
 }
 
+/// Raises the text that is alone on the stack, at the line that called this function. It is not noted.
+///
+/// # Safety
+/// It must be called from a C function that Lua called.
+pub(super) unsafe fn raise_text(state: *mut lua_State) -> ! {
+    // SAFETY: the caller's promise.
+    unsafe {
+        push_place(state, 1);
+        ffi::lua_insert(state, 1);
+        ffi::lua_concat(state, 2);
+        ffi::lua_error(state)
+    }
+}
+
 /// Pushes `chunk:line: ` for a level of the stack or, if that is in the runtime's own Lua, the next that is not.
 ///
 /// # Safety
@@ -133,7 +147,7 @@ pub(super) fn exhaustion_in(message: &[u8], cursor: &Table) -> Option<Resource> 
 
 /// If the message begins with the address of the table that a script raised, this puts the table's
 /// place and contents there instead.
-pub(super) fn spell_out(message: &str, cursor: &Table) -> Option<String> {
+pub(super) fn spell_out(lua: &Lua, message: &str, cursor: &Table) -> Option<String> {
     let raised: Value = cursor.raw_get(RAISED).ok()?;
     let meta = raised.as_table()?.metatable();
     if meta.is_some_and(|meta| !meta.raw_get::<Value>("__tostring").is_ok_and(|it| it.is_nil())) {
@@ -145,5 +159,5 @@ pub(super) fn spell_out(message: &str, cursor: &Table) -> Option<String> {
     if address != raised.to_pointer().addr() {
         return None;
     }
-    Some(format!("{}{}{rest}", cursor.raw_get::<String>(RAISED_AT).ok()?, convert::for_display(&raised)))
+    Some(format!("{}{}{rest}", cursor.raw_get::<String>(RAISED_AT).ok()?, convert::for_display(lua, &raised)))
 }

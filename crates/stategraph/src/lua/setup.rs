@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 use stategraph_machine::{Machine, Outbox, Settings};
 
 use super::budget::{Allowance, MemoryLimit, TimeLimit};
 use super::failure::OWN_CHUNK;
 use super::program::compile_in;
-use super::{Anchored, Anchors, Core, Engine, Stage, Stopwatch, Tables, UnorderedWalks, natives};
-use crate::names::Names;
+use super::raw::{Anchored, Anchors, create_error_handler, registry_address};
+use super::{Core, Engine, SharedStage, Strings, Tables, natives};
 use crate::project::Files;
 use crate::{Builder, Error};
 
@@ -51,15 +49,6 @@ impl Engine {
         set_jit(&lua, builder.jit)?;
         let memory_limit = MemoryLimit::new(&lua, builder.memory_budget)?;
         let time_limit = TimeLimit::new(&lua, builder.time_budget)?;
-        let machine = Machine::new(settings, 0, Outbox::new(0));
-        let stage = Arc::new(Mutex::new(Stage {
-            machine,
-            load_errors: FxHashMap::default(),
-            names: Names::default(),
-            stopwatch: Stopwatch::default(),
-            unordered_walks: UnorderedWalks::default(),
-            files,
-        }));
 
         let core = lua.create_table()?;
         let add = |name: &str| {
@@ -76,11 +65,21 @@ impl Engine {
             shared: add("shared")?,
             values: add("values")?,
         };
-        let anchors = Anchors {
-            programs: Anchored::new(&lua, &tables.programs)?,
-            rosters: Anchored::new(&lua, &add("rosters")?)?,
-            selfs: Anchored::new(&lua, &tables.selfs)?,
-        };
+        let (strings, anchor) = (lua.create_table()?, |table: &Table| Anchored::new(&lua, table));
+        let anchors = Arc::new(Anchors {
+            registry: registry_address(&lua),
+            cursor: anchor(&tables.cursor)?,
+            index_of: anchor(&tables.index_of)?,
+            instance_meta: anchor(&add("instance_meta")?)?,
+            programs: anchor(&tables.programs)?,
+            rosters: anchor(&add("rosters")?)?,
+            selfs: anchor(&tables.selfs)?,
+            strings: anchor(&strings)?,
+            values: anchor(&tables.values)?,
+            error_handler: Anchored::new(&lua, create_error_handler(&lua)?)?,
+            core: anchor(&core)?,
+        });
+        let stage = SharedStage::new(Machine::new(settings, 0, Outbox::new(0)), anchors.clone(), files);
         core.raw_set("backend", BACKEND)?;
         core.raw_set("cursor", &tables.cursor)?;
         core.raw_set("trusted", builder.lua.is_some())?;
@@ -103,6 +102,8 @@ impl Engine {
             lua,
             tables,
             stage,
+            strings: Strings::new(strings),
+            entered: None,
             turned_off: Vec::new(),
             time_budget: builder.time_budget,
             memory_budget: builder.memory_budget,
@@ -122,8 +123,6 @@ impl Core {
     fn read(core: &Table) -> mlua::Result<Self> {
         let function = |name: &str| core.raw_get::<Function>(name);
         Ok(Self {
-            call: function("call")?,
-            update: function("update")?,
             update_all: function("update_all")?,
             update_all_timed: function("update_all_timed")?,
             drop_program: function("drop_program")?,

@@ -15,6 +15,14 @@ impl Tables {
         self.index_of.raw_set(table, index + 1)?;
         self.selfs.raw_seti(index as usize + 1, table)
     }
+
+    pub fn hold(&self, slots: &mut Slots, value: mlua::Value) -> mlua::Result<Option<Slot>> {
+        if value.is_nil() {
+            return Ok(None);
+        }
+        let slot = slots.claim();
+        self.values.raw_seti(slot.index() as usize, value).map(|()| Some(slot))
+    }
 }
 
 impl Engine {
@@ -31,20 +39,44 @@ impl Engine {
         }
     }
 
-    /// Keeps a value for the machine to pass around.
+    /// Keeps a value for the machine to pass around, unless it is nil.
     #[inline]
-    pub fn hold(&self, slots: &mut Slots, value: mlua::Value) -> mlua::Result<Option<Slot>> {
+    pub fn hold(&self, slots: &mut Slots, parcel: &Parcel) -> Result<Option<Slot>, Error> {
+        match parcel {
+            Parcel::Plain(value) => self.hold_plain(slots, value),
+            Parcel::Native(_) => Ok(self.tables.hold(slots, self.unpack(parcel)?)?),
+        }
+    }
+
+    #[inline]
+    pub(super) fn hold_plain(&self, slots: &mut Slots, value: &Value) -> Result<Option<Slot>, Error> {
         if value.is_nil() {
             return Ok(None);
         }
         let slot = slots.claim();
-        self.tables.values.raw_seti(slot.index() as usize, value)?;
-        Ok(Some(slot))
+        let stored = with_stack(&self.lua, |stack| {
+            stack.set_item(stack.open(&self.anchors.values)?, slot.index(), value)
+        });
+        stored.map(|()| Some(slot)).ok_or_else(|| self.why_not_stored(value))
+    }
+
+    #[cold]
+    fn why_not_stored(&self, value: &Value) -> Error {
+        match convert::to_lua(&self.lua, value) {
+            Err(error) => Error::Value(error.to_string()),
+            Ok(_) => Error::Lua("Lua is out of memory, or the table is frozen".to_owned()),
+        }
     }
 
     /// Lets the collector have the values that the machine is done with.
     pub fn sweep(&self, slots: &mut Slots) {
-        slots.sweep(|index| drop(self.tables.values.raw_seti(index as usize, false)));
+        if slots.has_released() {
+            with_stack(&self.lua, |stack| {
+                let values = stack.open(&self.anchors.values)?;
+                slots.sweep(|index| stack.copy_item(values, index as usize, None));
+                Some(())
+            });
+        }
     }
 
     /// Makes a table the `self` of the instance at an index, in place of any other; `None` leaves it none.
@@ -76,25 +108,27 @@ impl Engine {
 
     #[inline]
     pub fn var(&self, index: u32, name: &str) -> Result<Value, Error> {
-        match with_stack(&self.lua, |stack| {
-            stack.scalar(stack.open_item(stack.open(&self.anchors.selfs)?, index + 1)?, name)
-        }) {
-            Some(scalar) => Ok(scalar),
-            None => convert::from_lua(&self.table_of(index)?.raw_get(name)?, name).map_err(Error::Value),
-        }
+        let read = with_stack(&self.lua, |stack| {
+            let (selfs, key) = (stack.open(&self.anchors.selfs)?, stack.key(name)?);
+            stack.with_item(selfs, index + 1, |mut own| Some(convert::read(own.get(key), name)))
+        });
+        read.ok_or_else(|| self.why_not_stored(&Value::Nil))?.map_err(Error::Value)
     }
 
     #[inline]
     pub fn set_var(&self, index: u32, name: &str, value: &Parcel) -> Result<(), Error> {
-        let as_scalar = with_stack(&self.lua, |stack| {
-            let Parcel::Plain(value) = value else { return None };
-            stack.set_scalar(stack.open_item(stack.open(&self.anchors.selfs)?, index + 1)?, name, value)
+        let Parcel::Plain(value) = value else {
+            return Ok(self.table_of(index)?.raw_set(name, self.unpack(value)?)?);
+        };
+        let stored = with_stack(&self.lua, |stack| {
+            let (selfs, key) = (stack.open(&self.anchors.selfs)?, stack.key(name)?);
+            stack.with_item(selfs, index + 1, |mut own| own.set(key, value))
         });
-        as_scalar.map_or_else(|| Ok(self.table_of(index)?.raw_set(name, self.unpack(value)?)?), Ok)
+        stored.ok_or_else(|| self.why_not_stored(value))
     }
 
     pub fn display_vars(&self, index: u32) -> Value {
-        match self.table_of(index).map(|table| convert::for_display(&mlua::Value::Table(table))) {
+        match self.table_of(index).map(|table| convert::for_display(&self.lua, &mlua::Value::Table(table))) {
             Ok(Value::List(items)) => Value::Map((1..).map(Value::Int).zip(items).collect()),
             other => other.unwrap_or_default(),
         }
@@ -105,7 +139,7 @@ impl Engine {
         let table = self.table_of(index)?;
         let held: mlua::Value = table.raw_get(name)?;
         let is_object = held.as_table().is_some_and(Table::has_metatable);
-        if !is_object && convert::from_lua(&held, name).is_ok_and(|held| held.is_like(old)) {
+        if !is_object && convert::from_lua(&self.lua, &held, name).is_ok_and(|held| held.is_like(old)) {
             table.raw_set(name, convert::to_lua(&self.lua, new)?)?;
         }
         Ok(())

@@ -221,10 +221,7 @@ impl Runtime {
 
     #[inline]
     fn hold(&mut self, parcel: &Parcel) -> Result<Option<Slot>, Error> {
-        if matches!(parcel, Parcel::Plain(Value::Nil)) {
-            return Ok(None);
-        }
-        Ok(self.engine.hold(&mut self.machine.slots, self.engine.unpack(parcel)?)?)
+        self.engine.hold(&mut self.machine.slots, parcel)
     }
 
     #[inline]

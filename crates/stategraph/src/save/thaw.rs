@@ -94,7 +94,7 @@ impl Thawed {
     }
 
     pub fn hold(&self, engine: &Engine, slots: &mut Slots, datum: Datum) -> Option<Slot> {
-        self.value(engine, datum).and_then(|value| engine.hold(slots, value)).ok()?
+        self.value(engine, datum).and_then(|value| engine.tables.hold(slots, value)).ok()?
     }
 
     /// The table of the instance at this place in the world's list.

@@ -1,9 +1,9 @@
--- Calls into scripts: one at a time, or a whole roster in one loop.
+-- Calls a whole roster's handlers in one loop.
 
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local cursor, programs, selfs, values = core.cursor, core.programs, core.selfs, core.values
+local cursor, programs = core.cursor, core.programs
 local move, set_string_metatable = table.move, core.set_string_metatable
 
 ---The program whose metatable strings have.
@@ -22,6 +22,9 @@ function core.enter(program)
   if program ~= entered then enter(program) end
 end
 
+-- `raw/call.rs` calls single handlers, and finds it here without making a string.
+core[1] = core.enter
+
 ---@class stategraph.Roster
 ---@field graph integer
 ---@field [1] (table|false)[] the `self` tables; false in vacant seats
@@ -30,28 +33,6 @@ end
 ---@type table<integer, stategraph.Roster>
 local rosters = core.rosters
 local SELFS, HANDLERS = 1, 2
-
----@param graph integer
----@param func integer
----@param index integer
----@param slot integer 0 for no payload
----@param first string?
----@param second string?
-function core.call(graph, func, index, slot, first, second)
-  local program = programs[graph]
-  if program ~= entered then enter(program) end
-  return (program[func](selfs[index], values[slot], first, second))
-end
-
----@param graph integer
----@param func integer
----@param index integer
----@param dt number
-function core.update(graph, func, index, dt)
-  local program = programs[graph]
-  if program ~= entered then enter(program) end
-  program[func](selfs[index], dt)
-end
 
 -- The cursor tells `self`'s methods whose turn it is, the watchdog that there is progress, and
 -- Rust where to go on from after an error.

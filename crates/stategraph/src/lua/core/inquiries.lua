@@ -3,8 +3,8 @@
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local tostring, type = tostring, type
-local cursor, fail, index_of, inquiries, methods = core.cursor, core.fail, core.index_of, native.inquiries, core.methods
+local error, tostring, type = error, tostring, type
+local inquiries, methods = native.wrapped, core.methods
 local raw_xpcall, with_traceback = core.raw_xpcall, core.with_traceback
 
 ---@param step boolean|function|[function, any]
@@ -18,19 +18,19 @@ local function verdict(self, payload, step)
       native.check_failure(result)
       result = native.spell_out(tostring(result))
     end
-    step = inquiries.answer(index_of[self], cursor[1], ok, result) or false
+    step = inquiries.answer(self, ok, result) or false
   end
   return step
 end
 
 function methods.can_go(self, state, args, options)
-  local step, problem = inquiries.can_go(index_of[self], cursor[1], state, options)
-  if problem then fail(self, "can_go", problem) end
+  local step, problem = inquiries.can_go(self, state, options)
+  if problem then error(problem, 2) end
   return verdict(self, args, step)
 end
 
 function methods.can_take(self, event, payload)
-  local step, problem = inquiries.can_take(index_of[self], cursor[1], event)
-  if problem then fail(self, "can_take", problem) end
+  local step, problem = inquiries.can_take(self, event)
+  if problem then error(problem, 2) end
   return verdict(self, payload, step)
 end

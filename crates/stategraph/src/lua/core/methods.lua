@@ -1,52 +1,20 @@
 -- The methods of `self`, and the tasks that wait through some of them.
---
--- Rust gives a problem back as text rather than raising it, so that it is raised at the script's line.
 
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local error, next, type = error, next, type
-local getmetatable, setmetatable = getmetatable, setmetatable
+local error, next, rawequal, type = error, next, rawequal, type
+local setmetatable = setmetatable
 local create, running, status, yield = coroutine.create, coroutine.running, coroutine.status, coroutine.yield
-local cursor, index_of, programs, selfs, values = core.cursor, core.index_of, core.programs, core.selfs, core.values
+local programs, selfs, values = core.programs, core.selfs, core.values
 local enter, resume, raw_xpcall, with_traceback = core.enter, core.resume, core.raw_xpcall, core.with_traceback
 
----@type table<string, function>
-local methods = {}
-local instance_meta = { __index = methods, __metatable = false }
+local methods, halves, instance_meta = native.methods, native.halves, core.instance_meta
+instance_meta.__index, instance_meta.__metatable = methods, false
 
 ---Whether a value is, or was, an instance's `self`.
 ---@return boolean
-local function is_instance(value)
-  return index_of[value] ~= nil or (getmetatable(value) == false and native.has_metatable(value, instance_meta))
-end
-
----Raises a method's problem at the line that called the method.
----@param method string
----@param problem string
-local function fail(self, method, problem)
-  if not index_of[self] then
-    local advice = is_instance(self) and "this one was despawned, or replaced by a restore"
-      or "write `self:" .. method .. "(...)`, with a colon"
-    problem = "`" .. method .. "` needs a live instance: " .. advice
-  end
-  error(problem, 3)
-end
-
-for name, command in next, native.commands do
-  methods[name] = function(self, a, b, c)
-    local _, problem = command(index_of[self], cursor[1], a, b, c)
-    if problem then fail(self, name, problem) end
-  end
-end
-
-for name, question in next, native.questions do
-  methods[name] = function(self, a, b, c)
-    local answer, problem = question(index_of[self], cursor[1], a, b, c)
-    if problem then fail(self, name, problem) end
-    return answer
-  end
-end
+local function is_instance(value) return rawequal(native.metatable(value), instance_meta) end
 
 local MAX_DEPTH = 64
 
@@ -73,19 +41,16 @@ end
 
 function methods.send_to(self, id, name, payload)
   local own, problem = copy(payload, {}, 1)
-  if problem then fail(self, "send_to", problem) end
-  local exists
-  exists, problem = native.questions.send_to(index_of[self], cursor[1], id, name, own)
-  if problem then fail(self, "send_to", problem) end
-  return exists
+  if problem then error(problem, 2) end
+  return (halves.send_to(self, id, name, own))
 end
 
 function methods.spawn_child(self, graph, vars, options)
   local own, problem = copy({ vars, options }, {}, 0)
-  if problem then fail(self, "spawn_child", problem) end
+  if problem then error(problem, 2) end
   local id
-  id, problem = native.children.spawn_child(index_of[self], cursor[1], graph, own[1], own[2])
-  if problem then fail(self, "spawn_child", problem) end
+  id, problem = native.wrapped.spawn_child(self, graph, own[1], own[2])
+  if problem then error(problem, 2) end
   return id
 end
 
@@ -98,31 +63,28 @@ core.task_programs = task_programs
 local current_task
 local WAIT = {}
 
----@param in_frames boolean
+---@param check function the method's other half
 ---@param amount any nil for no limit
 ---@param event any nil for no event
----@return string? problem
-local function check_wait(self, in_frames, amount, event)
-  if not current_task or running() ~= current_task then return "only a state's `task` can wait" end
-  local _, problem = native.check_wait(index_of[self], cursor[1], in_frames, amount, event)
-  return problem
+local function check_wait(check, self, amount, event)
+  if core.index_of[self] and (not current_task or running() ~= current_task) then
+    error("only a state's `task` can wait", 3)
+  end
+  check(self, amount, event)
 end
 
 function methods.wait(self, seconds)
-  local problem = check_wait(self, false, seconds or false)
-  if problem then fail(self, "wait", problem) end
+  check_wait(halves.wait, self, seconds or false)
   yield(WAIT, false, seconds)
 end
 
 function methods.wait_frames(self, count)
-  local problem = check_wait(self, true, count or false)
-  if problem then fail(self, "wait_frames", problem) end
+  check_wait(halves.wait_frames, self, count or false)
   yield(WAIT, true, count)
 end
 
 function methods.wait_for(self, event, timeout)
-  local problem = check_wait(self, false, timeout, event or false)
-  if problem then fail(self, "wait_for", problem) end
+  check_wait(halves.wait_for, self, timeout, event or false)
   local name, payload = yield(WAIT, false, timeout, event)
   if name and payload == nil then return true, name end
   return payload, name
@@ -174,4 +136,4 @@ function core.cancel_task(graph, thread_slot)
   if not closed then error(problem, 0) end
 end
 
-core.instance_meta, core.methods, core.fail = instance_meta, methods, fail
+core.methods, core.make_data = methods, native.make_data

@@ -3,33 +3,23 @@
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local error, next, rawequal, rawget, type = error, next, rawequal, rawget, type
-local metatable, raw_pairs, raw_sort = native.metatable, pairs, table.sort
+local error, rawequal, rawget, type = error, rawequal, rawget, type
+local metatable, raw_pairs, raw_sort, sorted_keys = native.metatable, pairs, table.sort, native.sorted_keys
 local index_of = core.index_of
 
-local KEY_RANK = { number = 1, string = 2, boolean = 3 }
-
--- Keys of other types have no order, but instances go by their place.
+-- Tables and functions have no order, but instances go first, by their place.
 ---@param keys any[]
----@return boolean has_objects whether any key is of another type
-local function sort_mixed(keys)
-  local seen, unordered = {}, 0
-  for place = 1, #keys do
+---@param first integer the place of the first such key
+local function sort_objects(keys, first)
+  local objects, ranks, unordered = {}, {}, 0
+  for place = first, #keys do
     local key = keys[place]
-    if not KEY_RANK[type(key)] then
-      seen[key] = index_of[key] or 2 ^ 32 + place
-      if not index_of[key] then unordered = unordered + 1 end
-    end
+    objects[place - first + 1], ranks[key] = key, index_of[key] or 2 ^ 32 + place
+    if not index_of[key] then unordered = unordered + 1 end
   end
   if unordered > 1 then native.note_unordered_walk() end
-  raw_sort(keys, function(a, b)
-    local rank, other = KEY_RANK[type(a)] or 4, KEY_RANK[type(b)] or 4
-    if rank ~= other then return rank < other end
-    if rank == 3 then return b and not a end
-    if rank == 4 then return seen[a] < seen[b] end
-    return a < b
-  end)
-  return next(seen) ~= nil
+  raw_sort(objects, function(a, b) return ranks[a] < ranks[b] end)
+  for place = 1, #objects do keys[first + place - 1] = objects[place] end
 end
 
 ---@param keys any[]
@@ -61,23 +51,10 @@ end
 ---@param is_plain boolean whether it is known to have no metatable
 ---@return fun(target: table?, after: any): any, any
 function walk(source, is_plain)
-  local keys, count, strings, in_place = {}, 0, 0, 0
-  for key in next, source do
-    count = count + 1
-    keys[count] = key
-    if key == count then
-      in_place = in_place + 1
-    elseif type(key) == "string" then
-      strings = strings + 1
-    end
-  end
+  local keys, ordered = sorted_keys(source)
   -- Objects cannot be compared with `~=`, which may run their `__eq`.
-  local has_objects = false
-  if strings == count then
-    raw_sort(keys)
-  elseif in_place < count then
-    has_objects = sort_mixed(keys)
-  end
+  local has_objects = keys[ordered + 1] ~= nil
+  if has_objects then sort_objects(keys, ordered + 1) end
 
   local place = 0
   return function(target, after)

@@ -2,18 +2,16 @@
 
 -- What the runtime's own Lua shares with its Rust. Indices and seats count from 1.
 
----@alias stategraph.Method fun(index: integer?, seat: integer, a: any?, b: any?, c: any?): any, string?
+---@alias stategraph.Method fun(self: any, a: any?, b: any?, c: any?): any
 
 ---Functions in Rust.
 ---@class stategraph.Native
----@field commands table<string, stategraph.Method> methods that return nothing
----@field questions table<string, stategraph.Method>
+---@field methods table<string, function> those of `self`
+---@field halves table<string, stategraph.Method> of the methods whose other half is Lua
+---@field visits table<string, stategraph.Method>
+---@field wrapped table<string, fun(self: any, a: any?, b: any?, c: any?): any, string?> each gives a result or a problem
 ---@field bind_chunk fun(chunk: function, globals: table): function the chunk, or a copy if it is running
 ---@field unbind_chunk fun(chunk: function)
----@field inquiries table<string, stategraph.Method>
----@field children table<string, stategraph.Method>
----@field visits table<string, stategraph.Method>
----@field check_wait stategraph.Method
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
 ---@field check_stack fun() raises if the C stack is nearly full
 ---@field assert function the scripts' own, which notes what it raises
@@ -23,11 +21,11 @@
 ---@field follow fun(thread: thread?) tells the time budget which is about to run; by default the caller
 ---@field game_time fun(): number seconds on the clock `game`
 ---@field guard_holds fun(seat: integer)
----@field has_metatable fun(value: any, meta: table): boolean even a protected one
 ---@field keep_fast fun(globals: table) marks them safe again, after Luau's `getfenv` or `setfenv`
 ---@field lap fun(seat: integer) times the handler that has just run
 ---@field load fun(text: any, name: any, scope: table): function?, string?
 ---@field log fun(seat: integer, message: string)
+---@field make_data fun(graph: integer, state: integer): any
 ---@field metatable fun(value: any): table? even a protected one
 ---@field module_of fun(func: function): string? the path of the script that defines it, with dots
 ---@field next_reference fun(holder: table, key: any?): any, any `next`, to entries with a table or function only
@@ -39,6 +37,7 @@
 ---@field random fun(low: any, high: any): number, string?
 ---@field seed_random fun(seed: number)
 ---@field set_string_metatable fun(any_string: string, meta: table)
+---@field sorted_keys fun(source: table): any[], integer also how many of them have an order
 ---@field spell_out fun(message: string): string with a raised table's contents for its address
 ---@field traceback fun(problem: string): string
 ---@field upvalue fun(func: function, number: integer): string?, any

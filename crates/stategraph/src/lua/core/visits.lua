@@ -4,7 +4,7 @@
 local native, core = ...
 
 local error, next, setmetatable, type = error, next, setmetatable, type
-local cursor, fail, index_of, visits = core.cursor, core.fail, core.index_of, native.visits
+local visits = native.visits
 
 ---@type table<string, function>
 local methods = {}
@@ -15,14 +15,11 @@ for _, name in next, { "time", "args", "mem", "add_tag", "remove_tag" } do
     if type(visit) ~= "table" or not visit[2] then
       error("`" .. name .. "` needs a visit: write `visit:" .. name .. "(...)`, with a colon", 2)
     end
-    local answer, problem = visits[name](index_of[visit[1]], cursor[1], visit[2], tag)
-    if problem then fail(visit[1], name, problem) end
-    return answer
+    return (visits[name](visit[1], visit[2], tag))
   end
 end
 
 function core.methods.visit_of(self, state)
-  local number, problem = visits.visit_of(index_of[self], cursor[1], state)
-  if problem then fail(self, "visit_of", problem) end
+  local number = visits.visit_of(self, state)
   return number and setmetatable({ self, number }, visit_meta)
 end

@@ -1,33 +1,50 @@
 //! Reads what scripts pass, with messages that say what was wrong.
 
-use mlua::{IntoLua, Lua, Value};
-use stategraph_graph::{History, Name, NameRef, StateIx, did_you_mean, time};
+use stategraph_graph::{History, Name, NameRef, StateIx, Value, did_you_mean, time};
 use stategraph_machine::{Duration, Event, InstanceId, MoveOptions, Quantity, Random, Slot};
 
-use super::{Answer, Invocation, to_text};
-use crate::lua::raw;
+use super::{Invocation, Stage, outside_a_call};
+use crate::lua::raw::Item;
 
-impl Invocation<'_> {
-    pub(super) fn name(&mut self, place: usize, what: &str) -> Result<Name, String> {
-        let argument = &self.arguments[place];
-        match raw::bytes(self.lua, argument).and_then(|text| str::from_utf8(text).ok()) {
-            Some(text) if !text.is_empty() => Ok(self.stage.names.get(NameRef::new(text))),
-            _ => Err(format!("`{}` needs the name of {what}, not {}", self.method, show(argument))),
+impl<'a> Invocation<'a> {
+    /// Counted from the first after `self`.
+    #[inline(always)]
+    pub(super) fn argument(&self, place: usize) -> Item<'a> {
+        self.arguments.get(place + 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn text(&self, place: usize, what: &str) -> Result<NameRef<'a>, String> {
+        match self.argument(place).as_str() {
+            Some(text) if !text.is_empty() => Ok(NameRef::new(text)),
+            _ => Err(self.needs(&["the name of ", what], place)),
         }
     }
 
+    #[cold]
+    fn needs(&self, what: &[&str], place: usize) -> String {
+        format!("`{}` needs {}, not {}", self.method, what.concat(), show(self.argument(place)))
+    }
+
+    pub(super) fn name(&mut self, place: usize, what: &str) -> Result<Name, String> {
+        let text = self.text(place, what)?;
+        Ok(self.stage.names.get(text))
+    }
+
+    #[inline]
     pub(super) fn state(&mut self, place: usize) -> Result<StateIx, String> {
-        let name = self.name(place, "a state")?;
-        self.look_up(&name)
+        self.look_up(self.text(place, "a state")?)
     }
 
     /// The state that a name means to the running code. Of another instance, only full names count.
-    pub(super) fn look_up(&mut self, name: &Name) -> Result<StateIx, String> {
-        let caller = self.stage.machine.caller(self.seat).filter(|caller| caller.index() == self.index);
-        let from = caller.map_or(StateIx::ROOT, |caller| caller.state());
-        let graph = self.view()?.graph();
-        graph.look_up(from, name).ok_or_else(|| {
-            let scoped = graph.states[1..].iter().find(|state| state.own_name == *name);
+    #[inline]
+    pub(super) fn look_up(&mut self, name: NameRef<'_>) -> Result<StateIx, String> {
+        let from = self.own_caller().map_or(StateIx::ROOT, |caller| caller.state());
+        let Stage { machine, names, .. } = &mut *self.stage;
+        let graph = machine.view_at(self.index).ok_or_else(|| outside_a_call(self.method))?.graph();
+        graph.look_up(from, names.borrow(name)).ok_or_else(|| {
+            let name = name.text();
+            let scoped = graph.states[1..].iter().find(|state| state.own_name == name);
             let help = scoped.map(|state| format!("from here, write its full name `{}`", state.name));
             let help = help.or_else(|| did_you_mean(name, graph.names_seen_by(from)));
             format!(
@@ -40,122 +57,109 @@ impl Invocation<'_> {
 
     /// The id of an instance, which may be gone.
     pub(super) fn id(&self, place: usize) -> Result<InstanceId, String> {
-        let argument = &self.arguments[place];
-        let id = whole_number(argument).and_then(|id| u64::try_from(id).ok());
-        id.map(InstanceId::from_number)
-            .ok_or_else(|| format!("`{}` needs an instance's `id()`, not {}", self.method, show(argument)))
+        let id = self.argument(place).whole_number().and_then(|id| u64::try_from(id).ok());
+        id.map(InstanceId::from_number).ok_or_else(|| self.needs(&["an instance's `id()`"], place))
     }
 
     /// A state if one is given.
+    #[inline]
     pub(super) fn optional_state(&mut self, place: usize) -> Result<Option<StateIx>, String> {
-        if self.arguments[place].is_nil() { Ok(None) } else { self.state(place).map(Some) }
+        if self.argument(place).is_nil() { Ok(None) } else { self.state(place).map(Some) }
     }
 
-    pub(super) fn payload(&mut self, place: usize) -> Result<Option<Slot>, String> {
-        let value = std::mem::take(&mut self.arguments[place]);
-        self.hold(&value)
-    }
-
-    /// Keeps a value for the machine, unless it is nil.
-    pub(super) fn hold(&mut self, value: &Value) -> Result<Option<Slot>, String> {
-        if value.is_nil() {
-            return Ok(None);
-        }
-        let slot = self.stage.machine.slots.claim();
-        self.tables.values.raw_seti(slot.index() as usize, value).map_err(to_text)?;
-        Ok(Some(slot))
+    /// Keeps an argument of a direct method for the machine, unless it is nil. Only one can be kept.
+    pub(super) fn payload(&mut self, place: usize) -> Option<Slot> {
+        let slot = (!self.argument(place).is_nil()).then(|| self.stage.machine.slots.claim())?;
+        self.kept = Some((slot.index(), place + 1));
+        Some(slot)
     }
 
     /// A name, and the payload after it.
     pub(super) fn event(&mut self, place: usize) -> Result<Event, String> {
-        Ok(Event { name: self.name(place, "an event")?, payload: self.payload(place + 1)? })
+        Ok(Event { name: self.name(place, "an event")?, payload: self.payload(place + 1) })
     }
 
     pub(super) fn move_options(&self, place: usize) -> Result<MoveOptions, String> {
         let mut options = MoveOptions::default();
-        let table = match &self.arguments[place] {
-            Value::Nil => return Ok(options),
-            Value::Table(table) => table,
+        let table = match self.argument(place) {
+            Item::Nil => return Ok(options),
+            Item::Table(table) => table,
             other => {
                 return Err(format!("options are a table such as `{{ force = true }}`, not {}", show(other)));
             }
         };
-        for (key, value) in table.pairs::<Value, Value>().flatten() {
-            let text =
-                |value: &Value| value.as_string().map(mlua::LuaString::to_string_lossy).unwrap_or_default();
-            match (text(&key).as_str(), text(&value).to_lowercase().as_str()) {
-                ("force", _) => options.force = value != Value::Boolean(false),
-                ("history", "off") => options.history = Some(History::Off),
-                ("history", "shallow") => options.history = Some(History::Shallow),
-                ("history", "deep") => options.history = Some(History::Deep),
-                ("history", _) => {
-                    return Err(format!(r#"`history` is "Off", "Shallow" or "Deep", not {}"#, show(&value)));
+        let read = table.try_for_each(|key, value| {
+            match (key.as_str(), value.as_str().map(str::to_lowercase).as_deref()) {
+                (Some("force"), _) => options.force = value.is_true(),
+                (Some("history"), Some("off")) => options.history = Some(History::Off),
+                (Some("history"), Some("shallow")) => options.history = Some(History::Shallow),
+                (Some("history"), Some("deep")) => options.history = Some(History::Deep),
+                (Some("history"), _) => {
+                    return Err(format!(r#"`history` is "Off", "Shallow" or "Deep", not {}"#, show(value)));
                 }
-                _ => return Err(format!("unknown option {}: there are `force` and `history`", show(&key))),
+                _ => return Err(format!("unknown option {}: there are `force` and `history`", show(key))),
             }
-        }
-        Ok(options)
+            Ok(())
+        });
+        read.ok_or("stack overflow")?.map(|()| options)
     }
-}
-
-pub(super) fn number(value: &Value) -> Option<f64> {
-    value.as_number().or_else(|| value.as_integer().map(|number| number as f64))
-}
-
-pub(super) fn whole_number(value: &Value) -> Option<i64> {
-    value
-        .as_i64()
-        .or_else(|| value.as_number().filter(|it| it.fract() == 0.0 && it.abs() < 2e18).map(|it| it as i64))
 }
 
 /// A value as a message names it.
-pub(super) fn show(value: &Value) -> String {
+pub(super) fn show(value: Item<'_>) -> String {
     match value {
-        Value::String(text) => format!("{:?}", text.to_string_lossy().chars().take(60).collect::<String>()),
-        Value::Nil | Value::Boolean(false) => "nil".to_owned(),
-        _ => number(value).map_or_else(|| format!("a {}", value.type_name()), |number| number.to_string()),
+        Item::Text(text) => {
+            format!("{:?}", String::from_utf8_lossy(text).chars().take(60).collect::<String>())
+        }
+        Item::Nil | Item::Bool(false) => "nil".to_owned(),
+        Item::Bool(true) => "a boolean".to_owned(),
+        Item::Int(number) => number.to_string(),
+        Item::Float(number) => number.to_string(),
+        Item::Table(_) => "a table".to_owned(),
+        Item::Other(sort) => format!("a {sort}"),
     }
 }
 
-pub(in crate::lua) fn duration(value: &Value, in_frames: bool) -> Result<Duration, String> {
+pub(in crate::lua) fn duration(value: Item<'_>, in_frames: bool) -> Result<Duration, String> {
     if in_frames {
-        let frames = whole_number(value).and_then(|frames| u32::try_from(frames).ok());
+        let frames = value.whole_number().and_then(|frames| u32::try_from(frames).ok());
         return frames
             .map(Duration::Frames)
             .ok_or_else(|| format!("frames are a whole number from 0, not {}", show(value)));
     }
-    let time = number(value).and_then(time::from_seconds);
+    let time = value.number().and_then(time::from_seconds);
     time.map(Duration::Time)
         .ok_or_else(|| format!("a time is a number of seconds from 0 to 100 years, not {}", show(value)))
 }
 
 /// What an expression gave, as a number of this sort. A weight that is false is 0.
-pub(in crate::lua) fn quantity(value: &Value, quantity: Quantity) -> Result<f64, String> {
+pub(in crate::lua) fn quantity(value: Item<'_>, quantity: Quantity) -> Result<f64, String> {
     let (range, what) = match quantity {
-        Quantity::Weight if *value == Value::Boolean(false) => return Ok(0.0),
+        Quantity::Weight if matches!(value, Item::Bool(false)) => return Ok(0.0),
         Quantity::Weight => (f64::MIN..=f64::MAX, "a weight is a finite number"),
         Quantity::Frames => (0.0..=u32::MAX.into(), "frames are a number from 0"),
     };
-    number(value)
+    value
+        .number()
         .filter(|number| range.contains(number))
         .ok_or_else(|| format!("{what}, not {}", show(value)))
 }
 
 /// As `math.random`.
-pub(in crate::lua) fn draw(lua: &Lua, random: &mut Random, low: &Value, high: &Value) -> Answer {
-    let bound = |value| {
-        whole_number(value).ok_or_else(|| format!("`random` takes whole numbers, not {}", show(value)))
+pub(in crate::lua) fn draw(random: &mut Random, low: Item<'_>, high: Item<'_>) -> Result<Value, String> {
+    let bound = |value: Item<'_>| {
+        value.whole_number().ok_or_else(|| format!("`random` takes whole numbers, not {}", show(value)))
     };
     let (low, high) = match (low, high) {
-        (Value::Nil, Value::Nil) => return Ok(Value::Number(random.fraction())),
-        (only, Value::Nil) if cfg!(feature = "lua54") && whole_number(only) == Some(0) => {
+        (Item::Nil, Item::Nil) => return Ok(Value::Float(random.fraction())),
+        (only, Item::Nil) if cfg!(feature = "lua54") && only.whole_number() == Some(0) => {
             (i64::MIN, i64::MAX)
         }
-        (only, Value::Nil) => (1, bound(only)?),
+        (only, Item::Nil) => (1, bound(only)?),
         _ => (bound(low)?, bound(high)?),
     };
     if low > high {
         return Err(format!("`random` has nothing to choose from {low} to {high}"));
     }
-    random.between(low, high).into_lua(lua).map_err(to_text)
+    Ok(Value::Int(random.between(low, high)))
 }

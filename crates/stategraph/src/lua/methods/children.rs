@@ -1,26 +1,27 @@
 //! `spawn_child`, once `core/methods.lua` has copied its vars and options.
 
-use mlua::{Table, Value};
-use stategraph_graph::{METHOD_NAMES, Name};
+use mlua::{IntoLua, Table, Value};
+use stategraph_graph::{AsName, METHOD_NAMES, Name};
 use stategraph_machine::{Child, GraphIx};
 
 use super::arguments::show;
-use super::{Answer, Invocation, Method, to_text};
+use super::{Handles, Invocation, Wrapped, to_text};
 use crate::lua::convert;
+use crate::lua::raw::look_at;
 
-pub(super) const ALL: &[(&str, Method)] = &[("spawn_child", spawn_child)];
+pub(super) const ALL: &[(&str, Wrapped)] = &[("spawn_child", spawn_child)];
 
-fn spawn_child(call: &mut Invocation<'_>) -> Answer {
+fn spawn_child(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value, String> {
     let name = call.name(0, "a graph")?;
     let mut child = Child { graph: playing(call, &name)?, args: None, clock: None, bound: None };
-    let vars = vars(call, child.graph)?;
-    read_options(call, &mut child)?;
+    let vars = vars(call, handles, child.graph)?;
+    read_options(call, handles, &mut child)?;
     let id = call.handler()?.spawn_child(child)?;
-    let parent: Table = call.tables.selfs.raw_get(call.index + 1).map_err(to_text)?;
+    let parent: Table = handles.tables.selfs.raw_get(call.index + 1).map_err(to_text)?;
     vars.set_metatable(parent.metatable())
-        .and_then(|()| call.tables.add_self(id.index(), &vars))
+        .and_then(|()| handles.tables.add_self(id.index(), &vars))
         .map_err(to_text)?;
-    call.answer(id.number())
+    id.number().into_lua(handles.lua).map_err(to_text)
 }
 
 fn playing(call: &Invocation<'_>, name: &Name) -> Result<GraphIx, String> {
@@ -36,9 +37,9 @@ fn playing(call: &Invocation<'_>, name: &Name) -> Result<GraphIx, String> {
     })
 }
 
-fn vars(call: &Invocation<'_>, graph: GraphIx) -> Result<Table, String> {
-    let table = convert::to_vars(call.lua, &call.stage.machine.graph(graph).vars).map_err(to_text)?;
-    for (key, value) in entries(&call.arguments[1], "vars are a table such as `{ hp = 5 }`")? {
+fn vars(call: &Invocation<'_>, handles: Handles<'_>, graph: GraphIx) -> Result<Table, String> {
+    let table = convert::to_vars(handles.lua, &call.stage.machine.graph(graph).vars).map_err(to_text)?;
+    for (key, value) in entries(handles, 1, "vars are a table such as `{ hp = 5 }`")? {
         match text(&key) {
             Some(name) if METHOD_NAMES.contains(&name.as_str()) => {
                 return Err(format!("`{name}` is a method of `self`, so it cannot be a var"));
@@ -49,16 +50,19 @@ fn vars(call: &Invocation<'_>, graph: GraphIx) -> Result<Table, String> {
     Ok(table)
 }
 
-fn read_options(call: &mut Invocation<'_>, child: &mut Child) -> Result<(), String> {
-    for (key, value) in entries(&call.arguments[2], "options are a table such as `{ bound = true }`")? {
+fn read_options(call: &mut Invocation<'_>, handles: Handles<'_>, child: &mut Child) -> Result<(), String> {
+    let show = |value: &Value| look_at(handles.lua, value, show);
+    for (key, value) in entries(handles, 2, "options are a table such as `{ bound = true }`")? {
         match (text(&key).as_deref(), text(&value).map(Name::from)) {
-            (Some("args"), _) => child.args = call.hold(&value)?,
+            (Some("args"), _) => {
+                child.args = handles.tables.hold(&mut call.stage.machine.slots, value).map_err(to_text)?
+            }
             (Some("clock"), Some(clock)) => child.clock = Some(clock),
             (Some("clock"), None) => {
                 return Err(format!("`clock` is the name of a clock, not {}", show(&value)));
             }
             (Some("bound"), Some(name)) => {
-                let state = call.look_up(&name)?;
+                let state = call.look_up(name.as_name())?;
                 if !call.view()?.is_active(state) {
                     return Err(format!("a child cannot be bound to `{name}`, which is not active"));
                 }
@@ -74,12 +78,12 @@ fn read_options(call: &mut Invocation<'_>, child: &mut Child) -> Result<(), Stri
     Ok(())
 }
 
-/// A table's entries; none for nil.
-fn entries(value: &Value, expected: &str) -> Result<Vec<(Value, Value)>, String> {
-    match value {
+/// The entries of an argument that is a table; none for nil.
+fn entries(handles: Handles<'_>, place: usize, expected: &str) -> Result<Vec<(Value, Value)>, String> {
+    match &handles.arguments[place] {
         Value::Nil => Ok(Vec::new()),
         Value::Table(table) => table.pairs().collect::<mlua::Result<_>>().map_err(to_text),
-        other => Err(format!("{expected}, not {}", show(other))),
+        other => Err(format!("{expected}, not {}", look_at(handles.lua, other, show))),
     }
 }
 

@@ -1,31 +1,39 @@
 //! The methods that change an instance, and return nothing.
 
-use mlua::Value;
 use stategraph_graph::{Location, Move, StateIx};
 use stategraph_machine::{Duration, MoveOptions, Scale};
 
-use super::arguments::{duration, number, show};
-use super::{Answer, Invocation, Method};
+use super::arguments::{duration, show};
+use super::{Answer, Invocation, direct};
 use crate::lua::convert;
 use crate::lua::places::locate;
+use crate::lua::raw::{Direct, Reply};
 
-pub(super) const ALL: &[(&str, Method)] = &[
-    ("go", |call| request(call, Move::Go)),
-    ("push", |call| request(call, Move::Push)),
-    ("pop", |call| ask_for(call, Move::Pop, 0, MoveOptions::default())),
-    ("stop", |call| done(call.handler().map(|mut handler| handler.stop()))),
-    ("add_tag", |call| set_tag(call, true)),
-    ("remove_tag", |call| set_tag(call, false)),
-    ("send", send),
-    ("emit", emit),
-    ("after", |call| after(call, false)),
-    ("after_frames", |call| after(call, true)),
-    ("cancel", cancel),
-    ("set_time_scale", set_time_scale),
+pub(super) const ALL: &[(&str, Direct)] = &[
+    direct!("go", |call| request(call, Move::Go)),
+    direct!("push", |call| request(call, Move::Push)),
+    direct!("pop", |call| ask_for(call, Move::Pop, 0, MoveOptions::default())),
+    direct!("stop", |call| done(call.handler().map(|mut handler| handler.stop()))),
+    direct!("add_tag", |call| set_tag(call, true)),
+    direct!("remove_tag", |call| set_tag(call, false)),
+    direct!("send", send),
+    direct!("emit", emit),
+    direct!("after", |call| after(call, false)),
+    direct!("after_frames", |call| after(call, true)),
+    direct!("cancel", cancel),
+    direct!("set_time_scale", set_time_scale),
+];
+
+/// Their other halves are in `core/methods.lua`.
+pub(super) const HALVES: &[(&str, Direct)] = &[
+    direct!("send_to", send_to),
+    direct!("wait", |call| check_wait(call, false)),
+    direct!("wait_frames", |call| check_wait(call, true)),
+    direct!("wait_for", |call| check_wait(call, false)),
 ];
 
 fn done(result: Result<(), String>) -> Answer {
-    result.map(|()| Value::Nil)
+    result.map(|()| Reply::Nothing)
 }
 
 fn request(call: &mut Invocation<'_>, movement: fn(StateIx) -> Move) -> Answer {
@@ -35,22 +43,16 @@ fn request(call: &mut Invocation<'_>, movement: fn(StateIx) -> Move) -> Answer {
 
 fn ask_for(call: &mut Invocation<'_>, movement: Move, args_place: usize, options: MoveOptions) -> Answer {
     let line = if call.handler()?.is_explained() { calling_line(call) } else { None };
-    let args = call.payload(args_place)?;
+    let args = call.payload(args_place);
     done(call.handler().map(|mut handler| handler.request(movement, args, options, line)))
 }
 
 /// The innermost line of a script, or of inline code, on the stack.
 fn calling_line(call: &Invocation<'_>) -> Option<Location> {
     (1..8).find_map(|level| {
-        call.lua.inspect_stack(level, |frame| {
-            let source = frame.source().source?;
-            let (path, line) = locate(
-                source.trim_start_matches(['@', '=']),
-                frame.current_line()? as u32,
-                &call.stage.files,
-            )?;
-            Some(call.stage.files.get(&path)?.text().ok()?.line_span(line).location())
-        })?
+        let (chunk, line) = call.arguments.calling_line(level)?;
+        let (path, line) = locate(chunk.trim_start_matches(['@', '=']), line, &call.stage.files)?;
+        Some(call.stage.files.get(&path)?.text().ok()?.line_span(line).location())
     })
 }
 
@@ -66,13 +68,13 @@ fn send(call: &mut Invocation<'_>) -> Answer {
 
 fn emit(call: &mut Invocation<'_>) -> Answer {
     let name = call.name(0, "an output")?;
-    let data = convert::from_lua(&call.arguments[1], "payload")
+    let data = convert::read(call.argument(1), "payload")
         .map_err(|cause| format!("cannot emit `{name}`: {cause}"))?;
     done(call.handler().map(|mut handler| handler.emit(name, data)))
 }
 
 fn after(call: &mut Invocation<'_>, in_frames: bool) -> Answer {
-    let (wait, event) = (duration(&call.arguments[0], in_frames)?, call.event(1)?);
+    let (wait, event) = (duration(call.argument(0), in_frames)?, call.event(1)?);
     done(call.handler()?.after(wait, event))
 }
 
@@ -82,8 +84,8 @@ fn cancel(call: &mut Invocation<'_>) -> Answer {
 }
 
 fn set_time_scale(call: &mut Invocation<'_>) -> Answer {
-    let [factor, seconds, _] = &call.arguments;
-    let scale = number(factor).and_then(Scale::new);
+    let (factor, seconds) = (call.argument(0), call.argument(1));
+    let scale = factor.number().and_then(Scale::new);
     let scale = scale
         .ok_or_else(|| format!("a time scale is a number from 0 to {}, not {}", Scale::MAX, show(factor)))?;
     let lasts = (!seconds.is_nil()).then(|| duration(seconds, false)).transpose()?;
@@ -91,14 +93,18 @@ fn set_time_scale(call: &mut Invocation<'_>) -> Answer {
     done(call.handler().map(|mut handler| handler.set_time_scale(scale, lasts)))
 }
 
-/// Checks a wait's unit (true for frames), amount and event while the script's line is still on the stack.
-pub(super) fn check_wait(call: &mut Invocation<'_>) -> Answer {
-    let [in_frames, amount, event] = &call.arguments;
-    if !amount.is_nil() {
-        duration(amount, *in_frames == Value::Boolean(true))?;
+fn send_to(call: &mut Invocation<'_>) -> Answer {
+    let (id, event) = (call.id(0)?, call.event(1)?);
+    call.handler()?.send_to(id, event).map(Reply::Bool)
+}
+
+/// Checks a wait's amount and event while the script's line is still on the stack.
+fn check_wait(call: &mut Invocation<'_>, in_frames: bool) -> Answer {
+    if !call.argument(0).is_nil() {
+        duration(call.argument(0), in_frames)?;
     }
-    if !event.is_nil() {
-        call.name(2, "an event")?;
+    if !call.argument(1).is_nil() {
+        call.text(1, "an event")?;
     }
     done(call.handler().map(drop))
 }

@@ -1,4 +1,7 @@
 //! The methods of `self`.
+//!
+//! Most are direct: Lua calls them as C functions. Those that build tables are wrapped: they go through mlua, and
+//! give a problem back as text, for their Lua half to raise at the script's line.
 
 mod arguments;
 mod children;
@@ -7,95 +10,155 @@ mod inquiries;
 mod questions;
 mod visits;
 
-use std::sync::Arc;
-
 pub(super) use arguments::{draw, duration, quantity};
 use mlua::{Lua, Table, Value};
-use parking_lot::Mutex;
 use stategraph_machine::{Caller, View};
 
-use super::{Stage, Tables};
+use super::budget::cursor::SEAT;
+use super::raw::{Arguments, Direct, Ending, Reply, with_arguments};
+use super::stage::{BUSY, SharedStage, Stage};
+use super::{Tables, lent};
 
 /// `Err` is raised at the script's line.
-type Answer = Result<Value, String>;
+type Answer = Result<Reply, String>;
 
-type Method = fn(&mut Invocation<'_>) -> Answer;
+type Wrapped = fn(&mut Invocation<'_>, Handles<'_>) -> Result<Value, String>;
+
+/// A method's name with its C function.
+macro_rules! direct {
+    ($name:literal, $body:expr) => {{
+        struct Method;
+        impl $crate::lua::raw::Body for Method {
+            #[inline(always)]
+            fn run(arguments: $crate::lua::raw::Arguments<'_>) -> $crate::lua::raw::Ending {
+                super::run_direct($name, arguments, $body)
+            }
+        }
+        ($name, $crate::lua::raw::Direct::of::<Method>())
+    }};
+}
+use direct;
 
 /// One call of a method.
 struct Invocation<'a> {
-    lua: &'a Lua,
-    tables: &'a Tables,
     stage: &'a mut Stage,
     method: &'static str,
     /// The instance that `self` is.
     index: u32,
-    seat: usize,
-    arguments: [Value; 3],
+    /// `self` and the rest.
+    arguments: Arguments<'a>,
+    /// The slot and the argument of a payload that a direct method keeps.
+    kept: Option<(u32, usize)>,
 }
 
-pub(super) fn register(
-    lua: &Lua,
-    native: &Table,
-    stage: &Arc<Mutex<Stage>>,
-    tables: &Tables,
-) -> mlua::Result<()> {
-    let create = |method: &'static str, body: Method| {
-        let (stage, tables) = (stage.clone(), tables.clone());
-        lua.create_function(move |lua, (index, seat, a, b, c): (Option<u32>, usize, Value, Value, Value)| {
-            // `core/methods.lua` says why not.
-            let Some(index) = index else { return Ok(reply(Err("no live instance".to_owned()))) };
-            let (stage, index, seat) = (&mut *stage.lock(), index - 1, seat.wrapping_sub(1));
-            Ok(reply(body(&mut Invocation {
-                lua,
-                tables: &tables,
-                stage,
-                method,
-                index,
-                seat,
-                arguments: [a, b, c],
-            })))
-        })
-    };
-    for (group, methods) in [
-        ("commands", commands::ALL),
-        ("questions", questions::ALL),
-        ("inquiries", inquiries::ALL),
-        ("children", children::ALL),
-        ("visits", visits::ALL),
-    ] {
+/// What a wrapped method needs to work through mlua.
+#[derive(Clone, Copy)]
+struct Handles<'a> {
+    lua: &'a Lua,
+    tables: &'a Tables,
+    /// Those after `self`.
+    arguments: &'a [Value],
+}
+
+pub(super) fn register(lua: &Lua, native: &Table, stage: &SharedStage, tables: &Tables) -> mlua::Result<()> {
+    let add = |group: &str, methods: &[(&str, Direct)]| {
         let table = lua.create_table()?;
-        for &(name, body) in methods {
-            table.raw_set(name, create(name, body)?)?;
-        }
-        native.raw_set(group, table)?;
-    }
-    let has_metatable = |_: &Lua, (value, meta): (Value, Table)| {
-        Ok(value.as_table().and_then(Table::metatable) == Some(meta))
+        methods.iter().try_for_each(|(name, method)| table.raw_set(*name, method.create(lua)?))?;
+        native.raw_set(group, table)
     };
-    native.raw_set("has_metatable", lua.create_function(has_metatable)?)?;
-    native.raw_set("check_wait", create("wait", commands::check_wait)?)
+    add("methods", &[commands::ALL, questions::ALL].concat())?;
+    add("halves", commands::HALVES)?;
+    add("visits", visits::ALL)?;
+
+    let wrapped = lua.create_table()?;
+    for &(method, body) in inquiries::ALL.iter().chain(children::ALL) {
+        let (stage, tables) = (stage.clone(), tables.clone());
+        let run = move |lua: &Lua, (own, a, b, c): (Value, Value, Value, Value)| {
+            let values = [own, a, b, c];
+            let handles = Handles { lua, tables: &tables, arguments: &values[1..] };
+            with_arguments(lua, &values, |arguments| {
+                stage.with(|stage| {
+                    reply(
+                        Invocation::new(stage, method, arguments)
+                            .and_then(|mut call| body(&mut call, handles)),
+                    )
+                })
+            })
+        };
+        wrapped.raw_set(method, lua.create_function(run)?)?;
+    }
+    native.raw_set("wrapped", wrapped)
 }
 
-pub(super) fn reply(answer: Answer) -> (Value, Option<String>) {
+pub(super) fn reply(answer: Result<Value, String>) -> (Value, Option<String>) {
     answer.map_or_else(|problem| (Value::Nil, Some(problem)), |value| (value, None))
 }
 
-impl Invocation<'_> {
+#[inline(always)]
+fn run_direct(
+    method: &'static str,
+    arguments: Arguments<'_>,
+    body: impl FnOnce(&mut Invocation<'_>) -> Answer,
+) -> Ending {
+    let run = |stage: &mut Stage| {
+        let mut call = Invocation::new(stage, method, arguments)?;
+        let reply = body(&mut call)?;
+        let store = call.kept.map(|(slot, argument)| (call.stage.anchors.values.anchor(), slot, argument));
+        Ok(Ending { store, reply })
+    };
+    let ending = lent::with(run).unwrap_or_else(|missing| match missing {
+        lent::Missing::NotLent => Err(outside_a_call(method)),
+        lent::Missing::InUse => Err(BUSY.to_owned()),
+    });
+    ending.unwrap_or_else(|problem| Ending { store: None, reply: Reply::Problem(problem) })
+}
+
+#[cold]
+fn outside_a_call(method: &str) -> String {
+    format!("`{method}` works only while the runtime is running a script")
+}
+
+impl<'a> Invocation<'a> {
+    #[inline(always)]
+    fn new(stage: &'a mut Stage, method: &'static str, arguments: Arguments<'a>) -> Result<Self, String> {
+        let index = match stage.last_self {
+            Some((address, index)) if address == arguments.address(0) => index,
+            _ => stage.find_self(method, arguments)?,
+        };
+        Ok(Self { stage, method, index, arguments, kept: None })
+    }
+
+    /// Where a batch has got to.
+    #[inline]
+    fn seat(&self) -> usize {
+        if !self.stage.machine.is_in_batch() {
+            return 0;
+        }
+        self.arguments.number_in(&self.stage.anchors.cursor, SEAT).wrapping_sub(1)
+    }
+
+    #[inline]
     fn view(&self) -> Result<View<'_>, String> {
-        let view = self.stage.machine.view_at(self.index);
-        view.ok_or_else(|| format!("`{}` works only while the runtime is running a script", self.method))
+        self.stage.machine.view_at(self.index).ok_or_else(|| outside_a_call(self.method))
     }
 
     /// The running handler or expression, if it is this instance's.
+    #[inline]
+    fn own_caller(&mut self) -> Option<Caller<'_>> {
+        let (index, seat) = (self.index, self.seat());
+        self.stage.machine.caller(seat).filter(|caller| caller.index() == index)
+    }
+
+    #[inline]
     fn caller(&mut self) -> Result<Caller<'_>, String> {
-        let (index, method) = (self.index, self.method);
-        let caller = self.stage.machine.caller(self.seat).filter(|caller| caller.index() == index);
-        caller.ok_or_else(|| {
+        let method = self.method;
+        self.own_caller().ok_or_else(|| {
             format!("`{method}` works only from the instance's own handlers; use `send_to` to reach another")
         })
     }
 
     /// The running handler, if it is this instance's.
+    #[inline]
     fn handler(&mut self) -> Result<Caller<'_>, String> {
         let method = self.method;
         let caller = self.caller()?;
@@ -103,6 +166,25 @@ impl Invocation<'_> {
             .is_handler()
             .then_some(caller)
             .ok_or_else(|| format!("an expression cannot call `{method}`, which changes things"))
+    }
+}
+
+impl Stage {
+    /// The index of the instance that is the first argument.
+    fn find_self(&mut self, method: &str, arguments: Arguments<'_>) -> Result<u32, String> {
+        // One runtime's host function may be driving another.
+        if arguments.registry_address() != self.anchors.registry {
+            return Err(outside_a_call(method));
+        }
+        let Some(index) = arguments.look_up(0, &self.anchors.index_of).checked_sub(1) else {
+            let advice = match arguments.has_metatable(0, &self.anchors.instance_meta) {
+                true => "this one was despawned, or replaced by a restore".to_owned(),
+                false => format!("write `self:{method}(...)`, with a colon"),
+            };
+            return Err(format!("`{method}` needs a live instance: {advice}"));
+        };
+        self.last_self = Some((arguments.address(0), index));
+        Ok(index)
     }
 }
 

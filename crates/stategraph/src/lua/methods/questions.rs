@@ -1,53 +1,54 @@
 //! The methods that return something.
 
-use mlua::{IntoLua, Table, Value};
-use stategraph_graph::{AsName, StateIx};
+use stategraph_graph::{StateIx, Value};
 
 use super::arguments::draw;
-use super::{Answer, Invocation, Method, to_text, visits};
-use crate::lua::program::data_of;
+use super::{Answer, Invocation, direct, visits};
+use crate::lua::raw::{Direct, Reply};
 
-pub(super) const ALL: &[(&str, Method)] = &[
-    ("state", state),
-    ("previous", previous),
-    ("is", |call| call.state(0).and_then(|state| Ok(Value::Boolean(call.view()?.is_active(state))))),
-    ("id", |call| call.answer(call.view()?.id().number())),
-    ("now", now),
-    ("can_move", |call| call.answer(call.view()?.can_move())),
-    ("can_rotate", |call| call.answer(call.view()?.can_rotate())),
-    ("has_tag", |call| {
-        call.name(0, "a tag").and_then(|tag| call.answer(call.view()?.has_tag(tag.as_name())))
-    }),
-    ("time", |call| call.caller().map(|caller| caller.state()).and_then(|state| visits::time(call, state))),
-    ("args", |call| call.caller().map(|caller| caller.state()).and_then(|state| visits::args(call, state))),
-    ("mem", |call| call.caller().map(|caller| caller.state()).and_then(|state| visits::mem(call, state))),
-    ("cooldown_of", |call| call.state(0).and_then(|state| Ok(Value::Number(call.view()?.cooldown(state))))),
-    ("find_instance", find_instance),
-    ("despawn_child", |call| call.id(0).and_then(|id| call.handler()?.despawn_child(id).map(Value::Boolean))),
-    ("data", data),
-    ("random", random),
-    // Lua copies the payload first: see `core/methods.lua`.
-    ("send_to", send_to),
+pub(super) const ALL: &[(&str, Direct)] = &[
+    direct!("state", state),
+    direct!("previous", previous),
+    direct!("is", |call| call.state(0).and_then(|state| Ok(Reply::Bool(call.view()?.is_active(state))))),
+    direct!("id", |call| Ok(Reply::Int(call.view()?.id().number() as i64))),
+    direct!("now", now),
+    direct!("can_move", |call| Ok(Reply::Bool(call.view()?.can_move()))),
+    direct!("can_rotate", |call| Ok(Reply::Bool(call.view()?.can_rotate()))),
+    direct!("has_tag", |call| call
+        .text(0, "a tag")
+        .and_then(|tag| Ok(Reply::Bool(call.view()?.has_tag(tag))))),
+    direct!("time", |call| call.own_state().and_then(|state| visits::time(call, state))),
+    direct!("args", |call| call.own_state().and_then(|state| visits::args(call, state))),
+    direct!("mem", |call| call.own_state().and_then(|state| visits::mem(call, state))),
+    direct!("cooldown_of", |call| call
+        .state(0)
+        .and_then(|state| Ok(Reply::Float(call.view()?.cooldown(state))))),
+    direct!("find_instance", find_instance),
+    direct!("despawn_child", |call| call
+        .id(0)
+        .and_then(|id| call.handler()?.despawn_child(id).map(Reply::Bool))),
+    direct!("data", data),
+    direct!("random", random),
 ];
 
 impl Invocation<'_> {
-    pub(super) fn answer(&self, value: impl IntoLua) -> Answer {
-        value.into_lua(self.lua).map_err(to_text)
+    /// The state whose code is running.
+    #[inline]
+    fn own_state(&mut self) -> Result<StateIx, String> {
+        self.caller().map(|caller| caller.state())
     }
 
+    #[inline]
     fn state_name(&self, state: Option<StateIx>) -> Answer {
         let graph = self.view()?.graph();
-        self.answer(state.map(|state| graph[state].name.as_str()))
-    }
-
-    pub(super) fn program(&self) -> Result<Table, String> {
-        self.tables.programs.raw_get(self.view()?.graph_ix().0 + 1).map_err(to_text)
+        Ok(state.map_or(Reply::Nil, |state| Reply::Name(graph[state].name.clone())))
     }
 }
 
+#[inline]
 fn state(call: &mut Invocation<'_>) -> Answer {
     let region = call.optional_state(0)?.unwrap_or(StateIx::ROOT);
-    call.state_name(call.view()?.leaves(region).next())
+    call.state_name(call.view()?.first_leaf(region))
 }
 
 fn previous(call: &mut Invocation<'_>) -> Answer {
@@ -56,37 +57,36 @@ fn previous(call: &mut Invocation<'_>) -> Answer {
 }
 
 fn now(call: &mut Invocation<'_>) -> Answer {
-    if call.arguments[0].is_nil() {
-        return Ok(Value::Number(call.view()?.clock().seconds()));
+    if call.argument(0).is_nil() {
+        return Ok(Reply::Float(call.view()?.clock().seconds()));
     }
-    let name = call.name(0, "a clock")?;
-    let clock = call.stage.machine.clocks().iter().find(|clock| clock.name == name);
-    Ok(Value::Number(clock.ok_or_else(|| format!("there is no clock `{name}`"))?.seconds()))
+    let name = call.text(0, "a clock")?;
+    let clock = call.stage.machine.clocks().iter().find(|clock| name.is(&clock.name));
+    Ok(Reply::Float(clock.ok_or_else(|| format!("there is no clock `{}`", name.text()))?.seconds()))
 }
 
+#[inline]
 fn data(call: &mut Invocation<'_>) -> Answer {
     let state = match call.optional_state(0)? {
         Some(state) => state,
-        None => call.caller()?.state(),
+        None => call.own_state()?,
     };
-    data_of(call.lua, &call.program()?, call.view()?.graph(), state).map_err(to_text)
+    let (anchors, graph) = (&call.stage.anchors, call.view()?.graph_ix().0 + 1);
+    let (programs, core) = (anchors.programs.anchor(), anchors.core.anchor());
+    Ok(Reply::Data { programs, core, graph, state: state.index() as u32 + 1 })
 }
 
 fn random(call: &mut Invocation<'_>) -> Answer {
-    let (lua, [low, high, _]) = (call.lua, std::mem::take(&mut call.arguments));
-    draw(lua, call.caller()?.random(), &low, &high)
+    let (low, high) = (call.argument(0), call.argument(1));
+    Ok(match draw(call.caller()?.random(), low, high)? {
+        Value::Int(number) => Reply::Int(number),
+        fraction => Reply::Float(fraction.as_f64().unwrap_or_default()),
+    })
 }
 
 fn find_instance(call: &mut Invocation<'_>) -> Answer {
     // So that `self:find_instance(self.target)` needs no test for nil before it.
-    let id = (!call.arguments[0].is_nil()).then(|| call.id(0)).transpose()?;
-    match id.filter(|&id| call.stage.machine.view(id).is_some()) {
-        Some(id) => call.tables.selfs.raw_get(id.index() + 1).map_err(to_text),
-        None => Ok(Value::Nil),
-    }
-}
-
-fn send_to(call: &mut Invocation<'_>) -> Answer {
-    let (id, event) = (call.id(0)?, call.event(1)?);
-    call.handler()?.send_to(id, event).map(Value::Boolean)
+    let id = (!call.argument(0).is_nil()).then(|| call.id(0)).transpose()?;
+    let id = id.filter(|&id| call.stage.machine.view(id).is_some());
+    Ok(id.map_or(Reply::Nil, |id| Reply::Item(call.stage.anchors.selfs.anchor(), id.index() + 1)))
 }

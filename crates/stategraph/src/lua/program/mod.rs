@@ -43,7 +43,7 @@ impl Engine {
         let requires = Requires::default();
         let (stage, noted, own_mutable) = (self.stage.clone(), requires.clone(), mutable.clone());
         let find = move |lua: &Lua, (module, by, wanted): (String, Option<String>, bool)| {
-            let files = stage.lock().files.clone();
+            let files = stage.with(|stage| stage.files.clone())?;
             noted.add(by.as_deref().map(module_path), module_path(&module));
             noted.add_folder_of(&module, &files);
             let file = files.module(&module);
@@ -190,7 +190,8 @@ impl Engine {
         let _ = raw::unlimited(&self.lua, || self.tables.programs.raw_seti(place + 1, &program.table));
     }
 
-    pub fn uninstall(&self, graph: GraphIx) {
+    pub fn uninstall(&mut self, graph: GraphIx) {
+        self.entered = None;
         run_own(&self.lua, &self.core.drop_program, graph.0 + 1);
     }
 

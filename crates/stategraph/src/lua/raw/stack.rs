@@ -1,31 +1,24 @@
-//! The few table accesses that happen for every instance in a frame or a restore, straight on Lua's stack.
+//! Reads and writes the runtime's tables from outside a call.
 //!
-//! Through mlua each costs several handles, and borrowing a string's text allocates. Nothing here runs
-//! script code or a metamethod, so only running out of memory could raise an error; see [`with_stack`].
-
-#![allow(unsafe_code, reason = "several times faster than handles, where games spend their frames")]
+//! Nothing here runs script code or a metamethod, so only running out of memory could raise an error; see [`with_stack`].
 
 use std::cell::Cell;
 use std::ffi::c_int;
 use std::marker::PhantomData;
 
-use mlua::{Lua, RegistryKey, Table, ffi, lua_State};
+use mlua::{Lua, ffi, lua_State};
 use stategraph_graph::Value;
 use stategraph_machine::saved::Datum;
 
+use super::push::{push, push_integer, push_text};
+use super::{Anchored, Item, make_room};
+
 /// How many tables can be open at once.
-const MAX_OPEN: c_int = 8;
-/// The most that a method pushes and pops again.
-const SCRATCH: c_int = 2;
-
-/// A table that can be pushed by a number.
-pub(crate) struct Anchored(RegistryKey);
-
-impl Anchored {
-    pub fn new(lua: &Lua, table: &Table) -> mlua::Result<Self> {
-        lua.create_registry_value(table).map(Self)
-    }
-}
+const MAX_OPEN: c_int = 10;
+/// How many fields a [`Record`] reads before it pops them.
+const MAX_FIELDS: c_int = 4;
+/// The most that is pushed above the open tables: a record, its fields, a key and a value.
+const SCRATCH: c_int = MAX_FIELDS + 3;
 
 /// Ties a [`TableAt`] to its [`Stack`]: the lifetime can be neither shortened nor lengthened.
 type Brand<'s> = PhantomData<Cell<&'s ()>>;
@@ -43,6 +36,10 @@ pub(crate) struct Stack<'s> {
 #[derive(Clone, Copy)]
 pub(crate) struct TableAt<'s>(c_int, Brand<'s>);
 
+/// The place of a string on a [`Stack`].
+#[derive(Clone, Copy)]
+pub(crate) struct KeyAt<'s>(c_int, Brand<'s>);
+
 /// What the numbers in a save stand for.
 #[derive(Clone, Copy)]
 pub(crate) struct SavedLists<'s> {
@@ -53,7 +50,7 @@ pub(crate) struct SavedLists<'s> {
 
 /// Runs `body` with no memory limit that the host has set through mlua, so that the runtime's own
 /// records in Lua cannot be left half written.
-pub(super) fn unlimited<T>(lua: &Lua, body: impl FnOnce() -> T) -> T {
+pub(in crate::lua) fn unlimited<T>(lua: &Lua, body: impl FnOnce() -> T) -> T {
     let limit = lua.set_memory_limit(0).unwrap_or(0);
     let result = body();
     if limit != 0 {
@@ -93,11 +90,7 @@ impl<'s> Stack<'s> {
     unsafe fn lend<T>(state: *mut lua_State, body: impl FnOnce(&Stack<'_>) -> Option<T>) -> Option<T> {
         // SAFETY: the caller's promise.
         unsafe {
-            let (base, needed) = (ffi::lua_gettop(state), MAX_OPEN + SCRATCH);
-            // Lua gives every frame `LUA_MINSTACK` places without being asked.
-            if base + needed > ffi::LUA_MINSTACK && ffi::lua_checkstack(state, needed) == 0 {
-                return None;
-            }
+            let base = make_room(state, MAX_OPEN + SCRATCH)?;
             let result = body(&Stack { state, base, open: Cell::new(0), brand: PhantomData });
             ffi::lua_settop(state, base);
             result
@@ -107,7 +100,7 @@ impl<'s> Stack<'s> {
     /// Pushes a table, unless too many are open.
     #[inline]
     pub fn open(&self, table: &Anchored) -> Option<TableAt<'s>> {
-        self.open_at(ffi::LUA_REGISTRYINDEX, table.0.id().into())
+        self.open_at(ffi::LUA_REGISTRYINDEX, table.anchor().0.into())
     }
 
     /// Pushes the table that is at a place in another, counted from 1, unless too many are open.
@@ -158,10 +151,7 @@ impl<'s> Stack<'s> {
                     Datum::Nil | Datum::Metatable => ffi::lua_pushnil(self.state),
                     Datum::Code(text) => _ = ffi::lua_rawgeti(self.state, code.0, text.wrapping_add(1) as _),
                     Datum::Bool(flag) => ffi::lua_pushboolean(self.state, flag.into()),
-                    #[cfg(feature = "lua54")]
-                    Datum::Int(number) => ffi::lua_pushinteger(self.state, number),
-                    #[cfg(not(feature = "lua54"))]
-                    Datum::Int(number) => ffi::lua_pushnumber(self.state, number as f64),
+                    Datum::Int(number) => push_integer(self.state, number),
                     Datum::Float(number) => ffi::lua_pushnumber(self.state, number),
                     Datum::String(text) => {
                         _ = ffi::lua_rawgeti(self.state, strings.0, text.wrapping_add(1) as _)
@@ -181,68 +171,95 @@ impl<'s> Stack<'s> {
         Some(())
     }
 
-    /// A field, if it is nil, a bool or a number. It stays on the stack, and counts as an open table.
+    /// Pushes a name, to use as a key. It counts as an open table.
     #[inline]
-    pub fn scalar(&self, table: TableAt<'s>, name: &str) -> Option<Value> {
-        self.open.set(Some(self.open.get() + 1).filter(|&open| open <= MAX_OPEN)?);
-        // SAFETY: it is a table, there is room for one more, and Lua copies the name.
+    pub fn key(&self, name: &str) -> Option<KeyAt<'s>> {
+        let open = Some(self.open.get() + 1).filter(|&open| open <= MAX_OPEN)?;
+        // SAFETY: there is room for one more.
+        unsafe { push_text(self.state, name.as_bytes()) };
+        self.open.set(open);
+        Some(KeyAt(self.base + open, PhantomData))
+    }
+
+    /// Runs `body` with a table of a list open, and closes that again.
+    #[inline(always)]
+    pub fn with_item<T>(
+        &self,
+        list: TableAt<'s>,
+        place: u32,
+        body: impl FnOnce(Record<'_, 's>) -> Option<T>,
+    ) -> Option<T> {
+        let top = self.base + self.open.get();
+        // SAFETY: `list` is a table. What is pushed is popped, with all that a `Record` has left above it.
         unsafe {
-            ffi::lua_pushlstring(self.state, name.as_ptr().cast(), name.len());
-            match ffi::lua_rawget(self.state, table.0) {
-                ffi::LUA_TNIL => Some(Value::Nil),
-                ffi::LUA_TBOOLEAN => Some(Value::Bool(ffi::lua_toboolean(self.state, -1) != 0)),
-                #[cfg(feature = "lua54")]
-                ffi::LUA_TNUMBER if ffi::lua_isinteger(self.state, -1) != 0 => {
-                    Some(Value::Int(ffi::lua_tointeger(self.state, -1)))
-                }
-                ffi::LUA_TNUMBER => {
-                    let number = ffi::lua_tonumber(self.state, -1);
-                    // Where there are only floats, a whole one counts as an integer, as it does in mlua.
-                    let is_whole =
-                        !cfg!(feature = "lua54") && (number as i64 as f64).to_bits() == number.to_bits();
-                    Some(if is_whole { Value::Int(number as i64) } else { Value::Float(number) })
-                }
-                _ => None,
-            }
+            let is_table = ffi::lua_rawgeti(self.state, list.0, place as _) == ffi::LUA_TTABLE;
+            // No table can be opened meanwhile.
+            let open = self.open.replace(MAX_OPEN);
+            let record = Record { stack: self, place: top + 1, fields: 0 };
+            let result = if is_table { body(record) } else { None };
+            self.open.set(open);
+            ffi::lua_settop(self.state, top);
+            result
         }
     }
 
-    /// Sets a field, if the value is a bool or a number and the table may be written.
+    /// `list[place] = value`, unless the value cannot be made.
     #[inline]
-    pub fn set_scalar(&self, table: TableAt<'s>, name: &str, value: &Value) -> Option<()> {
-        if !matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_)) {
-            return None;
-        }
-        // SAFETY: it is a table, what is pushed is popped, and Lua copies the name.
+    pub fn set_item(&self, list: TableAt<'s>, place: u32, value: &Value) -> Option<()> {
+        // SAFETY: it is a table, and what is pushed is popped.
         unsafe {
-            #[cfg(feature = "luau")]
-            if ffi::lua_getreadonly(self.state, table.0) != 0 {
-                return None;
+            let top = ffi::lua_gettop(self.state);
+            let pushed = push(self.state, value);
+            match pushed {
+                Some(()) => ffi::lua_rawseti(self.state, list.0, place as _),
+                None => ffi::lua_settop(self.state, top),
             }
-            ffi::lua_pushlstring(self.state, name.as_ptr().cast(), name.len());
-            match *value {
-                Value::Bool(flag) => ffi::lua_pushboolean(self.state, flag.into()),
-                #[cfg(feature = "lua54")]
-                Value::Int(number) => ffi::lua_pushinteger(self.state, number),
-                _ => ffi::lua_pushnumber(self.state, value.as_f64().unwrap_or_default()),
-            }
-            ffi::lua_rawset(self.state, table.0);
+            pushed
         }
-        Some(())
     }
 }
 
-/// The bytes of a value, if it is a string of this `lua`.
-#[inline]
-pub(crate) fn bytes<'a>(lua: &Lua, value: &'a mlua::Value) -> Option<&'a [u8]> {
-    value.as_string()?;
-    // SAFETY: room is made for the push, which is popped. Lua's strings neither move nor change, and
-    // `value` keeps this one alive.
-    lua.exec_raw_lua(|raw| unsafe {
-        (ffi::lua_checkstack(raw.state(), 1) != 0).then(|| raw.push_value(value))?.ok()?;
-        let mut length = 0;
-        let start = ffi::lua_tolstring(raw.state(), -1, &mut length);
-        ffi::lua_pop(raw.state(), 1);
-        Some(std::slice::from_raw_parts(start.cast::<u8>(), length))
-    })
+/// A table whose fields are read or written.
+pub(crate) struct Record<'a, 's> {
+    stack: &'a Stack<'s>,
+    place: c_int,
+    /// How many that were read lie above it.
+    fields: c_int,
+}
+
+impl<'s> Record<'_, 's> {
+    #[inline(always)]
+    pub fn get(&mut self, key: KeyAt<'s>) -> Item<'_> {
+        let state = self.stack.state;
+        // SAFETY: it is a table. There is room for `MAX_FIELDS`, and no item outlives the next call.
+        unsafe {
+            if self.fields == MAX_FIELDS {
+                ffi::lua_settop(state, self.place);
+                self.fields = 0;
+            }
+            ffi::lua_pushvalue(state, key.0);
+            self.fields += 1;
+            Item::of_type(state, self.place + self.fields, ffi::lua_rawget(state, self.place))
+        }
+    }
+
+    /// `None` if the table may not be written, or the value cannot be made.
+    #[inline(always)]
+    pub fn set(&mut self, key: KeyAt<'s>, value: &Value) -> Option<()> {
+        let state = self.stack.state;
+        // SAFETY: it is a table that can be written, and what is pushed is popped.
+        unsafe {
+            #[cfg(feature = "luau")]
+            if ffi::lua_getreadonly(state, self.place) != 0 {
+                return None;
+            }
+            ffi::lua_pushvalue(state, key.0);
+            let pushed = push(state, value);
+            match pushed {
+                Some(()) => ffi::lua_rawset(state, self.place),
+                None => ffi::lua_settop(state, self.place + self.fields),
+            }
+            pushed
+        }
+    }
 }

@@ -1,0 +1,110 @@
+//! A table's keys in a fixed order, for `pairs`.
+
+use std::cmp::Ordering;
+use std::ffi::c_int;
+
+use mlua::{Function, Lua, ffi, lua_State};
+use smallvec::SmallVec;
+
+use super::Item;
+
+/// The function takes a table. It gives a list of its keys, and how many of those have an order: numbers, then
+/// strings, then false and true. The rest follow as `next` gives them.
+pub(in crate::lua) fn create_sorted_keys(lua: &Lua) -> mlua::Result<Function> {
+    // SAFETY: it keeps to the stack room that every C function has, and owns nothing when it can raise.
+    unsafe { lua.create_c_function(sorted_keys) }
+}
+
+const SOURCE: c_int = 1;
+const LIST: c_int = 2;
+const KEY: c_int = 3;
+
+unsafe extern "C-unwind" fn sorted_keys(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua is calling it, the table is checked, and each turn leaves only the key.
+    unsafe {
+        ffi::luaL_checktype(state, SOURCE, ffi::LUA_TTABLE);
+        ffi::lua_settop(state, SOURCE);
+        let mut count = 0;
+        ffi::lua_pushnil(state);
+        while ffi::lua_next(state, SOURCE) != 0 {
+            ffi::lua_settop(state, SOURCE + 1);
+            count += 1;
+        }
+        ffi::lua_createtable(state, count, 0);
+        let ordered = fill(state, count);
+        ffi::lua_settop(state, LIST);
+        ffi::lua_pushinteger(state, ordered as _);
+        2
+    }
+}
+
+/// It raises no error, since the list has room for `count` keys.
+///
+/// # Safety
+/// The stack of a C function must hold just the two tables.
+unsafe fn fill(state: *mut lua_State, count: c_int) -> usize {
+    // Each with its place in the list, which keeps its text alive.
+    let mut keys: SmallVec<[(Key<'_>, c_int); 16]> = SmallVec::with_capacity(count as usize);
+    // SAFETY: the caller's promise. Each turn of the loops leaves the stack as it was.
+    unsafe {
+        ffi::lua_pushnil(state);
+        // A finalizer may have changed the table since it was counted.
+        for place in (1..=count).take_while(|_| ffi::lua_next(state, SOURCE) != 0) {
+            keys.push((Key::of(Item::at(state, KEY)), place));
+            ffi::lua_copy(state, KEY, KEY + 1);
+            ffi::lua_rawseti(state, LIST, place as _);
+        }
+        keys.sort_unstable_by(|a, b| a.0.compare(b.0).then(a.1.cmp(&b.1)));
+        // Each cycle of the permutation goes round once, with its first key set aside.
+        for first in 1..=keys.len() as c_int {
+            if keys[first as usize - 1].1 != first {
+                ffi::lua_rawgeti(state, LIST, first as _);
+                let mut place = first;
+                while let from = std::mem::replace(&mut keys[place as usize - 1].1, place)
+                    && from != first
+                {
+                    ffi::lua_rawgeti(state, LIST, from as _);
+                    ffi::lua_rawseti(state, LIST, place as _);
+                    place = from;
+                }
+                ffi::lua_rawseti(state, LIST, place as _);
+            }
+        }
+    }
+    keys.partition_point(|(key, _)| !matches!(key, Key::Object))
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Key<'a> {
+    /// The second part tells apart integers that round to one float.
+    Number(f64, i64),
+    /// Its first bytes as a number, which settle most comparisons.
+    Text(u64, &'a [u8]),
+    Bool(bool),
+    Object,
+}
+
+impl<'a> Key<'a> {
+    #[inline]
+    fn of(item: Item<'a>) -> Self {
+        match item {
+            Item::Int(number) => {
+                Self::Number(number as f64, (i128::from(number) - number as f64 as i128) as i64)
+            }
+            Item::Float(number) => Self::Number(number, 0),
+            Item::Text(text) => {
+                let start =
+                    text.iter().zip((0..8).rev()).map(|(&byte, place)| u64::from(byte) << (8 * place));
+                Self::Text(start.sum(), text)
+            }
+            Item::Bool(flag) => Self::Bool(flag),
+            _ => Self::Object,
+        }
+    }
+
+    /// No key is NaN.
+    #[inline]
+    fn compare(self, other: Self) -> Ordering {
+        self.partial_cmp(&other).unwrap_or(Ordering::Equal)
+    }
+}

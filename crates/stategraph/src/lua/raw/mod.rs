@@ -1,0 +1,91 @@
+//! What happens for every instance in a frame, straight on Lua's stack.
+//!
+//! Through mlua each access costs several handles, and borrowing a string's text allocates. The functions
+//! that leave this folder are safe: they check each type and the room on the stack. A Lua error is raised only
+//! where no Rust frame owns anything.
+
+#![allow(unsafe_code, reason = "several times faster than handles, where games spend their frames")]
+
+mod call;
+mod item;
+mod keys;
+mod method;
+mod push;
+mod stack;
+
+use std::ffi::c_int;
+
+pub(super) use call::{HandlerCall, Passed, create_error_handler};
+pub(crate) use item::{Entries, Item, look_at};
+pub(super) use keys::create_sorted_keys;
+pub(super) use method::{Arguments, Body, Direct, Ending, Reply, with_arguments};
+use mlua::{IntoLua, Lua, RegistryKey, ffi, lua_State};
+pub(super) use push::to_table;
+pub(super) use stack::unlimited;
+pub(crate) use stack::{SavedLists, with_stack};
+
+/// A value that can be pushed by a number.
+pub(crate) struct Anchored(RegistryKey);
+
+/// The number of an [`Anchored`]. Whatever uses one checks the type of what it finds.
+#[derive(Clone, Copy)]
+pub(super) struct Anchor(c_int);
+
+impl Anchored {
+    pub fn new(lua: &Lua, value: impl IntoLua) -> mlua::Result<Self> {
+        lua.create_registry_value(value).map(Self)
+    }
+
+    #[inline]
+    pub(super) fn anchor(&self) -> Anchor {
+        Anchor(self.0.id())
+    }
+}
+
+impl Anchor {
+    /// Pushes the value, and gives its type.
+    ///
+    /// # Safety
+    /// This thread must be running the state, whose stack must have room for one more.
+    #[inline]
+    unsafe fn push(self, state: *mut lua_State) -> c_int {
+        // SAFETY: the caller's promise.
+        unsafe { ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, self.0.into()) }
+    }
+}
+
+/// The runtime's values that this folder reaches. `core/types.lua` says what the tables hold.
+pub(super) struct Anchors {
+    /// The address of the registry that they are in.
+    pub registry: usize,
+    pub cursor: Anchored,
+    pub index_of: Anchored,
+    pub instance_meta: Anchored,
+    pub programs: Anchored,
+    pub rosters: Anchored,
+    pub selfs: Anchored,
+    pub strings: Anchored,
+    pub values: Anchored,
+    pub error_handler: Anchored,
+    /// The table that `core` is.
+    pub core: Anchored,
+}
+
+pub(super) fn registry_address(lua: &Lua) -> usize {
+    // SAFETY: every state has a registry.
+    lua.exec_raw_lua(|raw| unsafe { ffi::lua_topointer(raw.state(), ffi::LUA_REGISTRYINDEX).addr() })
+}
+
+/// Makes sure that the stack has room for more, and gives its top.
+///
+/// # Safety
+/// This thread must be running the state.
+#[inline]
+unsafe fn make_room(state: *mut lua_State, needed: c_int) -> Option<c_int> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let top = ffi::lua_gettop(state);
+        // Lua gives every frame `LUA_MINSTACK` places without being asked.
+        (top + needed <= ffi::LUA_MINSTACK || ffi::lua_checkstack(state, needed) != 0).then_some(top)
+    }
+}

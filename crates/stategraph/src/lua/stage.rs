@@ -1,0 +1,76 @@
+//! What Rust functions reach when scripts call them.
+
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
+use rustc_hash::FxHashMap;
+use stategraph_graph::Name;
+use stategraph_machine::Machine;
+
+use super::lent;
+use super::raw::Anchors;
+use super::stopwatch::Stopwatch;
+use super::unordered_walks::UnorderedWalks;
+use crate::names::Names;
+use crate::project::Files;
+
+pub(crate) struct Stage {
+    /// The real machine during a call, and an empty stand-in otherwise.
+    pub(super) machine: Box<Machine>,
+    pub(super) anchors: Arc<Anchors>,
+    /// The address and the index of the `self` that a method was last called on, in this call.
+    pub(super) last_self: Option<(usize, u32)>,
+    pub(super) names: Names,
+    pub(super) stopwatch: Stopwatch,
+    pub(super) unordered_walks: UnorderedWalks,
+    pub(super) files: Arc<Files>,
+    /// Why each graph that has never loaded did not, for a script that tries to spawn it.
+    pub(super) load_errors: FxHashMap<Name, String>,
+}
+
+/// It is locked once for each call into Lua and then lent, so that a script's own calls take no lock.
+#[derive(Clone)]
+pub(super) struct SharedStage(Arc<Mutex<Stage>>);
+
+impl SharedStage {
+    pub fn new(machine: Box<Machine>, anchors: Arc<Anchors>, files: Arc<Files>) -> Self {
+        Self(Arc::new(Mutex::new(Stage {
+            machine,
+            anchors,
+            last_self: None,
+            names: Names::default(),
+            stopwatch: Stopwatch::default(),
+            unordered_walks: UnorderedWalks::default(),
+            files,
+            load_errors: FxHashMap::default(),
+        })))
+    }
+
+    /// For the engine, between its calls into Lua.
+    pub fn lock(&self) -> MutexGuard<'_, Stage> {
+        self.0.lock()
+    }
+
+    /// Puts the machine on the stage, and lends that, while `body` runs. It must not panic.
+    #[inline]
+    pub fn play<T>(&self, machine: &mut Box<Machine>, body: impl FnOnce() -> T) -> T {
+        let stage = &mut *self.0.lock();
+        std::mem::swap(machine, &mut stage.machine);
+        stage.last_self = None;
+        let result = lent::lend(stage, body);
+        std::mem::swap(machine, &mut stage.machine);
+        result
+    }
+
+    /// For a function that Lua calls. The host may have called that itself, with nothing lent.
+    #[inline]
+    pub fn with<T>(&self, body: impl FnOnce(&mut Stage) -> T) -> mlua::Result<T> {
+        let mut body = Some(body);
+        let mut run = |stage: &mut Stage| body.take().map(|body| body(stage));
+        let own = |stage: &mut Stage| std::ptr::eq(stage, self.0.data_ptr()).then(|| run(stage))?;
+        let result = lent::with(own).ok().flatten().or_else(|| run(&mut *self.0.try_lock()?));
+        result.ok_or_else(|| mlua::Error::runtime(BUSY))
+    }
+}
+
+pub(super) const BUSY: &str = "the runtime is in the middle of another call, as when a finalizer runs";
