@@ -280,8 +280,9 @@ impl Caller<'_> {
 
     /// Puts a tag on a state's visit, or takes it off.
     pub fn set_tag(&mut self, state: StateIx, tag: &Name, present: bool) {
-        let graph = self.machine.graph(self.view().graph_ix()).clone();
-        self.instance().set_tag(&graph, state, tag, present);
+        let Machine { play, graphs, .. } = &mut *self.machine;
+        let instance = &mut play.instances[self.index as usize];
+        instance.set_tag(&graphs[instance.graph].graph, state, tag, present);
         if !matches!(self.machine.scratch.intents.last(), Some((owner, Intent::Retagged)) if *owner == self.index)
         {
             self.intend(Intent::Retagged);

@@ -185,7 +185,9 @@ pub(crate) fn guard_allows<'g>(
     state: StateIx,
     payload: Option<&Slot>,
 ) -> Result<(), Obstacle> {
-    tags_allow(chooser, action)?;
+    if !(action.with.is_empty() && action.without.is_empty()) {
+        tags_allow(chooser, action)?;
+    }
     match action.when {
         Some(when) if !chooser.test(when, state, Argument::Payload(payload)) => {
             Err(Obstacle::Guard(chooser.graph()[when].text.clone()))

@@ -157,7 +157,8 @@ impl Instance {
 
     #[inline]
     pub fn visit(&self, state: StateIx) -> Option<&Visit> {
-        self.visits.get(self.place_of(state)).filter(|visit| visit.state == state)
+        let is_it = |visit: &&Visit| visit.state == state;
+        self.visits.last().filter(is_it).or_else(|| self.visits.get(self.place_of(state)).filter(is_it))
     }
 
     #[inline]

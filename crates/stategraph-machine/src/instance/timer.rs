@@ -115,6 +115,15 @@ impl Due {
         amount
     }
 
+    /// The time that it counts as firing at, if it is due.
+    #[inline(always)]
+    fn fires_at(self, now: Moment, tick_ends: bool) -> Option<Flicks> {
+        match self {
+            Self::Time(time) => (time <= now.time).then_some(time),
+            Self::Ticks(ticks) => (tick_ends && ticks <= now.ticks).then_some(now.time),
+        }
+    }
+
     pub fn is_ahead_of(self, age: Moment) -> bool {
         match self {
             Self::Time(time) => time > age.time,
@@ -167,33 +176,46 @@ impl Instance {
     /// Goes through the counting timers that may be the next to fire, with when each is due in the instance's time.
     #[inline(always)]
     pub fn for_each_next_timer(&self, mut visit_timer: impl FnMut(&Pending, Due)) {
-        self.timers.for_each_foremost(|timer| {
-            let visit = self.visit(timer.state).filter(|visit| visit.is_active());
-            let (Some(visit), TimerStatus::Counting) = (visit, timer.status) else { return };
-            let due = match timer.due {
-                Due::Time(time) => Due::Time(visit.stopwatch.time.saturating_add(time)),
-                Due::Ticks(ticks) => Due::Ticks(visit.stopwatch.ticks.saturating_add(ticks)),
-            };
-            visit_timer(timer, due);
-        });
+        match self.timers.first_of_one_kind() {
+            Some(timer) => self.due_of(timer).into_iter().for_each(|due| visit_timer(timer, due)),
+            None if self.timers.is_empty() => {}
+            None => self.for_each_next_of_several(&mut visit_timer),
+        }
+    }
+
+    #[inline(never)]
+    fn for_each_next_of_several(&self, visit_timer: &mut impl FnMut(&Pending, Due)) {
+        self.timers.for_each_foremost(|timer| self.due_of(timer).into_iter().for_each(|due| visit_timer(timer, due)));
+    }
+
+    /// `None` unless it is counting.
+    #[inline(always)]
+    fn due_of(&self, timer: &Pending) -> Option<Due> {
+        let visit = self.visit(timer.state).filter(|it| it.is_active() && timer.status == TimerStatus::Counting)?;
+        Some(match timer.due {
+            Due::Time(time) => Due::Time(visit.stopwatch.time.saturating_add(time)),
+            Due::Ticks(ticks) => Due::Ticks(visit.stopwatch.ticks.saturating_add(ticks)),
+        })
     }
 
     /// The timer to fire now. Those that count ticks are due as a tick ends.
-    #[inline]
+    #[inline(always)]
     pub fn first_due(&self, now: Moment, tick_ends: bool) -> Option<TimerKey> {
-        let mut first: Option<(Flicks, TimerKey)> = None;
-        self.for_each_next_timer(|timer, due| {
-            let time = match due {
-                _ if due.is_ahead_of(now) => return,
-                Due::Time(time) => time,
-                Due::Ticks(_) if tick_ends => now.time,
-                Due::Ticks(_) => return,
-            };
-            let order = |(time, key): (Flicks, TimerKey)| (time, key.rank / STAGE, key.state, key.rank, key);
-            if first.is_none_or(|first| order((time, timer.key())) < order(first)) {
-                first = Some((time, timer.key()));
-            }
+        match self.timers.first_of_one_kind() {
+            Some(timer) => self.due_of(timer)?.fires_at(now, tick_ends).map(|_| timer.key()),
+            None if self.timers.is_empty() => None,
+            None => self.first_due_of_several(now, tick_ends),
+        }
+    }
+
+    #[inline(never)]
+    fn first_due_of_several(&self, now: Moment, tick_ends: bool) -> Option<TimerKey> {
+        let mut first = None;
+        self.for_each_next_of_several(&mut |timer, due| {
+            let (Some(time), key) = (due.fires_at(now, tick_ends), timer.key()) else { return };
+            let candidate = (time, key.rank / STAGE, key.state, key.rank, key);
+            first = Some(first.map_or(candidate, |earlier| candidate.min(earlier)));
         });
-        first.map(|(_, key)| key)
+        first.map(|(.., key)| key)
     }
 }

@@ -31,6 +31,12 @@ impl Timers {
         matches!(self, Self::Few(list) if list.is_empty())
     }
 
+    /// Where most of them are in memory.
+    #[inline]
+    pub fn address(&self) -> *const Pending {
+        if let Self::Few(list) = self { list.as_ptr() } else { std::ptr::null() }
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Few(list) => list.len(),
@@ -39,7 +45,7 @@ impl Timers {
     }
 
     /// Adds a timer after those that are equal to it in order.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, mut timer: Pending) {
         // A timeline's timers mostly come in their order.
         if let Self::Few(list) = self
@@ -75,10 +81,13 @@ impl Timers {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, key: TimerKey) -> Option<Pending> {
         match self {
-            Self::Few(list) => Some(list.remove(list.iter().position(|timer| timer.key() == key)?)),
+            Self::Few(list) => match list.iter().position(|timer| timer.key() == key)? {
+                last if last + 1 == list.len() => list.pop(),
+                place => Some(list.remove(place)),
+            },
             Self::Many(tree) => {
                 let timer = tree.remove(&key);
                 self.shrink();
@@ -138,20 +147,26 @@ impl Timers {
 
     #[inline]
     pub fn any_blocked(&self) -> bool {
+        if let Some(first) = self.first_of_one_kind() {
+            return first.status == TimerStatus::Blocked;
+        }
         let mut found = false;
         self.for_each_foremost(|timer| found |= timer.status == TimerStatus::Blocked);
         found
+    }
+
+    /// The first, if all are of one kind and so fire in their order.
+    #[inline(always)]
+    pub fn first_of_one_kind(&self) -> Option<&Pending> {
+        let Self::Few(list) = self else { return None };
+        list.first().filter(|first| list.last().is_some_and(|last| first.is_of_a_kind_with(last)))
     }
 
     /// Goes through each state's first timer in seconds, its first in ticks and its first blocked one.
     #[inline(always)]
     pub fn for_each_foremost(&self, mut visit: impl FnMut(&Pending)) {
         match self {
-            Self::Few(list) => match list.as_slice() {
-                [] => {}
-                [first, .., last] if first.is_of_a_kind_with(last) => visit(first),
-                all => all.chunk_by(Pending::is_of_a_kind_with).for_each(|alike| visit(&alike[0])),
-            },
+            Self::Few(list) => list.chunk_by(Pending::is_of_a_kind_with).for_each(|alike| visit(&alike[0])),
             Self::Many(tree) => Self::for_each_foremost_in(tree, &mut visit),
         }
     }

@@ -184,7 +184,9 @@ impl Run<'_> {
         if !self.lend(context, true, call) {
             self.machine.drop_intents(self.index, since);
         }
-        self.accept_intents(since, false);
+        if self.machine.scratch.intents.len() > since {
+            self.accept_intents(since, false);
+        }
     }
 
     /// Queues the intents from `since` on; `reversed` if they stand last first.

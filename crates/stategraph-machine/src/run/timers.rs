@@ -16,11 +16,13 @@ const MAX_FIRINGS: u32 = 100_000;
 
 impl Run<'_> {
     /// Starts one of a state's timers: from the visit's start, or again from when it last fired.
+    #[inline]
     pub fn start_timer(&mut self, state: StateIx, index: u32, last_fired: Option<Flicks>) {
         let timer = self.make_timer(state, index, last_fired);
         self.instance_mut().timers.add(timer);
     }
 
+    #[inline(always)]
     pub fn make_timer(&mut self, state: StateIx, index: u32, last_fired: Option<Flicks>) -> Pending {
         let timer = &self.graph[state].timers[index as usize];
         let delay = last_fired.and(timer.every).unwrap_or(timer.first);

@@ -1,5 +1,4 @@
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use super::queue::{Entry, Queue};
 
 /// When each instance must next be woken.
 ///
@@ -8,25 +7,9 @@ use std::collections::BinaryHeap;
 #[derive(Debug, Default)]
 pub(crate) struct Agenda {
     /// Has every booking, and some that have been replaced or removed since.
-    heap: BinaryHeap<Reverse<Entry>>,
+    queue: Queue,
     /// By instance.
     booked: Vec<i64>,
-}
-
-/// A time and an instance as one number, which compares without a branch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(i128);
-
-impl Entry {
-    #[inline]
-    fn new(due: i64, instance: u32) -> Self {
-        Self(i128::from(due) << 64 | i128::from(instance))
-    }
-
-    #[inline]
-    fn parts(self) -> (i64, u32) {
-        ((self.0 >> 64) as i64, self.0 as u32)
-    }
 }
 
 /// No clock gets this far.
@@ -41,8 +24,8 @@ impl Agenda {
         }
         if due < self.booked[instance as usize] {
             self.booked[instance as usize] = due;
-            self.heap.push(Reverse(Entry::new(due, instance)));
-            if self.heap.len() > 2 * self.booked.len() {
+            self.queue.push(Entry::new(due, instance));
+            if self.queue.len() > 2 * self.booked.len() {
                 self.drop_outdated();
             }
         }
@@ -52,13 +35,18 @@ impl Agenda {
     #[inline]
     pub fn pop_due(&mut self, limit: i64) -> Option<(i64, u32)> {
         loop {
-            let (due, instance) = Some(self.heap.peek()?.0.parts()).filter(|&(due, _)| due <= limit)?;
-            self.heap.pop();
+            let (due, instance) = self.queue.pop_due(limit).map(|entry| (entry.due(), entry.instance()))?;
             if self.booked[instance as usize] == due {
                 self.booked[instance as usize] = NEVER;
                 return Some((due, instance));
             }
         }
+    }
+
+    /// An instance that is likely to be woken after so many others.
+    #[inline]
+    pub fn ahead(&self, others: usize) -> Option<u32> {
+        self.queue.ahead(others).map(Entry::instance)
     }
 
     pub fn remove(&mut self, instance: u32) {
@@ -70,8 +58,8 @@ impl Agenda {
     #[cold]
     fn drop_outdated(&mut self) {
         let bookings = (0..).zip(&self.booked).filter(|&(_, &due)| due != NEVER);
-        self.heap.clear();
-        self.heap.extend(bookings.map(|(instance, &due)| Reverse(Entry::new(due, instance))));
+        self.queue = Queue::default();
+        bookings.for_each(|(instance, &due)| self.queue.push(Entry::new(due, instance)));
     }
 }
 

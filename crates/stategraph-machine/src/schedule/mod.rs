@@ -7,6 +7,7 @@ mod agenda;
 mod instance_set;
 mod lanes;
 mod members;
+mod queue;
 mod roster;
 mod rosters;
 

@@ -1,5 +1,6 @@
 //! The passing of time: mail, timers, fixed steps, watches and updates.
 
+mod prefetch;
 mod rosters;
 mod updates;
 mod watches;
@@ -98,6 +99,7 @@ impl Driver<'_> {
         while let Some((due, index)) = self.machine.schedule.agendas(ix).by_time.pop_due(until) {
             let now = &mut self.machine.clock_mut(ix).now;
             now.time = now.time.max(due);
+            self.machine.prefetch_sleepers(ix);
             self.wake(index, tick_end, false);
             self.tend_children();
         }

@@ -25,29 +25,31 @@ pub(crate) enum Missing {
     InUse,
 }
 
-/// Sets a cell when it is dropped.
-struct Restore<'a, T: Copy>(&'a Cell<T>, T);
-
-impl<T: Copy> Drop for Restore<'_, T> {
-    #[inline]
-    fn drop(&mut self) {
-        self.0.set(self.1);
-    }
-}
-
 #[inline]
 pub(crate) fn lend<T: 'static, R>(item: &mut T, body: impl FnOnce() -> R) -> R {
-    INNERMOST.with(|innermost| {
-        let item = Cell::new(Some(NonNull::from(item).cast()));
-        let loan = Loan { sort: TypeId::of::<T>(), item, outer: innermost.get() };
-        let _end = Restore(innermost, innermost.replace(&loan));
-        body()
-    })
+    struct End(*const Loan);
+    impl Drop for End {
+        #[inline]
+        fn drop(&mut self) {
+            INNERMOST.set(self.0);
+        }
+    }
+    let end = End(INNERMOST.get());
+    let loan = Loan { sort: TypeId::of::<T>(), item: Cell::new(Some(NonNull::from(item).cast())), outer: end.0 };
+    INNERMOST.set(&loan);
+    body()
 }
 
 /// Uses the `T` that was lent last. No Lua error may be raised through `body`.
 #[inline(always)]
 pub(crate) fn with<T: 'static, R>(body: impl FnOnce(&mut T) -> R) -> Result<R, Missing> {
+    struct GiveBack<'a>(&'a Loan, NonNull<()>);
+    impl Drop for GiveBack<'_> {
+        #[inline]
+        fn drop(&mut self) {
+            self.0.item.set(Some(self.1));
+        }
+    }
     let mut next = INNERMOST.get();
     let loan = loop {
         // SAFETY: a loan on the list belongs to a `lend` that is further up this thread's stack.
@@ -58,7 +60,7 @@ pub(crate) fn with<T: 'static, R>(body: impl FnOnce(&mut T) -> R) -> Result<R, M
         next = loan.outer;
     };
     let item = loan.item.take().ok_or(Missing::InUse)?;
-    let _give_back = Restore(&loan.item, Some(item));
+    let _give_back = GiveBack(loan, item);
     // SAFETY: it is a `T` that its `lend` borrows mutably, and nothing else can take it meanwhile.
     Ok(body(unsafe { item.cast().as_mut() }))
 }

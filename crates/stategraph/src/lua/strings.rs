@@ -18,23 +18,27 @@ impl Strings {
     }
 
     /// Their places in the list, which hold until the next call; 0 for none.
-    #[inline]
+    #[inline(always)]
     pub fn places(&mut self, names: [Option<&Name>; 2]) -> mlua::Result<[u32; 2]> {
-        if self.places.len() >= Self::CAPACITY {
-            self.places.clear();
+        let place = |name: Option<&Name>| name.map_or(Some(0), |name| self.places.get(name).copied());
+        match (place(names[0]), place(names[1])) {
+            (Some(first), Some(second)) => Ok([first, second]),
+            _ => self.add(names),
         }
-        let mut place = |name: Option<&Name>| match name {
-            Some(name) => self.places.get(name).copied().map_or_else(|| self.add(name), Ok),
-            None => Ok(0),
-        };
-        Ok([place(names[0])?, place(names[1])?])
     }
 
     #[cold]
-    fn add(&mut self, name: &Name) -> mlua::Result<u32> {
-        let place = self.places.len() as u32 + 1;
-        self.list.raw_seti(place as usize, name.as_str())?;
-        self.places.insert(name.clone(), place);
-        Ok(place)
+    fn add(&mut self, names: [Option<&Name>; 2]) -> mlua::Result<[u32; 2]> {
+        if self.places.len() >= Self::CAPACITY {
+            self.places.clear();
+        }
+        for name in names.into_iter().flatten() {
+            if !self.places.contains_key(name) {
+                let place = self.places.len() + 1;
+                self.list.raw_seti(place, name.as_str())?;
+                self.places.insert(name.clone(), place as u32);
+            }
+        }
+        self.places(names)
     }
 }

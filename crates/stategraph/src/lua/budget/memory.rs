@@ -28,7 +28,8 @@ impl MemoryLimit {
     pub fn set(&self, lua: &Lua, bytes: usize) {
         match self {
             Self::None => {}
-            Self::Mlua => _ = lua.set_memory_limit(bytes),
+            // It cannot fail on this state, and so has nothing to drop.
+            Self::Mlua => std::mem::forget(lua.set_memory_limit(bytes)),
             #[cfg(not(feature = "luau"))]
             Self::Own(limiter) => limiter.set(bytes),
         }

@@ -128,13 +128,9 @@ impl<'a> Invocation<'a> {
         Ok(Self { stage, method, index, arguments, kept: None })
     }
 
-    /// Where a batch has got to.
     #[inline]
     fn seat(&self) -> usize {
-        if !self.stage.machine.is_in_batch() {
-            return 0;
-        }
-        self.arguments.number_in(&self.stage.anchors.cursor, SEAT).wrapping_sub(1)
+        self.stage.seat(self.arguments)
     }
 
     #[inline]
@@ -143,7 +139,7 @@ impl<'a> Invocation<'a> {
     }
 
     /// The running handler or expression, if it is this instance's.
-    #[inline]
+    #[inline(always)]
     fn own_caller(&mut self) -> Option<Caller<'_>> {
         let (index, seat) = (self.index, self.seat());
         self.stage.machine.caller(seat).filter(|caller| caller.index() == index)
@@ -170,13 +166,23 @@ impl<'a> Invocation<'a> {
 }
 
 impl Stage {
+    /// Where a batch has got to.
+    #[inline]
+    fn seat(&self, arguments: Arguments<'_>) -> usize {
+        if self.machine.is_in_batch() { arguments.number_in(&self.anchors.cursor, SEAT).wrapping_sub(1) } else { 0 }
+    }
+
     /// The index of the instance that is the first argument.
     fn find_self(&mut self, method: &str, arguments: Arguments<'_>) -> Result<u32, String> {
         // One runtime's host function may be driving another.
         if arguments.registry_address() != self.anchors.registry {
             return Err(outside_a_call(method));
         }
-        let Some(index) = arguments.look_up(0, &self.anchors.index_of).checked_sub(1) else {
+        // Nearly always it is the instance whose code is running, which is quicker to check than to look up.
+        let seat = self.seat(arguments);
+        let running = self.machine.caller(seat).map(|caller| caller.index());
+        let running = running.filter(|index| arguments.is_item(0, &self.anchors.selfs, index + 1));
+        let Some(index) = running.or_else(|| arguments.look_up(0, &self.anchors.index_of).checked_sub(1)) else {
             let advice = match arguments.has_metatable(0, &self.anchors.instance_meta) {
                 true => "this one was despawned, or replaced by a restore".to_owned(),
                 false => format!("write `self:{method}(...)`, with a colon"),

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use mlua::{Error, Function, Lua, Value, ffi, lua_State};
 
-use super::{Anchors, Item, make_room};
+use super::{Anchored, Anchors, Item, make_room};
 
 /// Indices count from 1. One that is 0 gives nil.
 #[derive(Clone, Copy)]
@@ -30,12 +30,12 @@ pub(in crate::lua) enum Passed {
 
 impl HandlerCall {
     /// Errors are as mlua's `Function::call` would give them.
-    #[inline]
+    #[inline(always)]
     pub fn run<T>(self, lua: &Lua, anchors: &Anchors, read: impl FnOnce(Item<'_>) -> T) -> mlua::Result<T> {
         // SAFETY: the state is locked, room is made, and the result stays until it has been read.
         lua.exec_raw_lua(|raw| unsafe {
             let state = raw.state();
-            let base = make_room(state, 12).ok_or(Error::StackError)?;
+            let base = make_room(state, 12).ok_or_else(no_room)?;
             let _reset = Reset(state, base);
             match self.push_and_call(state, anchors, base) {
                 Some((ffi::LUA_OK, place)) => Ok(read(Item::at(state, place))),
@@ -50,7 +50,7 @@ impl HandlerCall {
     ///
     /// # Safety
     /// This thread must be running the state, whose stack must end at `base` and have room for 12 more.
-    #[inline]
+    #[inline(always)]
     unsafe fn push_and_call(
         self,
         state: *mut lua_State,
@@ -84,9 +84,7 @@ impl HandlerCall {
                     2
                 }
                 Passed::Payload { slot, names: [first, second] } => {
-                    for (list, place) in
-                        [(&anchors.values, slot), (&anchors.strings, first), (&anchors.strings, second)]
-                    {
+                    let push_from = |list: &Anchored, place: u32| {
                         if place == 0 {
                             ffi::lua_pushnil(state);
                         } else {
@@ -94,7 +92,11 @@ impl HandlerCall {
                             push_item(-1, place);
                             ffi::lua_replace(state, -2);
                         }
-                    }
+                        Some(())
+                    };
+                    push_from(&anchors.values, slot)?;
+                    push_from(&anchors.strings, first)?;
+                    push_from(&anchors.strings, second)?;
                     4
                 }
             };
@@ -115,6 +117,11 @@ impl Drop for Reset {
         // SAFETY: it is made only from a running state and its top.
         unsafe { ffi::lua_settop(self.0, self.1) }
     }
+}
+
+#[cold]
+fn no_room() -> Error {
+    Error::StackError
 }
 
 #[cold]

@@ -242,6 +242,17 @@ impl<'a> Arguments<'a> {
         found.unwrap_or(0)
     }
 
+    /// Whether an argument is the table at a place in a list.
+    #[inline]
+    pub fn is_item(self, argument: usize, list: &Anchored, place: u32) -> bool {
+        // SAFETY: the list is there, and so is the room.
+        let address = self.with_table(list, || unsafe {
+            let is_table = ffi::lua_rawgeti(self.state, -1, place as _) == ffi::LUA_TTABLE;
+            is_table.then(|| ffi::lua_topointer(self.state, -1).addr())
+        });
+        address == Some(self.address(argument))
+    }
+
     pub fn has_metatable(self, argument: usize, meta: &Anchored) -> bool {
         let Some(place) = self.place(argument).filter(|_| matches!(self.get(argument), Item::Table(_)))
         else {
