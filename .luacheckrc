@@ -1,6 +1,8 @@
 -- "min" is what Lua 5.4, Luau and LuaJIT have in common.
 std = "min"
 globals = { "shared" }
+-- The functions of the arena and of the Bevy example.
+read_globals = { "cast_ray", "way_to_foe" }
 max_line_length = 120
 
 -- The core runs before the sandbox is up, and builds it.

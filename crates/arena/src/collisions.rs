@@ -57,3 +57,14 @@ pub(crate) fn nudges(bodies: &[Body], floor_radius: Option<f32>) -> Vec<Vec2> {
 fn mass(body: &Body) -> f32 {
     body.radius.powi(3)
 }
+
+/// The first solid body on a line from this one, and how far its edge is.
+pub(crate) fn cast_ray<'a>(bodies: &'a [Body], from: &Body, heading: Vec2) -> Option<(&'a Body, f32)> {
+    let heading = heading.try_normalize()?;
+    let hit = |body: &'a Body| {
+        let (along, aside) = ((body.at - from.at).dot(heading), (body.at - from.at).perp_dot(heading));
+        let is_hit = along > 0.0 && aside.abs() < body.radius && body.is_solid();
+        is_hit.then(|| (body, along - (body.radius.powi(2) - aside.powi(2)).sqrt()))
+    };
+    bodies.iter().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1))
+}

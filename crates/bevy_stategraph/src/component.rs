@@ -74,13 +74,14 @@ impl StateGraph {
         self.vars.push((name, value));
     }
 
-    pub(crate) fn to_spawn(&self) -> Result<Spawn, Error> {
-        let mut spawn = Spawn::new(&self.graph).args(self.args.clone()?);
+    /// An instance that is stopped, so that it can be given its entity first, and the args to start it with.
+    pub(crate) fn to_spawn(&self) -> Result<(Spawn, Value), Error> {
+        let (mut spawn, args) = (Spawn::new(&self.graph).stopped(), self.args.clone()?);
         for (name, value) in &self.vars {
             let value = value.as_ref().map_err(|cause| Error::Value(format!("var `{name}`: {cause}")))?;
             spawn = spawn.var(name, value);
         }
-        Ok(self.clock.iter().fold(spawn, Spawn::clock))
+        Ok((self.clock.iter().fold(spawn, Spawn::clock), args))
     }
 }
 

@@ -28,13 +28,16 @@
 //!     .run();
 //! ```
 //!
-//! For all the rest, such as Lua functions, clocks and saves, systems take `NonSendMut<`[`Runtime`]`>`.
+//! [`StateGraphAppExt`] lets scripts reach the world. For all the rest, such as clocks and saves, systems take `NonSendMut<`[`Runtime`]`>`.
 //!
 //! # Features
 //!
 //! Exactly one Lua backend is on: `lua54` (the default), or, with default features off, `luau` or `luajit`.
 
+mod app;
+mod bindings;
 mod component;
+mod host;
 mod input;
 mod links;
 mod loading;
@@ -44,6 +47,7 @@ mod plugin;
 mod resource;
 mod state;
 
+pub use app::StateGraphAppExt;
 pub use component::StateGraph;
 pub use input::SendToGraph;
 pub use output::{GraphError, GraphLoad, GraphOutput, RuntimeOutput};

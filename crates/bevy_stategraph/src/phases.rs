@@ -1,44 +1,87 @@
-//! The systems. Each does work in proportion to what has changed, never to the number of entities.
+//! The systems. But for bound components, each does work in proportion to what has changed, never to the number of
+//! entities. They are exclusive, so that scripts can be lent the world.
 
 use bevy_asset::AssetServer;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
-use bevy_ecs::system::SystemParam;
+use bevy_ecs::system::{SystemParam, SystemState};
 use bevy_time::{Fixed, Time, Virtual};
 use log::error;
-use stategraph::{Error, Instance, Output, Runtime};
+use stategraph::{Error, Instance, Output, Runtime, journal};
 
+use crate::bindings::{Bindings, Flow};
+use crate::host::Host;
 use crate::loading::Deliveries;
 use crate::output::News;
 use crate::{GraphState, GraphTags, StateGraphs};
 
-pub(crate) fn load(mut stage: Stage, mut deliveries: Deliveries) {
-    stage.graphs.library.receive(&mut deliveries, &mut stage.runtime);
-    stage.play(|_| Ok(()));
+type Prepared = SystemState<Stage<'static, 'static>>;
+
+pub(crate) fn receive_files(
+    mut graphs: ResMut<StateGraphs>,
+    mut runtime: NonSendMut<Runtime>,
+    mut deliveries: Deliveries,
+) {
+    graphs.library.receive(&mut deliveries, &mut runtime);
 }
 
-pub(crate) fn fixed_update(mut stage: Stage, time: Res<Time<Fixed>>) {
-    stage.play(|runtime| runtime.fixed_update(time.delta_secs_f64()));
+pub(crate) fn load(world: &mut World, stage: &mut Prepared) {
+    play(world, stage, Flow::ToVars, |_| Ok(()));
 }
 
-pub(crate) fn update(mut stage: Stage, time: Res<Time<Virtual>>) {
-    stage.play(|runtime| {
-        if time.delta().is_zero() {
+pub(crate) fn fixed_update(world: &mut World, stage: &mut Prepared) {
+    let step = world.resource::<Time<Fixed>>().delta_secs_f64();
+    play(world, stage, Flow::ToVars, |runtime| runtime.fixed_update(step));
+}
+
+pub(crate) fn update(world: &mut World, stage: &mut Prepared) {
+    let delta = world.resource::<Time<Virtual>>().delta();
+    play(world, stage, Flow::BothWays, |runtime| {
+        if delta.is_zero() {
             runtime.stand_by();
             return Ok(());
         }
-        runtime.advance(time.delta_secs_f64()).map(|()| runtime.update())
+        runtime.advance(delta.as_secs_f64()).map(|()| runtime.update())
     });
 }
 
-pub(crate) fn late_update(mut stage: Stage, time: Res<Time<Virtual>>) {
-    stage.play(|runtime| {
-        if !time.delta().is_zero() {
+pub(crate) fn late_update(world: &mut World, stage: &mut Prepared) {
+    let is_paused = world.resource::<Time<Virtual>>().delta().is_zero();
+    play(world, stage, Flow::ToVars, |runtime| {
+        if !is_paused {
             runtime.late_update();
         }
         Ok(())
     });
+}
+
+/// `quiet_flow` is how bound components are synced if no script has run.
+fn play(
+    world: &mut World,
+    stage: &mut Prepared,
+    quiet_flow: Flow,
+    phase: impl FnOnce(&mut Runtime) -> Result<(), Error>,
+) {
+    let was_restored = stage.get_mut(world).is_ok_and(|mut stage| stage.look_for_restore());
+    let (mut news, server) = (News::default(), world.resource::<AssetServer>().clone());
+    Host::with(world, |host| {
+        let (mut links, calls) = (std::mem::take(&mut host.graphs().links), journal::calls(host.runtime));
+        Bindings::sync(host, &links, Flow::ToVars);
+        links.carry_out(host, &mut news);
+        let library = &mut host.world.resource_mut::<StateGraphs>().into_inner().library;
+        links.can_start |= library.load_wanted(&server, host.runtime, &mut news);
+        links.start_waiting(host, &mut news);
+        host.play(&mut links.entities, phase)
+            .unwrap_or_else(|cause| error!("the graphs skip a phase: {cause}"));
+        let flow = if journal::calls(host.runtime) == calls { quiet_flow } else { Flow::BothWays };
+        Bindings::sync(host, &links, flow);
+        host.graphs().links = links;
+    });
+    if let Ok(mut stage) = stage.get_mut(world) {
+        stage.publish(news, was_restored);
+    }
+    stage.apply(world);
 }
 
 /// The runtime's count of restores when the entities' ids were last checked.
@@ -52,17 +95,12 @@ pub(crate) struct Stage<'w, 's> {
     runtime: NonSendMut<'w, Runtime>,
     restores_seen: ResMut<'w, RestoresSeen>,
     graphs: ResMut<'w, StateGraphs>,
-    server: Res<'w, AssetServer>,
     copies: Query<'w, 's, Copies, Allow<Disabled>>,
     commands: Commands<'w, 's>,
 }
 
 impl Stage<'_, '_> {
-    fn play(&mut self, phase: impl FnOnce(&mut Runtime) -> Result<(), Error>) {
-        let mut news = News::default();
-        let was_restored = self.look_for_restore();
-        self.take_input(&mut news);
-        phase(&mut self.runtime).unwrap_or_else(|cause| error!("the graphs skip a phase: {cause}"));
+    fn publish(&mut self, mut news: News, was_restored: bool) {
         // An observer of the runtime may restore a save as the tick begins.
         if self.look_for_restore() || was_restored {
             self.graphs.links.add_all_children(&self.runtime, &mut self.commands);
@@ -77,13 +115,6 @@ impl Stage<'_, '_> {
                 entity.try_despawn();
             }
         }
-    }
-
-    fn take_input(&mut self, news: &mut News) {
-        let (StateGraphs { requests, links, library }, runtime) = (&mut *self.graphs, &mut *self.runtime);
-        links.carry_out(requests, library, runtime, news);
-        links.can_start |= library.load_wanted(&self.server, runtime, news);
-        links.start_waiting(library, runtime, news);
     }
 
     /// Says whether there has been one since the last look.

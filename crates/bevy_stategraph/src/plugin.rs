@@ -62,7 +62,10 @@ impl Plugin for StateGraphPlugin {
             .add_message::<GraphLoad>()
             .add_message::<GraphError>()
             .configure_sets(PreUpdate, StateGraphSystems::Load.after(AssetTrackingSystems))
-            .add_systems(PreUpdate, phases::load.in_set(StateGraphSystems::Load))
+            .add_systems(
+                PreUpdate,
+                (phases::receive_files, phases::load).chain().in_set(StateGraphSystems::Load),
+            )
             .add_systems(FixedUpdate, phases::fixed_update.in_set(StateGraphSystems::FixedUpdate))
             .add_systems(Update, phases::update.in_set(StateGraphSystems::Update))
             .add_systems(PostUpdate, phases::late_update.in_set(StateGraphSystems::LateUpdate));

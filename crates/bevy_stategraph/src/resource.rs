@@ -1,8 +1,9 @@
 use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use stategraph::{AsName, InstanceId};
+use stategraph::{AsName, InstanceId, Runtime};
 
+use crate::host::Host;
 use crate::input::Request;
 use crate::links::Links;
 use crate::loading::Library;
@@ -31,6 +32,15 @@ impl StateGraphs {
     /// The entity that has an instance, such as one whose `self:id()` a script put in a payload.
     pub fn entity(&self, id: InstanceId) -> Option<Entity> {
         self.links.entity(id)
+    }
+
+    /// Calls the runtime with the world lent to scripts. Their [functions](crate::StateGraphAppExt::add_graph_function)
+    /// fail in calls that a system makes through `NonSendMut<Runtime>`.
+    ///
+    /// # Panics
+    /// If the plugin has not been added, or from within one of those functions.
+    pub fn with_runtime<T>(world: &mut World, calls: impl FnOnce(&mut Runtime) -> T) -> T {
+        Host::with(world, |host| host.runtime.lend(host.world, calls))
     }
 
     pub(crate) fn new(root: AssetPath<'static>) -> Self {

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use serde::Serialize;
+
 /// Characters are counted ahead in blocks of this many bytes, so a column is quick to find on any line.
 const BLOCK: usize = 4096;
 
@@ -155,7 +157,7 @@ impl fmt::Debug for Span {
 }
 
 /// A place in a project's file. It displays as `file:line:column`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Location {
     /// The path within the project, with forward slashes, such as `graphs/knight.ron`.

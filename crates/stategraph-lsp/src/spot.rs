@@ -85,7 +85,7 @@ pub(crate) fn field<'t>(tree: &Tree, node: &'t Node, name: &str) -> Option<&'t N
 }
 
 /// The struct of the graph, state or template that starts at this offset.
-pub(crate) fn definition<'t>(tree: &'t Tree, start: usize) -> Option<&'t Node> {
+pub(crate) fn definition(tree: &Tree, start: usize) -> Option<&Node> {
     let mut node = &tree.root;
     while node.range().start != start {
         let maps = ["states", "templates"].into_iter().filter_map(|name| field(tree, node, name));

@@ -177,6 +177,9 @@ impl Session {
                 self.stand_in.learn(line.to, habit.clone());
                 Ok(())
             }
+            Verb::Returns(function, answers) => {
+                stategraph::journal::stand_in(&mut self.runtime, function, answers.clone())
+            }
             Verb::Show => {
                 return self.for_each(line.to, listener, |session, id, listener| {
                     match session.runtime.instance(id) {

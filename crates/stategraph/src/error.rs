@@ -46,6 +46,9 @@ pub enum Error {
     /// The instance was despawned, or never existed.
     #[error("there is no instance {0}")]
     StaleId(InstanceId),
+    /// A function asked which instance had called it, and none had.
+    #[error("no instance has called it, as at the top level of a script")]
+    NoCaller,
     /// A time, rate or scale is negative, NaN or too large.
     #[error("{what} must be {range}, not {value}")]
     #[non_exhaustive]

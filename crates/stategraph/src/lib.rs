@@ -61,11 +61,13 @@ pub use input::{Applied, Input, NewInstance, Order};
 pub use instance::Instance;
 pub use mlua;
 pub use observer::{HandlerTime, Interest, Observer, ObserverId};
-pub use payload::{Native, Payload};
+pub use payload::{Native, Payload, Plain};
 pub use project::Source;
-pub use runtime::{Clock, Runtime};
+pub use runtime::{Caller, Clock, Runtime};
 pub use save::{Save, SaveError};
 pub use spawn::Spawn;
+#[doc(hidden)]
+pub use stategraph_embed::files as embedded_files;
 pub use stategraph_graph::{
     AsName, Diagnostic, Location, Name, Note, Severity, TaggedValue, Value, ValueError,
 };

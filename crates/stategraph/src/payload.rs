@@ -1,7 +1,10 @@
+use mlua::{FromLua, IntoLua, Lua};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use stategraph_graph::Value;
 
 use crate::Error;
+use crate::lua::convert;
 
 /// What a call takes as a payload, args or a var's value: anything that is `Serialize`, or a
 /// [`Native`] Lua value. Pass `()` for none.
@@ -49,5 +52,23 @@ impl<T: Serialize> Payload for T {
 impl Payload for Native {
     fn into_parcel(self) -> Result<Parcel, Error> {
         Ok(Parcel::Native(self.0))
+    }
+}
+
+/// Any serde type, as an argument or a result of a [registered function](crate::Runtime::register_function).
+/// In Lua it is what a payload of that type would be.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Plain<T>(pub T);
+
+impl<T: Serialize> IntoLua for Plain<T> {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
+        convert::to_lua(lua, &Value::of(&self.0).map_err(mlua::Error::external)?)
+    }
+}
+
+impl<T: DeserializeOwned> FromLua for Plain<T> {
+    fn from_lua(value: mlua::Value, lua: &Lua) -> mlua::Result<Self> {
+        let value = convert::from_lua(lua, &value, "it").map_err(mlua::Error::external)?;
+        T::deserialize(value).map(Self).map_err(mlua::Error::external)
     }
 }

@@ -1,5 +1,6 @@
 //! The frame: input, a tick, collisions, and the runtime's outputs.
 
+mod functions;
 mod outputs;
 mod spawning;
 
@@ -15,6 +16,8 @@ use crate::{Action, Effect, Input, Notices, Role, Scene, collisions};
 /// The clock of everything but the camera.
 const CLOCK: &str = "game";
 const SLOW_MOTION: f64 = 0.25;
+/// In one frame.
+const MAX_OUTPUTS: usize = 20_000;
 
 /// A game in play.
 #[derive(Debug)]
@@ -33,7 +36,8 @@ pub struct Game {
 
 impl Game {
     /// Starts the director. It fails if the project has none; a broken graph is shown and waited for.
-    pub fn new(runtime: Runtime) -> Result<Self, Error> {
+    pub fn new(mut runtime: Runtime) -> Result<Self, Error> {
+        functions::register(&mut runtime)?;
         let mut game = Self {
             runtime,
             scene: Scene::default(),
@@ -55,9 +59,14 @@ impl Game {
             self.attempt(|game| game.act(action));
         }
         self.attempt(|game| game.play(input.stick, dt));
-        let outputs: Vec<_> = self.runtime.outputs().collect();
-        for output in &outputs {
-            self.attempt(|game| game.react(output));
+        let mut outputs = Vec::new();
+        while let Some(output) = self.runtime.next_output() {
+            self.attempt(|game| game.react(&output));
+            outputs.push(output);
+            // A graph that strikes back at each hit would otherwise keep this frame going for ever.
+            if outputs.len() == MAX_OUTPUTS {
+                break;
+            }
         }
         outputs
     }
@@ -113,6 +122,11 @@ impl Game {
         }
     }
 
+    /// For calls that can run scripts, which may ask about the scene.
+    fn run<T>(&mut self, calls: impl FnOnce(&mut Runtime) -> T) -> T {
+        self.runtime.lend(&mut self.scene, calls)
+    }
+
     /// The hero, except in a pause: commands and watches work even on a paused clock.
     fn steered(&self) -> Option<InstanceId> {
         self.scene.find(Role::Hero).filter(|_| !self.is_paused()).map(|hero| hero.id)
@@ -121,10 +135,10 @@ impl Game {
     fn act(&mut self, action: Action) -> Result<(), Error> {
         let Scene { camera, director, .. } = self.scene;
         let outcome = match action {
-            Action::Command(command) => self.steered().map(|id| self.runtime.command(id, command, ())),
-            Action::NextPreset => camera.map(|id| self.runtime.send(id, "preset", ())),
-            Action::Zoom(factor) => camera.map(|id| self.runtime.send(id, "zoom", factor)),
-            Action::Horde => director.map(|id| self.runtime.send(id, "horde", ())),
+            Action::Command(command) => self.steered().map(|id| self.run(|it| it.command(id, command, ()))),
+            Action::NextPreset => camera.map(|id| self.run(|it| it.send(id, "preset", ()))),
+            Action::Zoom(factor) => camera.map(|id| self.run(|it| it.send(id, "zoom", factor))),
+            Action::Horde => director.map(|id| self.run(|it| it.send(id, "horde", ()))),
             Action::Pause => return self.runtime.set_clock_paused(CLOCK, !self.is_paused()),
             Action::SlowMotion => {
                 return self.runtime.set_clock_scale(CLOCK, if self.is_slow() { 1.0 } else { SLOW_MOTION });
@@ -148,7 +162,7 @@ impl Game {
         };
         // What is still unread is about the instances that are being replaced.
         self.runtime.outputs().for_each(drop);
-        self.runtime.restore(save)?;
+        self.runtime.lend(&mut self.scene, |runtime| runtime.restore(save))?;
         self.scene = Scene::read(&self.runtime);
         self.effects.clear();
         self.notices.say("loaded");
@@ -163,7 +177,7 @@ impl Game {
         }
 
         let (game_time, wall_time) = (self.now(), Instant::now());
-        self.runtime.tick(dt.into())?;
+        self.run(|runtime| runtime.tick(dt.into()))?;
         self.tick_time = (self.tick_time * 15 + wall_time.elapsed()) / 16;
 
         let passed = (self.now() - game_time) as f32;
@@ -177,13 +191,14 @@ impl Game {
 
     fn collide(&mut self) -> Result<(), Error> {
         let nudges = collisions::nudges(&self.scene.bodies, self.scene.floor_radius);
-        for (body, nudge) in self.scene.bodies.iter_mut().zip(nudges) {
-            if nudge != Vec2::ZERO {
-                body.at += nudge;
-                self.runtime.set(body.id, "x", body.at.x)?;
-                self.runtime.set(body.id, "y", body.at.y)?;
-            }
+        let (mut moved, mut places) = (Vec::new(), Vec::new());
+        for (body, nudge) in
+            self.scene.bodies.iter_mut().zip(nudges).filter(|(_, nudge)| *nudge != Vec2::ZERO)
+        {
+            body.at += nudge;
+            moved.push(body.id);
+            places.extend(body.at.to_array());
         }
-        Ok(())
+        self.runtime.write_vars(&moved, &["x", "y"], &places)
     }
 }

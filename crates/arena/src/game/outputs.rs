@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use stategraph::{Error, InstanceId, Output, VisitId};
 
 use super::Game;
-use crate::{Effect, Sweep};
+use crate::{Body, Effect, Sweep};
 
 /// The payload of a `strike`, besides its [`Sweep`].
 #[derive(Deserialize)]
@@ -43,7 +43,9 @@ impl Game {
                 self.effects.extend(self.previous_scene.body(*id).map(Effect::departure));
             }
             // A child that has stopped is gone already.
-            Output::Stop { id, .. } if self.runtime.instance(*id).is_ok() => self.runtime.despawn(*id)?,
+            Output::Stop { id, .. } if self.runtime.instance(*id).is_ok() => {
+                self.run(|it| it.despawn(*id))?
+            }
             Output::Log { message, .. } => self.notices.say(message),
             Output::Error(fault) => {
                 self.notices.complain(fault.graph.as_deref().unwrap_or_default(), fault.message.clone());
@@ -62,16 +64,23 @@ impl Game {
     /// Sends `hit` to all whom the blow catches, and `connected` to the visit that dealt it.
     fn strike(&mut self, id: InstanceId, visit: VisitId, sweep: Sweep, strike: &Strike) -> Result<(), Error> {
         let Some(striker) = self.scene.body(id) else { return Ok(()) };
-        let mut connected = false;
-        for target in self.scene.bodies.iter().filter(|target| sweep.catches(striker, target)) {
+        let hit = |target: &Body| {
             let push = (target.at - striker.at).normalize_or_zero() * strike.knock;
-            let hit = Hit { attack: strike.attack, heavy: strike.heavy, push_x: push.x, push_y: push.y };
-            self.runtime.send(target.id, "hit", hit)?;
-            connected = true;
-        }
-        if connected {
-            self.runtime.reply(id, visit, "connected", ())?;
-        }
-        Ok(())
+            (target.id, Hit { attack: strike.attack, heavy: strike.heavy, push_x: push.x, push_y: push.y })
+        };
+        let hits =
+            Vec::from_iter(self.scene.bodies.iter().filter(|target| sweep.catches(striker, target)).map(hit));
+        self.run(|runtime| {
+            // An earlier blow of this frame may have been the end of one.
+            for (target, hit) in hits.iter() {
+                if runtime.instance(*target).is_ok() {
+                    runtime.send(*target, "hit", hit)?;
+                }
+            }
+            if !hits.is_empty() && runtime.instance(id).is_ok() {
+                runtime.reply(id, visit, "connected", ())?;
+            }
+            Ok(())
+        })
     }
 }

@@ -35,7 +35,7 @@ impl Game {
         }
         // The director sets the stage only once, so none of its children may be broken then.
         let loaded = if request.graph == DIRECTOR { self.load_family(DIRECTOR) } else { Ok(()) };
-        match loaded.and_then(|()| self.runtime.spawn_with(spawn)) {
+        match loaded.and_then(|()| self.run(|runtime| runtime.spawn_with(spawn))) {
             Err(Error::Load { name, diagnostics, .. }) => {
                 self.notices.diagnose(&name, &diagnostics);
                 self.waiting.push(request);

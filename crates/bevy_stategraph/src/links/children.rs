@@ -9,10 +9,12 @@ use crate::{GraphState, GraphTags, StateGraph};
 impl Links {
     /// Gives the child an entity, unless it has one. It may be gone by now, and still have outputs to tell.
     pub fn add_child(&mut self, id: InstanceId, graph: &Name, commands: &mut Commands) {
-        if self.entities.contains_key(&id) {
+        let known = self.entity(id);
+        // One that a script's function has made is not linked yet.
+        if known.is_some_and(|entity| self.by_entity.contains_key(&entity) || self.leaving.contains(&id)) {
             return;
         }
-        let entity = commands.spawn_empty().id();
+        let entity = known.unwrap_or_else(|| commands.spawn_empty().id());
         self.newborn.push(entity);
         self.add(entity, StateGraph::new(graph));
         self.adopt(entity, id, true);

@@ -11,17 +11,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph::{Error, InstanceId, Name, Order, Runtime};
 
 use crate::StateGraph;
+use crate::bindings::Bindings;
+use crate::host::Host;
 use crate::input::{Request, Told};
-use crate::loading::Library;
 use crate::output::News;
 
 /// A graph may stay broken for as long as the game runs, so what is kept for its entities has a bound.
 const MAX_KEPT_INPUTS: usize = 64;
 
+pub(crate) type Entities = FxHashMap<InstanceId, Entity>;
+
 #[derive(Default)]
 pub(crate) struct Links {
     by_entity: EntityHashMap<Link>,
-    entities: FxHashMap<InstanceId, Entity>,
+    pub entities: Entities,
     /// Instances that may be gone, but stay in `entities` until their last outputs are out.
     leaving: Vec<InstanceId>,
     /// Entities whose components may show an instance that they do not have, or none though they have one.
@@ -74,32 +77,27 @@ impl Links {
         self.by_entity.get(&entity)?.id()
     }
 
-    pub fn carry_out(
-        &mut self,
-        requests: &mut Vec<(Entity, Request)>,
-        library: &mut Library,
-        runtime: &mut Runtime,
-        news: &mut News,
-    ) {
+    pub fn carry_out(&mut self, host: &mut Host<'_>, news: &mut News) {
+        let requests = std::mem::take(&mut host.graphs().requests);
         // These outlive their old entity, whichever of the two the game dealt with first.
         let adoption = |(_, request): &(Entity, Request)| match request {
-            Request::Start(graph) => graph.adopted.filter(|&id| is_of(runtime, id, graph.graph())),
+            Request::Start(graph) => graph.adopted.filter(|&id| is_of(host.runtime, id, graph.graph())),
             _ => None,
         };
         let mut promised: FxHashSet<InstanceId> = requests.iter().filter_map(adoption).collect();
-        for (entity, request) in requests.drain(..) {
+        for (entity, request) in requests {
             match request {
                 // A child's entity is linked before it gets its component.
                 Request::Start(_) if self.by_entity.contains_key(&entity) => {}
                 Request::Start(graph) => {
-                    let is_loaded = library.want(graph.graph());
+                    let is_loaded = host.graphs().library.want(graph.graph());
                     let adopted = graph.adopted.map(|id| (id, graph.graph().clone()));
                     self.add(entity, graph);
                     self.relinked.push(entity);
                     match adopted {
-                        Some((id, graph)) if is_of(runtime, id, &graph) => {
+                        Some((id, graph)) if is_of(host.runtime, id, &graph) => {
                             promised.remove(&id);
-                            self.adopt(entity, id, is_child(runtime, id));
+                            self.adopt(entity, id, is_child(host.runtime, id));
                         }
                         Some((id, graph)) => {
                             let cause = format!("there is no instance {id} of `{graph}` to adopt");
@@ -108,27 +106,28 @@ impl Links {
                         None => {}
                     }
                     if is_loaded {
-                        self.start(entity, runtime, news);
+                        self.start(entity, host, news);
                     }
                 }
-                Request::Tell(told) => self.tell(entity, told, runtime, news),
-                Request::Stop => self.stop(entity, &promised, runtime),
+                Request::Tell(told) => self.tell(entity, told, host, news),
+                Request::Stop => self.stop(entity, &promised, host),
             }
         }
     }
 
     /// Walks the entities only after something has happened that lets some start.
-    pub fn start_waiting(&mut self, library: &Library, runtime: &mut Runtime, news: &mut News) {
+    pub fn start_waiting(&mut self, host: &mut Host<'_>, news: &mut News) {
         if !std::mem::take(&mut self.can_start) {
             return;
         }
+        let library = &host.graphs().library;
         let is_due = |link: &Link| {
             matches!(link.status, Status::Waiting { .. }) && library.is_loaded(link.graph.graph())
         };
         let due = self.by_entity.iter().filter(|(_, link)| is_due(link));
         let mut due: Vec<(u64, Entity)> = due.map(|(entity, link)| (link.arrival, *entity)).collect();
         due.sort_unstable();
-        due.into_iter().for_each(|(_, entity)| self.start(entity, runtime, news));
+        due.into_iter().for_each(|(_, entity)| self.start(entity, host, news));
     }
 
     /// After a restore, an entity keeps its id only if that is still an instance of its graph, and a
@@ -193,15 +192,18 @@ impl Links {
         Some(entity)
     }
 
-    fn start(&mut self, entity: Entity, runtime: &mut Runtime, news: &mut News) {
+    fn start(&mut self, entity: Entity, host: &mut Host<'_>, news: &mut News) {
         let Some(link) = self.by_entity.get_mut(&entity) else { return };
         let Status::Waiting { kept, .. } = &mut link.status else { return };
         let kept = std::mem::take(kept);
-        match link.graph.to_spawn().and_then(|spawn| runtime.spawn_with(spawn)) {
-            Ok(id) => {
+        let spawn =
+            link.graph.to_spawn().map(|(spawn, args)| (Bindings::fill_in(host.world, entity, spawn), args));
+        match spawn.and_then(|(spawn, args)| Ok((host.runtime.spawn_with(spawn)?, args))) {
+            Ok((id, args)) => {
                 link.status = Status::Running(id);
                 self.entities.insert(id, entity);
-                kept.into_iter().for_each(|told| self.tell(entity, told, runtime, news));
+                let start = Told { order: Order::Start(args), flaw: None };
+                std::iter::once(start).chain(kept).for_each(|told| self.tell(entity, told, host, news));
             }
             Err(error) => {
                 link.status = Status::Over;
@@ -210,12 +212,12 @@ impl Links {
         }
     }
 
-    fn tell(&mut self, entity: Entity, told: Told, runtime: &mut Runtime, news: &mut News) {
+    fn tell(&mut self, entity: Entity, told: Told, host: &mut Host<'_>, news: &mut News) {
         let Some(Link { graph, status, .. }) = self.by_entity.get_mut(&entity) else { return };
         match (status, told) {
-            (Status::Running(id), told) => {
-                told.deliver(runtime, *id).unwrap_or_else(|error| news.error(entity, error))
-            }
+            (Status::Running(id), told) => host
+                .play(&mut self.entities, |runtime| told.deliver(runtime, *id))
+                .unwrap_or_else(|error| news.error(entity, error)),
             (Status::Waiting { .. }, Told { order: Order::Set(var, value), flaw }) => {
                 graph.set_var(var, flaw.map_or(Ok(value), |(_, cause)| Err(cause)));
             }
@@ -235,11 +237,11 @@ impl Links {
         }
     }
 
-    fn stop(&mut self, entity: Entity, promised: &FxHashSet<InstanceId>, runtime: &mut Runtime) {
+    fn stop(&mut self, entity: Entity, promised: &FxHashSet<InstanceId>, host: &mut Host<'_>) {
         let id = self.by_entity.remove(&entity).and_then(|link| link.id());
         if let Some(id) = id.filter(|id| !promised.contains(id)) {
             // An error means that the game has despawned it already.
-            let _ = runtime.despawn(id);
+            let _ = host.play(&mut self.entities, |runtime| runtime.despawn(id));
             self.leaving.push(id);
         }
     }

@@ -70,7 +70,7 @@ mod tests {
         let (mut reparser, mut compared) = (Reparser::default(), 0);
         for (at, _) in whole.char_indices() {
             for typed in ["x", "疼", "\n", "--", " self.hp = 1 ", "'"] {
-                let source = SourceText::new("scripts/a.lua", &[&whole[..at], typed, &whole[at..]].concat());
+                let source = SourceText::new("scripts/a.lua", [&whole[..at], typed, &whole[at..]].concat());
                 let [fresh, edited] =
                     [Script::parse(source.clone()), reparser.parse(source)].map(|it| it.code);
                 assert_eq!(fresh.has_gaps, edited.has_gaps, "{typed:?} at {at}");

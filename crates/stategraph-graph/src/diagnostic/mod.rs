@@ -12,12 +12,14 @@ pub use problems::{Problems, Quoted, Reported};
 pub use suggest::{did_you_mean, edit_distance, nearest};
 
 use crate::{Location, Span};
+use serde::Serialize;
 
 /// A line of more bytes than this is cut down to about this many around the place.
 const WINDOW: usize = 200;
 
 /// Whether a problem stops a load.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Severity {
     /// The graph cannot load.
@@ -28,7 +30,7 @@ pub enum Severity {
 
 /// One problem in a project's file. It displays over several lines, in the style of rustc; with `{:#}`, a
 /// warning also says how to silence it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it stops a load.
@@ -50,11 +52,12 @@ pub struct Diagnostic {
     /// Texts that would likely be right from `location` to `end`, best first.
     pub suggestions: Vec<String>,
     /// The bytes of `source_line` to underline.
+    #[serde(skip)]
     marked: Range<usize>,
 }
 
 /// A second place that a [`Diagnostic`] concerns.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Note {
     /// What this place has to do with the problem.
@@ -63,6 +66,7 @@ pub struct Note {
     pub location: Location,
     /// The text of that line. A very long one is cut down to the part around the place, with `...` at the cuts.
     pub source_line: String,
+    #[serde(skip)]
     marked: Range<usize>,
 }
 

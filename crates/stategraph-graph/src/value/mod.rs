@@ -156,4 +156,4 @@ macro_rules! from {
     )*};
 }
 
-from!(bool => Bool, i32 => Int, i64 => Int, f64 => Float, &str => String, String => String);
+from!(bool => Bool, i32 => Int, i64 => Int, u32 => Int, f32 => Float, f64 => Float, &str => String, String => String);

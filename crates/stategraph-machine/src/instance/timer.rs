@@ -185,13 +185,16 @@ impl Instance {
 
     #[inline(never)]
     fn for_each_next_of_several(&self, visit_timer: &mut impl FnMut(&Pending, Due)) {
-        self.timers.for_each_foremost(|timer| self.due_of(timer).into_iter().for_each(|due| visit_timer(timer, due)));
+        self.timers.for_each_foremost(|timer| {
+            self.due_of(timer).into_iter().for_each(|due| visit_timer(timer, due))
+        });
     }
 
     /// `None` unless it is counting.
     #[inline(always)]
     fn due_of(&self, timer: &Pending) -> Option<Due> {
-        let visit = self.visit(timer.state).filter(|it| it.is_active() && timer.status == TimerStatus::Counting)?;
+        let visit =
+            self.visit(timer.state).filter(|it| it.is_active() && timer.status == TimerStatus::Counting)?;
         Some(match timer.due {
             Due::Time(time) => Due::Time(visit.stopwatch.time.saturating_add(time)),
             Due::Ticks(ticks) => Due::Ticks(visit.stopwatch.ticks.saturating_add(ticks)),

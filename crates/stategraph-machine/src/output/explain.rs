@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use serde::Serialize;
 use stategraph_graph::{Location, Name};
 
 use super::Refusal;
 use crate::InstanceId;
 
 /// A rule, timer, task or request is about to act.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Step {
     /// The instance.
@@ -28,7 +29,8 @@ pub struct Step {
 }
 
 /// What sets off a [`Step`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {
     /// A rule took an event.
@@ -54,7 +56,7 @@ pub enum Cause {
 }
 
 /// An event that nothing took. It displays as a phrase, as do its parts.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Unhandled {
     /// The instance.
@@ -68,7 +70,7 @@ pub struct Unhandled {
 }
 
 /// A rule that matched an event's name but did not take it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Skipped {
     /// The rule's state; `None` for the graph's own.
@@ -80,7 +82,8 @@ pub struct Skipped {
 }
 
 /// Why a rule was [`Skipped`].
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Obstacle {
     /// This `when` was false.
@@ -94,7 +97,7 @@ pub enum Obstacle {
 }
 
 /// An event or command is put aside, or is dropped before any rule can take it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Undelivered {
     /// The instance.
@@ -108,7 +111,8 @@ pub struct Undelivered {
 }
 
 /// What became of something [`Undelivered`]. It displays as a phrase.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Fate {
     /// The command waits in the buffer.

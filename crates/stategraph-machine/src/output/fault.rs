@@ -1,5 +1,6 @@
 use std::fmt;
 
+use serde::Serialize;
 use stategraph_graph::Name;
 
 use crate::InstanceId;
@@ -8,7 +9,7 @@ use crate::InstanceId;
 ///
 /// The same message from the same handler and graph is output once and then only counted, until a
 /// reload. One line gives at most 16 different ones, and at most 4 that differ only in their numbers.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Fault {
     /// What sort of failure it is.
@@ -58,7 +59,8 @@ impl fmt::Display for Fault {
 }
 
 /// The sorts of [`Fault`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
     /// Lua raised an error, or a payload was not plain data.
@@ -79,7 +81,7 @@ pub enum FaultKind {
 }
 
 /// How often a [`Fault`] has happened since its graph was loaded.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FaultCount {
     /// The first time.

@@ -12,12 +12,14 @@ pub use explain::{Cause, Fate, Obstacle, Skipped, Step, Undelivered, Unhandled};
 pub use fault::{Fault, FaultCount, FaultKind};
 pub use outbox::Outbox;
 pub use reload::{Change, Moved, Reload};
+use serde::Serialize;
 use stategraph_graph::{Name, Value};
 
 use crate::{InstanceId, VisitId};
 
 /// Something that happened. `time` is in seconds on the instance's clock.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Output {
     /// A state was entered; its `enter` runs next.
@@ -176,7 +178,8 @@ impl Output {
 }
 
 /// What became of an event, command or move from the host.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
     /// A rule or a waiting task took it, or the move was made.
@@ -202,7 +205,7 @@ impl Outcome {
 }
 
 /// What stood in the way. It displays as a phrase, such as `swing is atomic`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Refusal {
     /// Why.
@@ -210,11 +213,13 @@ pub struct Refusal {
     /// The state that the reason is about.
     pub state: Name,
     /// It is a `pick` whose weights are all 0, which counts as [`Reason::CanEnter`].
+    #[serde(skip)]
     pub(crate) is_weightless: bool,
 }
 
 /// The kinds of [`Refusal`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// The state may not be interrupted.

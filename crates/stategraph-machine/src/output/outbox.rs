@@ -9,6 +9,8 @@ use super::{Fault, FaultCount, FaultKind, Output};
 #[derive(Debug, Default)]
 pub struct Outbox {
     waiting: Vec<Output>,
+    /// Older than those, newest first, for a host that takes them one by one.
+    older: Vec<Output>,
     limit: usize,
     /// Above zero, the limit was reached since the last drain, and changes of state are not kept.
     lost: u64,
@@ -88,10 +90,29 @@ impl Outbox {
     /// Takes the waiting outputs, oldest first.
     #[inline]
     pub fn drain(&mut self) -> Drain<'_, Output> {
+        self.own_up_to_losses();
+        if !self.older.is_empty() {
+            self.waiting.splice(..0, self.older.drain(..).rev());
+        }
+        self.waiting.drain(..)
+    }
+
+    /// Takes one.
+    #[inline]
+    pub fn take_oldest(&mut self) -> Option<Output> {
+        if self.older.is_empty() {
+            self.own_up_to_losses();
+            std::mem::swap(&mut self.older, &mut self.waiting);
+            self.older.reverse();
+        }
+        self.older.pop()
+    }
+
+    #[inline]
+    fn own_up_to_losses(&mut self) {
         if self.lost > 0 {
             self.waiting.push(Output::Lost { count: std::mem::take(&mut self.lost) });
         }
-        self.waiting.drain(..)
     }
 
     /// Starts or stops keeping copies.

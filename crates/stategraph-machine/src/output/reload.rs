@@ -1,11 +1,12 @@
 use std::fmt;
 
+use serde::Serialize;
 use stategraph_graph::{Diagnostic, Name};
 
 use crate::InstanceId;
 
 /// How a graph's instances were carried to a new version of it, by a reload or a restore.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Reload {
     /// The graph.
@@ -30,7 +31,7 @@ impl Reload {
 }
 
 /// An instance that an edit forced to move.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Moved {
     /// The instance.
@@ -42,7 +43,8 @@ pub struct Moved {
 }
 
 /// One difference between two versions of a graph. It displays as a phrase.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Change {
     /// This file's text changed.

@@ -4,6 +4,7 @@ mod literal;
 mod words;
 pub(crate) mod write;
 
+use stategraph::journal::{Answer, Answers};
 use stategraph::{Input, InstanceId, Name, NewInstance, Order, Value, VisitId};
 pub(crate) use words::{Parsed, Words, brief, quote, unknown};
 
@@ -18,6 +19,7 @@ pub(crate) const VERBS: &[&str] = &[
     "command",
     "reply",
     "answer",
+    "returns",
     "ask",
     "go",
     "force",
@@ -67,6 +69,8 @@ pub(crate) enum Verb {
     /// A reply to the visit of the latest emit, for each instance addressed.
     ReplyToLast(Name, Value),
     Answer(Habit),
+    /// What a function of the game's is to give.
+    Returns(Name, Answers),
     Show,
     Reload,
     Save(String),
@@ -148,6 +152,7 @@ fn verb(first: &str, words: &mut Words<'_>, known: &[&str]) -> Parsed<Verb> {
         "clock" => clock(words)?,
         "reply" if words.take("last") => Verb::ReplyToLast(words.name("the event")?, words.payload()?),
         "answer" => Verb::Answer(habit(words)?),
+        "returns" => Verb::Returns(words.name("the function")?, answers(words)?),
         "show" => Verb::Show,
         "reload" => Verb::Reload,
         "save" => Verb::Save(words.text("the file")?),
@@ -186,6 +191,24 @@ fn habit(words: &mut Words<'_>) -> Parsed<Habit> {
     let seconds =
         words.parse("the delay", "a number of seconds from 0", |it: &f64| it.is_finite() && *it >= 0.0)?;
     Ok(Habit { emit, payload, event, seconds })
+}
+
+fn answers(words: &mut Words<'_>) -> Parsed<Answers> {
+    let mut answers = Answers::new();
+    while answers.is_empty() || words.take("then") {
+        let answer = if words.take("error") {
+            Answer::Error(words.text("the message")?)
+        } else if words.take("panic") {
+            Answer::Panic(words.text("the message")?)
+        } else {
+            let next = || (!matches!(words.peek(), "" | "then" | "times")).then(|| words.value());
+            Answer::Values(std::iter::from_fn(next).collect::<Parsed<_>>()?)
+        };
+        let times =
+            words.take("times").then(|| words.parse("the count", "a whole number from 1", |&it| it > 0));
+        answers.push((answer, times.transpose()?.unwrap_or(1)));
+    }
+    Ok(answers)
 }
 
 fn clock(words: &mut Words<'_>) -> Parsed<Verb> {

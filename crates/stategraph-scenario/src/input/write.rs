@@ -1,5 +1,6 @@
 //! Calls as the lines that make them.
 
+use stategraph::journal::{Answer, Answers};
 use stategraph::{Input, Name, NewInstance, Order, Value};
 
 use super::quote;
@@ -42,6 +43,21 @@ pub(crate) fn line(input: &Input, addressed: bool) -> String {
         Input::SpawnSaved(_) => format!("respawn {SAVE}"),
         other => format!("{other:?}"),
     }
+}
+
+pub(crate) fn returns(function: &Name, answers: &Answers) -> String {
+    let mut words = vec![format!("returns {}", quote(function))];
+    for (place, (answer, times)) in (1..).zip(answers) {
+        match answer {
+            Answer::Values(values) => words.extend(values.iter().map(Value::to_string)),
+            Answer::Error(text) => words.push(format!("error {}", Value::from(text.as_str()))),
+            Answer::Panic(text) => words.push(format!("panic {}", Value::from(text.as_str()))),
+        }
+        if place < answers.len() {
+            words.push(if *times > 1 { format!("times {times} then") } else { "then".to_owned() });
+        }
+    }
+    words.join(" ")
 }
 
 fn order(order: &Order) -> String {

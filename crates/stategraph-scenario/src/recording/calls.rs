@@ -1,7 +1,7 @@
 //! Calls in the stored form. They mirror [`Input`], but keep the floats and bytes that JSON would lose.
 
 use serde::{Deserialize, Serialize};
-use stategraph::journal::{Entry, Overrun};
+use stategraph::journal::{Answer, Entry, Overrun};
 use stategraph::{FaultKind, Input, InstanceId, Name, NewInstance, Order, Save, VisitId};
 
 use super::values::{Blob, Data, Real};
@@ -27,6 +27,35 @@ pub(super) enum Call {
     SpawnSaved(Save),
     Overrun { call: u64, seat: usize, memory: bool },
     Unrecordable,
+    Returned(String, Vec<(Ending, u64)>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Ending {
+    Values(Vec<Data>),
+    Error(String),
+    Panic(String),
+}
+
+impl From<Answer> for Ending {
+    fn from(answer: Answer) -> Self {
+        match answer {
+            Answer::Values(values) => Self::Values(values.into_iter().map(Data).collect()),
+            Answer::Error(text) => Self::Error(text),
+            Answer::Panic(text) => Self::Panic(text),
+        }
+    }
+}
+
+impl From<Ending> for Answer {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Values(values) => Self::Values(values.into_iter().map(|value| value.0).collect()),
+            Ending::Error(text) => Self::Error(text),
+            Ending::Panic(text) => Self::Panic(text),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -56,6 +85,10 @@ impl From<Entry> for Call {
         match entry {
             Entry::Call(input) => input.into(),
             Entry::Unrecordable => Self::Unrecordable,
+            Entry::Returned(function, answers) => Self::Returned(
+                text(function),
+                answers.into_iter().map(|(it, times)| (it.into(), times)).collect(),
+            ),
             Entry::Overrun(Overrun { call, seat, kind }) => {
                 Self::Overrun { call, seat, memory: kind == FaultKind::Memory }
             }
@@ -130,6 +163,10 @@ impl From<Call> for Entry {
                 return Self::Overrun(Overrun { call, seat, kind });
             }
             Call::Unrecordable => return Self::Unrecordable,
+            Call::Returned(function, endings) => {
+                let answers = endings.into_iter().map(|(it, times)| (it.into(), times));
+                return Self::Returned(name(function), answers.collect());
+            }
         })
     }
 }

@@ -3,7 +3,7 @@
 //! The first line is `stategraph recording 2`. Each later one is eight hex digits, a space and a
 //! [`Record`] in JSON. The digits are the CRC-32 of all the JSON so far, so a lost line shows too.
 //!
-//! Version 1 has the same records, without the calls that ask and the outputs about children.
+//! Version 1 has the same records, without the calls that ask, what functions returned, and the outputs about children.
 
 use std::io::{self, Write};
 

@@ -8,6 +8,7 @@ mod replay;
 mod to_scenario;
 mod values;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
@@ -15,18 +16,31 @@ use format::{Lines, Record, Start, VERSION};
 use outputs::Told;
 pub use recorder::Recorder;
 pub use replay::{Difference, Replay, Replayed};
-use stategraph::Input;
-use stategraph::journal::{Entry, Overrun};
+use stategraph::journal::{Answers, Entry, Overrun};
+use stategraph::{Input, Name};
 
 /// What a [`Recorder`] wrote, read and checked. Every later release reads it.
 #[derive(Debug, Clone)]
 pub struct Recording {
     version: u32,
     start: Start,
-    /// Each call, with the outputs that it caused. `None` is one that could not be recorded.
-    calls: Vec<(Option<Input>, Vec<Told>)>,
+    calls: Vec<Recorded>,
+    /// The host's functions that were there before the first call.
+    functions: Returned,
     overruns: Vec<Overrun>,
     is_complete: bool,
+}
+
+/// By function.
+type Returned = BTreeMap<Name, Answers>;
+
+/// One call, and what came of it.
+#[derive(Debug, Clone, Default)]
+struct Recorded {
+    /// `None` if it could not be recorded.
+    input: Option<Input>,
+    returned: Returned,
+    outputs: Vec<Told>,
 }
 
 /// Why a recording cannot be made, read or played.
@@ -57,7 +71,7 @@ pub enum RecordingError {
         /// What is wrong there.
         cause: String,
     },
-    /// This call, counted from 1, was given a [`Native`](stategraph::Native) value.
+    /// This call, counted from 1, was given a [`Native`](stategraph::Native) value, or got one from a function.
     #[error("call {0} was given a native Lua value, which a recording cannot hold: pass plain data")]
     Unrecordable(usize),
     /// The runtime to play it on cannot be set up.
@@ -85,6 +99,7 @@ impl Recording {
             version: lines.version,
             start,
             calls: Vec::new(),
+            functions: Returned::new(),
             overruns: Vec::new(),
             is_complete: false,
         };
@@ -92,12 +107,18 @@ impl Recording {
             match (record, recording.calls.last_mut()) {
                 _ if recording.is_complete => return Err(lines.damaged("there is more after the end")),
                 (Record::Start(_), _) => return Err(lines.damaged("it starts twice")),
-                (Record::Call(call), _) => match Entry::from(call) {
+                (Record::Call(call), last) => match Entry::from(call) {
                     Entry::Overrun(overrun) => recording.overruns.push(overrun),
-                    Entry::Call(input) => recording.calls.push((Some(input), Vec::new())),
-                    Entry::Unrecordable => recording.calls.push((None, Vec::new())),
+                    Entry::Returned(function, answers) => {
+                        let returned = last.map_or(&mut recording.functions, |last| &mut last.returned);
+                        returned.entry(function).or_default().extend(answers);
+                    }
+                    Entry::Call(input) => {
+                        recording.calls.push(Recorded { input: Some(input), ..Recorded::default() })
+                    }
+                    Entry::Unrecordable => recording.calls.push(Recorded::default()),
                 },
-                (Record::Output(told), Some((_, outputs))) => outputs.push(told),
+                (Record::Output(told), Some(last)) => last.outputs.push(told),
                 // No call caused it, so no replay will: `Runtime::check` ran a module that prints.
                 (Record::Output(_), None) => {}
                 (Record::End, _) => recording.is_complete = true,

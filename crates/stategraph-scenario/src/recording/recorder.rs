@@ -57,7 +57,10 @@ impl Recorder {
         let out = Writer::open(BufWriter::new(Box::new(out) as _))?;
         let warnings = journal::watch_repeatability(runtime);
         let mut tape = Tape { out: Some(out), error: None, warnings, calls: 0, calls_since_tick: 0 };
-        tape.attempt(|out| out.write(&Record::Start(opening.into())).and_then(|()| out.flush()));
+        let functions = opening.functions.clone().into_iter().map(|name| Entry::Returned(name, Vec::new()));
+        let mut records =
+            std::iter::once(Record::Start(opening.into())).chain(functions.map(|it| Record::Call(it.into())));
+        tape.attempt(|out| records.try_for_each(|record| out.write(&record)).and_then(|()| out.flush()));
         let tape = Arc::new(Mutex::new(tape));
         runtime.add_observer(Listener(tape.clone()));
         Ok(Self(tape))
@@ -134,7 +137,7 @@ impl Observer for Listener {
         let mut tape = self.0.lock();
         let is_tick = matches!(entry, Entry::Call(Input::Tick(_) | Input::Advance(_) | Input::StepClock(..)));
         tape.calls_since_tick = if is_tick { 0 } else { tape.calls_since_tick + 1 };
-        tape.calls += usize::from(!matches!(entry, Entry::Overrun(_)));
+        tape.calls += usize::from(matches!(entry, Entry::Call(_) | Entry::Unrecordable));
         tape.attempt(|out| out.write(&Record::Call(entry.clone().into())));
         if tape.calls_since_tick <= EAGER_CALLS {
             tape.attempt(Out::flush);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use stategraph::{Builder, Diagnostic, Error, Input, Name, Output, Runtime, journal};
 
 use super::outputs::Told;
-use super::{BACKEND, Recording, RecordingError, to_scenario};
+use super::{BACKEND, Recorded, Recording, RecordingError, Returned, to_scenario};
 use crate::Project;
 use crate::input::{brief, write};
 
@@ -64,27 +64,29 @@ impl<'a> Replay<'a> {
         self.run_with(Builder::build)
     }
 
-    /// As [`run`](Self::run), for a game whose scripts call its own functions. `build` is given the
-    /// recorded settings and sources, builds the runtime, and registers what the game did.
+    /// As [`run`](Self::run), for a game that sets globals or modules through mlua, which are not recorded.
+    /// `build` is given the recorded settings and sources, builds the runtime, and sets up what the game did.
     pub fn run_with(
         self,
         build: impl FnOnce(Builder) -> Result<Runtime, Error>,
     ) -> Result<Replayed, RecordingError> {
-        let Recording { version, start, calls, overruns, is_complete } = self.recording;
+        let Recording { version, start, calls, functions, overruns, is_complete } = self.recording;
         let mut runtime = build(self.builder())?;
         let warnings = journal::watch_repeatability(&mut runtime);
         // The recorder hears of an overrun only after the call, so all are foretold.
         for &overrun in overruns.iter().filter(|_| self.project.is_none()) {
             journal::replay_overrun(&mut runtime, overrun);
         }
+        stand_in(&mut runtime, functions)?;
         self.opening_calls().into_iter().try_for_each(|input| runtime.apply(input).map(drop))?;
         drop(runtime.outputs());
 
         let mut replayed = Replayed { calls: 0, outputs: 0, difference: None };
         let mut faults = HashSet::new();
         let counts = |told: &Told| self.project.is_none() || !told.is_reload();
-        for (number, (input, recorded)) in (1..).zip(calls) {
+        for (number, Recorded { input, returned, outputs: recorded }) in (1..).zip(calls) {
             let input = input.as_ref().ok_or(RecordingError::Unrecordable(number))?;
+            stand_in(&mut runtime, returned)?;
             if !self.plays(input) {
                 continue;
             }
@@ -163,6 +165,10 @@ impl<'a> Replay<'a> {
             .time_budget(seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
             .memory_budget(start.memory_budget.and_then(|bytes| bytes.try_into().ok()))
     }
+}
+
+fn stand_in(runtime: &mut Runtime, returned: &Returned) -> Result<(), Error> {
+    returned.iter().try_for_each(|(function, answers)| journal::stand_in(runtime, function, answers.clone()))
 }
 
 impl fmt::Display for Replayed {

@@ -3,26 +3,42 @@
 //! Each line is played by the scenario runner as it is written, and the `>` lines are what that
 //! gives. So the scenario passes by construction.
 
+use std::collections::HashMap;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use stategraph::{Input, NewInstance, Order, Value};
+use stategraph::journal::Answers;
+use stategraph::{Input, Name, NewInstance, Order, Value};
 
-use super::{RecordingError, Replay};
+use super::{RecordingError, Replay, Returned};
 use crate::Project;
 use crate::input::{MAX_TICKS, quote, write};
 use crate::scenario::Player;
 
+enum Step<'a> {
+    Answers(&'a Returned),
+    Call(Input),
+}
+
 pub(super) fn write(replay: Replay<'_>, name: &str) -> Result<String, RecordingError> {
     let calls = &replay.recording.calls;
-    if let Some(place) = calls.iter().position(|(input, _)| input.is_none()) {
+    if let Some(place) = calls.iter().position(|call| call.input.is_none()) {
         return Err(RecordingError::Unrecordable(place + 1));
     }
-    let recorded = calls.iter().filter_map(|(input, _)| input.clone()).filter(|input| replay.plays(input));
-    let inputs: Vec<_> = replay.opening_calls().into_iter().chain(recorded).filter(can_succeed).collect();
-    let adds = |input: &&Input| matches!(input, Input::Spawn(_) | Input::SpawnSaved(_) | Input::Restore(_));
+    let recorded = calls.iter().flat_map(|call| {
+        let input = call.input.clone().filter(|input| replay.plays(input) && can_succeed(input));
+        [Some(Step::Answers(&call.returned)), input.map(Step::Call)]
+    });
+    let opening = replay.opening_calls().into_iter().filter(can_succeed).map(Step::Call);
+    let steps = [Step::Answers(&replay.recording.functions)].into_iter().chain(opening);
+    let steps = Vec::from_iter(steps.chain(recorded.flatten()));
+    let inputs = Vec::from_iter(
+        steps.iter().filter_map(|it| if let Step::Call(input) = it { Some(input) } else { None }),
+    );
+    let adds = |input: &&&Input| matches!(input, Input::Spawn(_) | Input::SpawnSaved(_) | Input::Restore(_));
     let with_ids = !matches!(inputs.iter().filter(adds).collect::<Vec<_>>()[..], [Input::Spawn(_)]);
     let body = |project: &Project| {
-        Script::write(replay, project, &inputs, with_ids).map_err(RecordingError::Scenario)
+        Script::write(replay, project, &steps, with_ids).map_err(RecordingError::Scenario)
     };
     let title = format!("scenario {}\n", name.replace(char::is_control, " "));
     if let Some(project) = replay.project {
@@ -50,7 +66,7 @@ fn can_succeed(input: &Input) -> bool {
 }
 
 /// The files that the calls name, those that these name, and so on: a guess at which are needed.
-fn mentioned(project: &Project, inputs: &[Input]) -> Project {
+fn mentioned(project: &Project, inputs: &[&Input]) -> Project {
     let named = inputs.iter().filter_map(|input| match input {
         Input::Load(name) | Input::HostModule(name) | Input::Spawn(NewInstance { graph: name, .. }) => {
             Some(format!("\"{name}\""))
@@ -91,17 +107,20 @@ struct Script<'a> {
     dt: f64,
     /// Ticks that have been played and gave nothing, to be written as one line: their `dt` and count.
     quiet: (f64, u64),
+    /// By function: the line that is in force, if it has just one answer and so need not be repeated.
+    standing: HashMap<Name, String>,
 }
 
 impl Script<'_> {
     fn write(
         replay: Replay<'_>,
         project: &Project,
-        inputs: &[Input],
+        steps: &[Step<'_>],
         with_ids: bool,
     ) -> Result<String, String> {
-        let first_dt =
-            inputs.iter().find_map(|input| if let Input::Tick(dt) = input { Some(*dt) } else { None });
+        let first_dt = steps
+            .iter()
+            .find_map(|step| if let Step::Call(Input::Tick(dt)) = step { Some(*dt) } else { None });
         let whole_rate = |dt: f64| Some((1.0 / dt).round()).filter(|hz| hz.is_finite() && 1.0 / hz == dt);
         let hz = first_dt.and_then(whole_rate).unwrap_or(60.0);
         let mut script = Script {
@@ -110,21 +129,38 @@ impl Script<'_> {
             with_ids,
             dt: 1.0 / hz,
             quiet: (0.0, 0),
+            standing: HashMap::new(),
         };
         let start = &replay.recording.start;
         script.add(&format!("seed {}", start.seed))?;
         script.add(&format!("hz {hz}"))?;
         script.add(&format!("fixed_rate {}", start.fixed_rate.0))?;
         script.add(&format!("max_fixed_steps {}", start.max_fixed_steps))?;
-        inputs.iter().try_for_each(|input| script.add_call(input))?;
+        steps.iter().try_for_each(|step| match step {
+            Step::Answers(returned) => {
+                returned.iter().try_for_each(|(name, answers)| script.add_answers(name, answers))
+            }
+            Step::Call(input) => script.add_call(input),
+        })?;
         if script.player.has_seen_a_child && !with_ids {
-            return Self::write(replay, project, inputs, true);
+            return Self::write(replay, project, steps, true);
         }
         script.end_ticks(&[]);
         if !script.text.contains("\n> ") {
             return Err("it has no calls".to_owned());
         }
         Ok(script.text)
+    }
+
+    fn add_answers(&mut self, function: &Name, answers: &Answers) -> Result<(), String> {
+        let line = write::returns(function, answers);
+        if self.standing.remove(function).is_none_or(|standing| standing != line) {
+            self.end_ticks(&[]);
+            self.player.transcribe(&line, self.with_ids)?;
+            self.push(&line, None);
+        }
+        self.standing.extend((answers.len() <= 1).then(|| (function.clone(), line)));
+        Ok(())
     }
 
     fn add_call(&mut self, input: &Input) -> Result<(), String> {

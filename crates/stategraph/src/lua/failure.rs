@@ -33,11 +33,7 @@ impl Failure {
     }
 
     pub fn from_panic(panic: &(dyn Any + Send)) -> Self {
-        let text = panic
-            .downcast_ref::<&str>()
-            .copied()
-            .or_else(|| panic.downcast_ref::<String>().map(String::as_str));
-        Self::new(FaultKind::Panic, format!("a host function panicked: {}", text.unwrap_or("no message")))
+        Self::new(FaultKind::Panic, format!("a host function panicked: {}", panic_text(panic)))
     }
 
     pub fn from_error(error: &mlua::Error, files: &Files) -> Self {
@@ -90,6 +86,11 @@ impl Failure {
         (fault.handler, fault.traceback) = (Some(full_name(code)), self.traceback);
         fault
     }
+}
+
+pub(super) fn panic_text(panic: &(dyn Any + Send)) -> &str {
+    let text = panic.downcast_ref::<&str>().copied();
+    text.or_else(|| panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("no message")
 }
 
 /// A handler's name with its module, or else its text.

@@ -35,7 +35,8 @@ pub(crate) fn lend<T: 'static, R>(item: &mut T, body: impl FnOnce() -> R) -> R {
         }
     }
     let end = End(INNERMOST.get());
-    let loan = Loan { sort: TypeId::of::<T>(), item: Cell::new(Some(NonNull::from(item).cast())), outer: end.0 };
+    let loan =
+        Loan { sort: TypeId::of::<T>(), item: Cell::new(Some(NonNull::from(item).cast())), outer: end.0 };
     INNERMOST.set(&loan);
     body()
 }

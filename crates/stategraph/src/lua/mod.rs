@@ -9,8 +9,9 @@ mod calls;
 mod collector;
 pub(crate) mod convert;
 mod failure;
+mod functions;
 mod leaks;
-mod lent;
+pub(crate) mod lent;
 mod methods;
 mod natives;
 mod objects;
@@ -33,6 +34,8 @@ use std::time::Duration;
 use budget::{Allowance, MemoryLimit, TimeLimit};
 pub(crate) use collector::Collector;
 pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
+pub(crate) use functions::Cursor;
+use functions::Functions;
 use mlua::{Function, Lua, Table};
 pub(crate) use objects::{Address, Code, Uses};
 pub(crate) use program::{ChunkCache, Program, Requires};
@@ -55,6 +58,7 @@ pub(crate) struct Engine {
     core: Core,
     stage: SharedStage,
     strings: Strings,
+    pub functions: Functions,
     /// The graph that `core.enter` is known to have been called for last.
     entered: Option<GraphIx>,
     /// By graph: the functions that overran a budget.
@@ -67,7 +71,7 @@ pub(crate) struct Engine {
     pub loads_out_of_time: u64,
     /// `None` while Lua collects by itself.
     pub collector: Option<Collector>,
-    calls: u64,
+    pub calls: u64,
     /// Overruns that observers have yet to be told of.
     pub overruns: Vec<Overrun>,
     /// Overruns that a replay is to have.

@@ -9,7 +9,7 @@ use super::budget::{Allowance, MemoryLimit, TimeLimit};
 use super::failure::OWN_CHUNK;
 use super::program::compile_in;
 use super::raw::{Anchored, Anchors, create_error_handler, registry_address};
-use super::{Core, Engine, SharedStage, Strings, Tables, natives};
+use super::{Core, Engine, Functions, SharedStage, Strings, Tables, natives};
 use crate::project::Files;
 use crate::{Builder, Error};
 
@@ -103,6 +103,7 @@ impl Engine {
             tables,
             stage,
             strings: Strings::new(strings),
+            functions: Functions::default(),
             entered: None,
             turned_off: Vec::new(),
             time_budget: builder.time_budget,

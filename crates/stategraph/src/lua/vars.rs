@@ -1,13 +1,18 @@
 //! The host's access to instances' tables and to payloads.
 
 use mlua::Table;
-use stategraph_graph::Value;
-use stategraph_machine::{Slot, Slots};
+use serde::de::DeserializeOwned;
+use smallvec::SmallVec;
+use stategraph_graph::{AsName, Value};
+use stategraph_machine::{InstanceId, Slot, Slots};
 
-use super::raw::{unlimited, with_stack};
+use super::raw::{KeyAt, Record, unlimited, with_stack};
 use super::{Engine, Tables, convert};
 use crate::Error;
 use crate::payload::Parcel;
+
+/// As many as the stack has room for.
+const KEYS_AT_ONCE: usize = 8;
 
 impl Tables {
     /// Makes a table the `self` of an index that has none.
@@ -125,6 +130,63 @@ impl Engine {
             stack.with_item(selfs, index + 1, |mut own| own.set(key, value))
         });
         stored.ok_or_else(|| self.why_not_stored(value))
+    }
+
+    pub fn read_vars<T: DeserializeOwned>(
+        &self,
+        ids: &[InstanceId],
+        vars: &[impl AsName],
+        values: &mut [T],
+    ) -> Result<(), Error> {
+        let mut problem = None;
+        let read = self.for_each_var(ids, vars, |own, key, place| {
+            let value = own.get(key);
+            let name = || vars[place % vars.len()].as_name().text();
+            let plain = value.scalar().map_or_else(|| convert::read(value, name()), Ok);
+            match plain
+                .and_then(|value| T::deserialize(value).map_err(|error| format!("var `{}`: {error}", name())))
+            {
+                Ok(value) => values[place] = value,
+                Err(cause) => problem = Some(format!("instance {}: {cause}", ids[place / vars.len()])),
+            }
+            problem.is_none().then_some(())
+        });
+        read.ok_or_else(|| problem.map_or_else(|| self.why_not_stored(&Value::Nil), Error::Value))
+    }
+
+    pub fn write_vars<T: Copy + Into<Value>>(
+        &self,
+        ids: &[InstanceId],
+        vars: &[impl AsName],
+        values: &[T],
+    ) -> Result<(), Error> {
+        let written = self.for_each_var(ids, vars, |own, key, place| own.set(key, &values[place].into()));
+        written.ok_or_else(|| self.why_not_stored(&Value::Nil))
+    }
+
+    /// `visit` also gets the var's place in a list of all the first instance's, then all the next one's.
+    #[inline(always)]
+    fn for_each_var(
+        &self,
+        ids: &[InstanceId],
+        vars: &[impl AsName],
+        mut visit: impl for<'s> FnMut(&mut Record<'_, 's>, KeyAt<'s>, usize) -> Option<()>,
+    ) -> Option<()> {
+        (0..).step_by(KEYS_AT_ONCE).zip(vars.chunks(KEYS_AT_ONCE)).try_for_each(|(skipped, some)| {
+            with_stack(&self.lua, |stack| {
+                let selfs = stack.open(&self.anchors.selfs)?;
+                let keys = some.iter().map(|var| stack.key(var.as_name().text()));
+                let keys: &[_] = &keys.collect::<Option<SmallVec<[_; KEYS_AT_ONCE]>>>()?;
+                ids.iter().enumerate().try_for_each(|(row, id)| {
+                    let first = row * vars.len() + skipped;
+                    stack.with_item(selfs, id.index() + 1, |mut own| {
+                        keys.iter()
+                            .enumerate()
+                            .try_for_each(|(place, &key)| visit(&mut own, key, first + place))
+                    })
+                })
+            })
+        })
     }
 
     pub fn display_vars(&self, index: u32) -> Value {

@@ -35,7 +35,7 @@ impl Source {
         Self { folder: Some(root.into()), files: Vec::new() }
     }
 
-    /// Files by their paths in the project. With `include_str!`, they are embedded in the binary.
+    /// Files by their paths in the project. [`embed!`](crate::embed) makes this from a folder.
     ///
     /// ```
     /// let source = stategraph::Source::memory([("graphs/lamp.ron", r#"(states: {"off": (), "on": ()})"#)]);
@@ -44,6 +44,19 @@ impl Source {
         let files = files.into_iter().map(|(path, contents)| (path.into(), contents.as_ref().to_vec()));
         Self { folder: None, files: files.collect() }
     }
+}
+
+/// A [`Source`] with all the graphs and scripts of a folder built into the program.
+///
+/// The path starts at your crate's `Cargo.toml`: `Runtime::builder(stategraph::embed!("assets"))`.
+///
+/// Cargo rebuilds when one of the files changes. To have it notice new files too, add a `build.rs` that prints
+/// `cargo::rerun-if-changed=assets`.
+#[macro_export]
+macro_rules! embed {
+    ($folder:literal) => {
+        $crate::Source::memory($crate::embedded_files!($folder))
+    };
 }
 
 impl<P: AsRef<Path>> From<P> for Source {

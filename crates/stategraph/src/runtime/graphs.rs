@@ -180,14 +180,19 @@ impl Runtime {
         }
     }
 
+    pub(super) fn require_file_of(&self, name: &Name) -> Result<(), Error> {
+        if self.project.files().contains_key(&graph_path(name)) {
+            return Ok(());
+        }
+        Err(Error::UnknownGraph { name: name.clone(), help: self.help_for_graph(name) })
+    }
+
     /// The playing version, which is loaded if this is the first time of asking.
     pub(super) fn version_of(&mut self, name: &Name) -> Result<&Version, Error> {
         let is_due =
             |entry: &Entry| entry.version.is_none() && (1..MAX_SLOW_ATTEMPTS).contains(&entry.slow_attempts);
         if self.graphs.get(name).is_none_or(is_due) {
-            if !self.project.files().contains_key(&graph_path(name)) {
-                return Err(Error::UnknownGraph { name: name.clone(), help: self.help_for_graph(name) });
-            }
+            self.require_file_of(name)?;
             let version = self.attempt(name);
             self.graphs.entry(name.clone()).or_default().version = version;
             self.tell_observers();

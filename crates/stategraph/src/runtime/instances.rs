@@ -105,7 +105,17 @@ impl Runtime {
         event: impl AsName,
         payload: impl Payload,
     ) -> Result<Outcome, Error> {
-        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::Send)?;
+        self.send_parcel(id, event.as_name(), &payload.into_parcel()?)
+    }
+
+    #[inline]
+    pub(super) fn send_parcel(
+        &mut self,
+        id: InstanceId,
+        event: NameRef<'_>,
+        payload: &Parcel,
+    ) -> Result<Outcome, Error> {
+        let (index, event) = self.event(id, event, payload, Order::Send)?;
         Ok(self.drive(|driver| driver.send(index, &event)))
     }
 
@@ -262,6 +272,6 @@ impl Runtime {
 }
 
 #[inline]
-fn check_var_name(name: NameRef<'_>) -> Result<(), Error> {
+pub(super) fn check_var_name(name: NameRef<'_>) -> Result<(), Error> {
     if METHOD_NAMES.contains(&name.text()) { Err(Error::ReservedVar(name.to_name())) } else { Ok(()) }
 }

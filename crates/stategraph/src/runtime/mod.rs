@@ -1,6 +1,7 @@
 //! The [`Runtime`], with its methods in a file for each topic.
 
 mod apply;
+mod crowds;
 mod graphs;
 mod instances;
 mod objects;
@@ -9,6 +10,7 @@ mod readers;
 mod reload;
 mod saves;
 mod time;
+mod world;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,6 +23,7 @@ use reload::HostModule;
 use stategraph_graph::Name;
 use stategraph_machine::{Driver, FaultCount, Machine, Outbox, Output, Settings};
 pub use time::Clock;
+pub use world::Caller;
 
 use crate::load::Checker;
 use crate::lua::Engine;
@@ -89,6 +92,13 @@ impl Runtime {
         self.machine.outbox.drain()
     }
 
+    /// Takes the oldest of the [`outputs`](Self::outputs). Unlike that iterator it leaves the runtime free, so a loop can
+    /// reply to each output, and goes on to those that its replies cause.
+    #[inline]
+    pub fn next_output(&mut self) -> Option<Output> {
+        self.machine.outbox.take_oldest()
+    }
+
     /// How often each fault has happened since its graph was last loaded. Only the first was output.
     pub fn fault_counts(&self) -> Vec<FaultCount> {
         self.machine.outbox.fault_counts()
@@ -97,12 +107,7 @@ impl Runtime {
     /// The Lua state. Globals set here are seen by every graph's scripts; set them before those load.
     /// Its hook and its memory limit are the runtime's: leave those alone.
     ///
-    /// ```
-    /// # let runtime = stategraph::Runtime::builder(stategraph::Source::default()).build()?;
-    /// let lua = runtime.lua();
-    /// lua.globals().set("ground_height", lua.create_function(|_, x: f64| Ok(x.sin()))?)?;
-    /// # Ok::<(), stategraph::Error>(())
-    /// ```
+    /// For functions, prefer [`register_function`](Self::register_function), whose results can be recorded.
     pub fn lua(&self) -> &Lua {
         &self.engine.lua
     }

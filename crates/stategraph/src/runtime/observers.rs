@@ -65,12 +65,17 @@ impl Runtime {
         self.engine.is_timing = interests().any(|it| it.timings);
         (self.observers.wants_inputs, self.observers.wants_pause) =
             (interests().any(|it| it.inputs), interests().any(|it| it.pause));
+        self.engine.functions.keep_log(self.observers.wants_inputs);
     }
 
     /// Whether an observer, such as the inspector, has paused the game, so that the latest tick was
     /// skipped. A game can stop its physics with it. Ticks that an observer makes in its turn still run.
     pub fn is_held(&self) -> bool {
         self.observers.wants_pause && !self.observers.in_turn
+    }
+
+    pub(super) fn is_recorded(&self) -> bool {
+        self.observers.wants_inputs
     }
 
     /// Tells recorders of a call; `input` gives `None` if a native value is in it.
@@ -82,13 +87,16 @@ impl Runtime {
     }
 
     #[inline]
-    pub(super) fn tell_observers(&mut self) {
+    pub(crate) fn tell_observers(&mut self) {
         if !self.observers.all.is_empty() || !self.engine.overruns.is_empty() {
             self.tell_news();
         }
     }
 
     fn tell_news(&mut self) {
+        if self.observers.wants_inputs {
+            self.engine.functions.take_log().iter().for_each(|entry| self.observers.tell_recorders(entry));
+        }
         for overrun in self.engine.overruns.drain(..) {
             self.observers.tell_recorders(&Entry::Overrun(overrun));
         }

@@ -169,7 +169,11 @@ impl Stage {
     /// Where a batch has got to.
     #[inline]
     fn seat(&self, arguments: Arguments<'_>) -> usize {
-        if self.machine.is_in_batch() { arguments.number_in(&self.anchors.cursor, SEAT).wrapping_sub(1) } else { 0 }
+        if self.machine.is_in_batch() {
+            arguments.number_in(&self.anchors.cursor, SEAT).wrapping_sub(1)
+        } else {
+            0
+        }
     }
 
     /// The index of the instance that is the first argument.
@@ -182,7 +186,8 @@ impl Stage {
         let seat = self.seat(arguments);
         let running = self.machine.caller(seat).map(|caller| caller.index());
         let running = running.filter(|index| arguments.is_item(0, &self.anchors.selfs, index + 1));
-        let Some(index) = running.or_else(|| arguments.look_up(0, &self.anchors.index_of).checked_sub(1)) else {
+        let Some(index) = running.or_else(|| arguments.look_up(0, &self.anchors.index_of).checked_sub(1))
+        else {
             let advice = match arguments.has_metatable(0, &self.anchors.instance_meta) {
                 true => "this one was despawned, or replaced by a restore".to_owned(),
                 false => format!("write `self:{method}(...)`, with a colon"),

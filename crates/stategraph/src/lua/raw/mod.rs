@@ -7,6 +7,7 @@
 #![allow(unsafe_code, reason = "several times faster than handles, where games spend their frames")]
 
 mod call;
+mod forward;
 mod item;
 mod keys;
 mod method;
@@ -16,12 +17,13 @@ mod stack;
 use std::ffi::c_int;
 
 pub(super) use call::{HandlerCall, Passed, create_error_handler};
+pub(super) use forward::{Checked, Results};
 pub(crate) use item::{Entries, Item, look_at};
 pub(super) use keys::create_sorted_keys;
 pub(super) use method::{Arguments, Body, Direct, Ending, Reply, with_arguments};
 use mlua::{IntoLua, Lua, RegistryKey, ffi, lua_State};
 pub(super) use push::to_table;
-pub(super) use stack::unlimited;
+pub(super) use stack::{KeyAt, Record, unlimited};
 pub(crate) use stack::{SavedLists, with_stack};
 
 /// A value that can be pushed by a number.

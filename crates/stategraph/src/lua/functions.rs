@@ -1,0 +1,180 @@
+//! The host's functions, what they return while a recorder listens, and stand-ins for them.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MaybeSend, MultiValue, Table, Variadic};
+use parking_lot::Mutex;
+use stategraph_graph::Name;
+use stategraph_machine::View;
+
+use super::budget::cursor::SEAT;
+use super::failure::{flatten, panic_text};
+use super::raw::{Checked, Results};
+use super::{Engine, SharedStage, convert};
+use crate::journal::{Answer, Answers, Entry};
+
+#[derive(Default)]
+pub(crate) struct Functions {
+    log: Arc<Log>,
+    /// Every function. A stand-in has the answers that it has yet to give.
+    by_name: BTreeMap<Name, Option<Arc<Mutex<Script>>>>,
+}
+
+#[derive(Default)]
+struct Log {
+    is_on: AtomicBool,
+    entries: Mutex<Vec<Entry>>,
+}
+
+/// Each answer with how often to give it. The last is given for ever.
+type Script = VecDeque<(Answer, u64)>;
+
+/// Finds out whose code is running.
+pub(crate) struct Cursor {
+    stage: SharedStage,
+    list: Table,
+}
+
+impl Cursor {
+    pub fn ask<T>(&self, question: fn(View<'_>) -> T) -> Option<T> {
+        let running = self.stage.with(|stage| {
+            let seat = if stage.machine.is_in_batch() { self.list.raw_get(SEAT).ok()? } else { 0_usize };
+            Some(question(stage.machine.caller(seat.wrapping_sub(1))?.view()))
+        });
+        running.ok()?
+    }
+}
+
+impl Functions {
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.by_name.keys()
+    }
+
+    pub fn keep_log(&self, is_on: bool) {
+        self.log.is_on.store(is_on, Relaxed);
+    }
+
+    pub fn take_log(&self) -> Vec<Entry> {
+        std::mem::take(&mut self.log.entries.lock())
+    }
+}
+
+impl Engine {
+    /// Sets a global, or with dots in the name a field of one. `body` gives its error as text.
+    pub fn add_function<A: FromLuaMulti, R: IntoLuaMulti>(
+        &mut self,
+        name: &Name,
+        body: impl Fn(&Lua, &Cursor, mlua::Result<A>) -> Result<R, String> + MaybeSend + 'static,
+    ) -> mlua::Result<()> {
+        let cursor = Cursor { stage: self.stage.clone(), list: self.tables.cursor.clone() };
+        let (log, own_name) = (self.functions.log.clone(), name.clone());
+        let function = self.lua.create_function(move |lua, Checked(arguments)| {
+            if log.is_on.load(Relaxed) {
+                let results =
+                    || body(lua, &cursor, arguments)?.into_lua_multi(lua).map_err(|it| flatten(&it));
+                return log.record(lua, &own_name, results).map(Results::Converted);
+            }
+            body(lua, &cursor, arguments).map(Results::Own).map_err(mlua::Error::RuntimeError)
+        })?;
+        let (tables, last) = name.rsplit_once('.').unwrap_or(("", name));
+        let mut holder = self.lua.globals();
+        for part in tables.split('.').filter(|part| !part.is_empty()) {
+            if holder.raw_get::<mlua::Value>(part)?.is_nil() {
+                holder.raw_set(part, self.lua.create_table()?)?;
+            }
+            let taken =
+                |_| mlua::Error::runtime(format!("`{name}` cannot be made, since `{part}` is not a table"));
+            holder = holder.raw_get(part).map_err(taken)?;
+        }
+        holder.raw_set(last, function)?;
+        self.functions.by_name.insert(name.clone(), None);
+        self.functions.log.add(Entry::Returned(name.clone(), Answers::new()));
+        Ok(())
+    }
+
+    /// Makes a function give these answers from now on. With none, it only makes sure that there is a stand-in.
+    pub fn stand_in(&mut self, name: &Name, answers: Answers) -> mlua::Result<()> {
+        let script = self.functions.by_name.get(name).cloned().flatten();
+        let script = script.map_or_else(|| self.add_stand_in(name), Ok)?;
+        if !answers.is_empty() {
+            *script.lock() = answers.into();
+        }
+        Ok(())
+    }
+
+    fn add_stand_in(&mut self, name: &Name) -> mlua::Result<Arc<Mutex<Script>>> {
+        let script = Arc::<Mutex<Script>>::default();
+        let own = script.clone();
+        self.add_function(name, move |lua, _, _: mlua::Result<()>| {
+            let answer = next_answer(&mut own.lock());
+            match answer {
+                Answer::Values(values) => {
+                    let values = values.iter().map(|value| convert::to_lua(lua, value));
+                    values.collect::<mlua::Result<Variadic<_>>>().map_err(|error| flatten(&error))
+                }
+                Answer::Error(text) => Err(text),
+                Answer::Panic(text) => resume_unwind(Box::new(text)),
+            }
+        })?;
+        self.functions.by_name.insert(name.clone(), Some(script.clone()));
+        Ok(script)
+    }
+}
+
+fn next_answer(script: &mut Script) -> Answer {
+    let is_last = script.len() == 1;
+    let Some((answer, times)) = script.front_mut() else { return Answer::Values(Vec::new()) };
+    let answer = answer.clone();
+    *times = times.saturating_sub(1);
+    if *times == 0 && !is_last {
+        script.pop_front();
+    }
+    answer
+}
+
+impl Log {
+    #[cold]
+    fn record(
+        &self,
+        lua: &Lua,
+        name: &Name,
+        call: impl FnOnce() -> Result<MultiValue, String>,
+    ) -> mlua::Result<MultiValue> {
+        let ended = catch_unwind(AssertUnwindSafe(call));
+        let answer = match &ended {
+            Ok(Ok(values)) => {
+                let values = values.iter().map(|value| convert::from_lua(lua, value, name).ok());
+                values.collect::<Option<_>>().map(Answer::Values)
+            }
+            Ok(Err(text)) => Some(Answer::Error(text.clone())),
+            Err(panic) => Some(Answer::Panic(panic_text(&**panic).to_owned())),
+        };
+        self.add(
+            answer.map_or(Entry::Unrecordable, |answer| Entry::Returned(name.clone(), vec![(answer, 1)])),
+        );
+        ended.unwrap_or_else(|panic| resume_unwind(panic)).map_err(mlua::Error::RuntimeError)
+    }
+
+    /// Each function has one entry until the log is taken.
+    fn add(&self, entry: Entry) {
+        if !self.is_on.load(Relaxed) {
+            return;
+        }
+        let mut entries = self.entries.lock();
+        if let Entry::Returned(name, new) = &entry
+            && let Some(Entry::Returned(_, known)) =
+                entries.iter_mut().find(|it| matches!(it, Entry::Returned(own, _) if own == name))
+        {
+            match (known.last_mut(), &new[..]) {
+                (Some((last, times)), [(answer, _)]) if last.is_same(answer) => *times += 1,
+                _ => known.extend_from_slice(new),
+            }
+        } else {
+            entries.push(entry);
+        }
+    }
+}
