@@ -34,6 +34,8 @@
 //!
 //! Exactly one Lua backend is on: `lua54` (the default), or, with default features off, `luau` or `luajit`.
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
 mod app;
 mod bindings;
 mod component;

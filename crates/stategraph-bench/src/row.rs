@@ -93,7 +93,11 @@ impl Row {
             Target::AtMost(limit) => (figure <= limit, '≤', limit),
             Target::AtLeast(limit) => (figure >= limit, '≥', limit),
         };
-        Some(format!("{} ({sign} {limit})", if is_met { "met" } else { "MISSED" }))
+        Some(format!(
+            "{} ({sign} {})",
+            if is_met { "met" } else { "MISSED" },
+            (limit * 100.0).round() / 100.0
+        ))
     }
 
     /// The times and the note.

@@ -19,6 +19,8 @@
 //! # Ok::<(), stategraph_scenario::Failure>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
 mod addresses;
 mod explainer;
 mod hints;

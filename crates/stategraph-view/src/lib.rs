@@ -19,6 +19,8 @@
 //! `inspector` adds the function `inspect`. `lua54` (the default), `luau` and `luajit` choose
 //! `stategraph`'s backend.
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
 mod chart;
 mod dot;
 #[cfg(feature = "inspector")]

@@ -122,6 +122,10 @@ impl Builder {
     }
 
     /// Reads the project's files. Each graph is compiled when it is first loaded or spawned.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if the folder cannot be read or watched, [`Error::BadPath`] for a file in memory,
+    /// [`Error::OutOfRange`] for the fixed rate, and [`Error::Lua`] if the Lua state cannot be set up.
     pub fn build(self) -> Result<Runtime, Error> {
         Runtime::new(self)
     }

@@ -183,6 +183,9 @@ impl<'a> Instance<'a> {
     }
 
     /// Reads a var as any serde type. One that is not set reads as `None` into an `Option`.
+    ///
+    /// # Errors
+    /// [`Error::Value`] if the var is not plain data, or not a `T`.
     #[inline]
     pub fn get<T: DeserializeOwned>(self, var: impl AsName) -> Result<T, Error> {
         let var = var.as_name().text();
@@ -196,6 +199,9 @@ impl<'a> Instance<'a> {
     }
 
     /// Its `self` table, for vars that are not plain data. Recordings miss what is written here.
+    ///
+    /// # Errors
+    /// [`Error::Lua`] if mlua has no room for another handle.
     pub fn table(self) -> Result<mlua::Table, Error> {
         Ok(self.engine.table_of(self.id().index())?)
     }

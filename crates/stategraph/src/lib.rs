@@ -34,6 +34,8 @@
 //! If programmers write all the behaviour and nobody edits it during play, an `enum` and a `match`
 //! are faster and need no Lua. The sandbox guards against mistakes, not against hostile scripts.
 
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
 mod builder;
 #[cfg(feature = "checks")]
 #[doc(hidden)]

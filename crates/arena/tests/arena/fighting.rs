@@ -125,3 +125,16 @@ fn the_horde_is_a_thousand_more() {
     assert!(bodies.iter().all(|body| body.at.length() + body.radius < 22.001));
     assert_eq!(session.game.notices().errors(), [""; 0]);
 }
+
+#[test]
+fn a_slime_hops_aside_from_one_that_is_in_its_way() {
+    let mut session = Session::new();
+    let [_, back] = [3.0, 4.0].map(|x| session.add_slime(vec2(x, 0.0), 0.0));
+    session.game.runtime_mut().set_state_enabled(back, "hop", true).unwrap();
+    let aside = (0..100).map(|_| {
+        session.play(0.02);
+        (session.game.scene().body(back).unwrap().at.y - 3.0).abs()
+    });
+    assert!(aside.fold(0.0, f32::max) > 1.4);
+    assert_eq!(session.notices(), [""; 0]);
+}

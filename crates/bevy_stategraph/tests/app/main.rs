@@ -8,3 +8,4 @@ mod processed;
 mod saves;
 mod states;
 mod time;
+mod world;

@@ -3,6 +3,7 @@
 use super::Stored;
 use crate::row::{OURS, duration};
 use crate::workloads::BARE;
+use crate::workloads::brawl::PLAIN;
 
 const WIDTH: usize = 760;
 const BARS_START: f64 = 190.0;
@@ -24,7 +25,13 @@ struct Panel {
     sides: &'static [&'static str],
 }
 
-const PANELS: [Panel; 4] = [
+const PANELS: [Panel; 5] = [
+    Panel {
+        title: "A brawling instance's tick, among 10,000",
+        workload: "brawl",
+        rows: &[0],
+        sides: &[OURS, PLAIN],
+    },
     Panel { title: "A scripted update, among 10,000", workload: "update", rows: &[0], sides: &[OURS, BARE] },
     Panel { title: "A patrolling instance's tick", workload: "patrol", rows: &[0], sides: &[OURS, BARE] },
     Panel { title: "The same, beside XState", workload: "patrol", rows: &[1], sides: &[OURS, "XState"] },

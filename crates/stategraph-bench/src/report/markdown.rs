@@ -25,11 +25,7 @@ pub fn results(results: &[Stored]) -> String {
 }
 
 fn cell(row: Option<&Row>) -> String {
-    let Some(row) = row else { return "not run".into() };
-    match row.verdict() {
-        Some(verdict) => format!("{}, {}", row.figure_text(), verdict.replace("MISSED", "**missed**")),
-        None => row.figure_text(),
-    }
+    row.map_or("not run".into(), Row::figure_text)
 }
 
 pub fn versions(results: &[Stored]) -> String {

@@ -43,10 +43,12 @@ impl Loop {
         Self::new("", &format!("if {call} then count = count + 1 end"), turns)
     }
 
+    /// A number is lent as the world.
     pub fn time(&mut self) -> Result<f64> {
         let runtime = &mut self.ours.runtime;
         runtime.set(self.id, "count", 0)?;
-        let taken = seconds(|| Ok(runtime.send(self.id, "loop", ()).map(drop)?))?;
+        let taken =
+            seconds(|| Ok(runtime.lend(&mut 1.0_f64, |it| it.send(self.id, "loop", ())).map(drop)?))?;
         self.ours.drain()?;
         ensure!(
             self.ours.runtime.instance(self.id)?.get::<usize>("count")? == self.turns,

@@ -80,12 +80,19 @@ impl Value {
     /// becomes its variant's name or, if the variant holds something, a map from that name to it.
     ///
     /// It fails for an integer outside `i64` and for nesting past [`Value::MAX_DEPTH`].
+    ///
+    /// # Errors
+    /// If the value is nested too deeply, holds an integer beyond 64 bits with its sign, or its own `Serialize`
+    /// fails.
     #[inline]
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
         value.serialize(serializer::ValueSerializer::default())
     }
 
     /// Reads the value as any serde type. A whole float reads as an integer too.
+    ///
+    /// # Errors
+    /// If it does not have the shape of a `T`.
     pub fn to<'a, T: Deserialize<'a>>(&'a self) -> Result<T, ValueError> {
         T::deserialize(self)
     }

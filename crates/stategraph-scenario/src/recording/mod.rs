@@ -84,11 +84,17 @@ pub enum RecordingError {
 
 impl Recording {
     /// Reads a file.
+    ///
+    /// # Errors
+    /// [`RecordingError::Io`], and those of [`from_bytes`](Self::from_bytes).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
         Self::from_bytes(&std::fs::read(path)?)
     }
 
     /// Reads a recording, as far as it goes if it was cut short.
+    ///
+    /// # Errors
+    /// If the bytes are not a recording, are damaged, end before the sources do, or come from a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RecordingError> {
         let mut lines = Lines::open(bytes)?;
         let start = match lines.next()?.ok_or(RecordingError::CutShort)? {

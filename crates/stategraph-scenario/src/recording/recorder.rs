@@ -52,6 +52,9 @@ struct Tape {
 impl Recorder {
     /// Starts to record a runtime that has not yet loaded a graph or ticked. It buffers `out` itself,
     /// and errors in writing to it come from [`flush`](Self::flush).
+    ///
+    /// # Errors
+    /// [`RecordingError::TooLate`].
     pub fn start(runtime: &mut Runtime, out: impl Write + Send + 'static) -> Result<Self, RecordingError> {
         let opening = journal::opening(runtime).ok_or(RecordingError::TooLate)?;
         let out = Writer::open(BufWriter::new(Box::new(out) as _))?;
@@ -68,6 +71,9 @@ impl Recorder {
 
     /// Writes out what is buffered, as every tick does. If the recording has failed, this says why,
     /// once; the game plays on, and what was written until then can be replayed.
+    ///
+    /// # Errors
+    /// [`RecordingError::Io`] and [`RecordingError::Unrecordable`].
     pub fn flush(&self) -> Result<(), RecordingError> {
         let mut tape = self.0.lock();
         tape.attempt(Out::flush);
@@ -81,6 +87,9 @@ impl Recorder {
     }
 
     /// Marks the recording as complete. Dropping the recorder does too, but cannot report an error.
+    ///
+    /// # Errors
+    /// Those of [`flush`](Self::flush).
     pub fn finish(self) -> Result<(), RecordingError> {
         self.0.lock().end();
         self.flush()

@@ -60,12 +60,18 @@ impl<'a> Replay<'a> {
     }
 
     /// Makes the recorded calls, up to the first output that differs.
+    ///
+    /// # Errors
+    /// [`RecordingError::Runtime`] and [`RecordingError::Unrecordable`]. A difference is no error.
     pub fn run(self) -> Result<Replayed, RecordingError> {
         self.run_with(Builder::build)
     }
 
     /// As [`run`](Self::run), for a game that sets globals or modules through mlua, which are not recorded.
     /// `build` is given the recorded settings and sources, builds the runtime, and sets up what the game did.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run).
     pub fn run_with(
         self,
         build: impl FnOnce(Builder) -> Result<Runtime, Error>,
@@ -128,6 +134,9 @@ impl<'a> Replay<'a> {
 
     /// The text of a scenario that makes the recorded calls and expects what they give now. It holds
     /// the recorded sources, unless the replay is [`against`](Self::against) a project.
+    ///
+    /// # Errors
+    /// [`RecordingError::Unrecordable`] and [`RecordingError::Scenario`].
     pub fn to_scenario(self, name: &str) -> Result<String, RecordingError> {
         to_scenario::write(self, name)
     }

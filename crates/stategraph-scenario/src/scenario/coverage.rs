@@ -44,6 +44,9 @@ struct Part {
 impl Coverage {
     /// What never ran, graph by graph, and how many states, rules, timers and spans there are in all. It fails
     /// if one of the project's graphs cannot load.
+    ///
+    /// # Errors
+    /// If a runtime cannot be built for the project.
     pub fn gaps(&self, project: &Project) -> Result<(Vec<Gap>, usize), Error> {
         let mut runtime = project.builder().build()?;
         let (mut gaps, mut total) = (Vec::new(), 0);

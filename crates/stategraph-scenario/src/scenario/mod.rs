@@ -82,6 +82,9 @@ enum Setting {
 
 impl Scenario {
     /// The `.scenario` files in and below a folder, sorted. The path of a file gives that file.
+    ///
+    /// # Errors
+    /// If the path is missing, or a folder cannot be read.
     pub fn find(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
         let is_hidden = |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
         let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
@@ -101,6 +104,9 @@ impl Scenario {
     }
 
     /// The scenarios of a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, and those of [`parse`](Self::parse).
     pub fn read(path: impl AsRef<Path>) -> Result<Vec<Self>, Failure> {
         let file = path.as_ref().display().to_string();
         let failure = |line, message| Failure { file: file.clone(), line, message };
@@ -112,6 +118,9 @@ impl Scenario {
     }
 
     /// The scenarios of a text. Failures will give `file` as their place.
+    ///
+    /// # Errors
+    /// The first line that is not understood.
     pub fn parse(file: &str, text: &str) -> Result<Vec<Self>, Failure> {
         parse::scenarios(file, text)
     }
@@ -122,11 +131,17 @@ impl Scenario {
     }
 
     /// Plays it on a runtime of its own, up to the first line that fails.
+    ///
+    /// # Errors
+    /// The first line that does not go as it says.
     pub fn play(&self, project: &Project) -> Result<(), Failure> {
         self.play_with_warnings(project, None).0
     }
 
     /// As [`play`](Self::play), and notes what ran.
+    ///
+    /// # Errors
+    /// Those of [`play`](Self::play).
     pub fn play_covering(&self, project: &Project, coverage: &mut Coverage) -> Result<(), Failure> {
         self.play_with_warnings(project, Some(coverage)).0
     }

@@ -11,6 +11,9 @@ pub struct Project {
 
 impl Project {
     /// Reads the folder that has `graphs/` and `scripts/` in it.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if the folder cannot be read.
     pub fn read(root: impl AsRef<Path>) -> Result<Self, Error> {
         let opening = journal::opening(&Runtime::builder(root).build()?);
         Ok(Self { files: opening.into_iter().flat_map(|opening| opening.files).collect() })

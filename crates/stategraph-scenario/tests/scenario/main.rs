@@ -1,5 +1,6 @@
 //! The scenario language and recordings, through the public API.
 
+mod functions;
 mod language;
 mod mutation;
 mod recording;

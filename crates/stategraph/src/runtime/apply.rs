@@ -18,6 +18,9 @@ impl Runtime {
     /// assert_eq!(applied.outcome, Some(Outcome::Taken));
     /// # Ok::<(), stategraph::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// Those of its method.
     pub fn apply(&mut self, input: Input) -> Result<Applied, Error> {
         let mut applied = Applied::default();
         match input {

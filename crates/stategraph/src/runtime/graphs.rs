@@ -67,6 +67,9 @@ impl Runtime {
     /// Loads a graph unless it is loaded, and gives its warnings. Spawning does this too.
     ///
     /// From then on the graph reloads when its files change, even if this first load failed.
+    ///
+    /// # Errors
+    /// [`Error::UnknownGraph`], and [`Error::Load`] if its files have errors.
     pub fn load(&mut self, graph: impl AsName) -> Result<Vec<Diagnostic>, Error> {
         let name = self.names.get(graph.as_name());
         self.catch_up_for(&name);

@@ -11,12 +11,19 @@ use crate::{Error, Instance, Payload, Spawn};
 
 impl Runtime {
     /// Makes an instance of a graph and starts it.
+    ///
+    /// # Errors
+    /// [`Error::UnknownGraph`], and [`Error::Load`] if its files have errors.
     pub fn spawn(&mut self, graph: impl AsName) -> Result<InstanceId, Error> {
         let graph = self.names.get(graph.as_name());
         self.spawn_with(Spawn::new(graph))
     }
 
     /// Makes an instance with vars, args or a clock of its own.
+    ///
+    /// # Errors
+    /// Those of [`spawn`](Self::spawn); [`Error::ReservedVar`]; [`Error::Value`] if a var or the args do not
+    /// convert.
     pub fn spawn_with(&mut self, spawn: Spawn) -> Result<InstanceId, Error> {
         let Spawn { graph, vars, args, clock, start, error } = spawn;
         error.map(Error::Value).map_or(Ok(()), Err)?;
@@ -51,6 +58,9 @@ impl Runtime {
     }
 
     /// Stops an instance, which runs its `exit` handlers, and drops it.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`] if there is no such instance.
     pub fn despawn(&mut self, id: InstanceId) -> Result<(), Error> {
         let index = self.order(id, || Some(Order::Despawn))?;
         self.drive(|driver| driver.despawn(index));
@@ -58,6 +68,9 @@ impl Runtime {
     }
 
     /// Starts a stopped instance in its initial states. A running one ignores this.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Value`] if the args do not convert.
     pub fn start(&mut self, id: InstanceId, args: impl Payload) -> Result<Outcome, Error> {
         let args = args.into_parcel()?;
         let index = self.order(id, || Some(Order::Start(args.plain()?)))?;
@@ -67,12 +80,18 @@ impl Runtime {
 
     /// Exits every state of an instance, even `atomic` ones. It keeps its vars, unless it is a
     /// child: that is despawned.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`] if there is no such instance.
     pub fn stop(&mut self, id: InstanceId) -> Result<Outcome, Error> {
         let index = self.order(id, || Some(Order::Stop))?;
         Ok(self.drive(|driver| driver.stop(index)))
     }
 
     /// An instance, to ask about.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`] if there is no such instance.
     #[inline]
     pub fn instance(&self, id: InstanceId) -> Result<Instance<'_>, Error> {
         match self.machine.view(id) {
@@ -98,6 +117,9 @@ impl Runtime {
     }
 
     /// Sends an event: something that happened to the instance. `busy` does not hold it back.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Value`] if the payload does not convert.
     #[inline]
     pub fn send(
         &mut self,
@@ -121,6 +143,9 @@ impl Runtime {
 
     /// Sends a command: something that the player or the AI wants. While the instance is `busy`, only
     /// rules with `while_busy` see it. If nothing takes it, it is held for the graph's `buffer`.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Value`] if the payload does not convert.
     pub fn command(
         &mut self,
         id: InstanceId,
@@ -132,6 +157,9 @@ impl Runtime {
     }
 
     /// What [`send`](Self::send) would return. It reads guards, but changes nothing, not even a random stream.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Value`] if the payload does not convert.
     pub fn would_send(
         &mut self,
         id: InstanceId,
@@ -143,6 +171,9 @@ impl Runtime {
     }
 
     /// The same for [`command`](Self::command), as for greying out a button.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Value`] if the payload does not convert.
     pub fn would_command(
         &mut self,
         id: InstanceId,
@@ -155,6 +186,9 @@ impl Runtime {
 
     /// Sends an event to one visit and the states around it, such as "the animation that you asked for
     /// has finished". It waits while the visit is suspended, and is ignored once the visit is over.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Value`] if the payload does not convert.
     pub fn reply(
         &mut self,
         id: InstanceId,
@@ -168,11 +202,18 @@ impl Runtime {
     }
 
     /// Moves an instance to a state, unless the move is refused.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], [`Error::UnknownState`], and [`Error::Value`] if the args do not convert. A refusal is
+    /// an [`Outcome`].
     pub fn go(&mut self, id: InstanceId, state: impl AsName, args: impl Payload) -> Result<Outcome, Error> {
         self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Go, Move::Go, false)
     }
 
     /// As [`go`](Self::go), but through `atomic`. Other refusals still apply.
+    ///
+    /// # Errors
+    /// Those of [`go`](Self::go).
     pub fn force(
         &mut self,
         id: InstanceId,
@@ -183,11 +224,17 @@ impl Runtime {
     }
 
     /// As [`go`](Self::go), but suspends the states that it would exit.
+    ///
+    /// # Errors
+    /// Those of [`go`](Self::go).
     pub fn push(&mut self, id: InstanceId, state: impl AsName, args: impl Payload) -> Result<Outcome, Error> {
         self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Push, Move::Push, false)
     }
 
     /// Exits the latest pushed state and resumes what it suspended; with none, goes to the initial state.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Value`] if the args do not convert.
     pub fn pop(&mut self, id: InstanceId, args: impl Payload) -> Result<Outcome, Error> {
         let args = args.into_parcel()?;
         let index = self.order(id, || Some(Order::Pop(args.plain()?)))?;
@@ -196,6 +243,9 @@ impl Runtime {
     }
 
     /// Writes a var. Watches see it at the next tick or step.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], [`Error::ReservedVar`], and [`Error::Value`] if the value does not convert.
     #[inline]
     pub fn set(&mut self, id: InstanceId, var: impl AsName, value: impl Payload) -> Result<(), Error> {
         let (var, value) = (var.as_name(), value.into_parcel()?);
@@ -206,6 +256,9 @@ impl Runtime {
 
     /// Turns a state off or on for one instance. Moves that would enter a state that is off are
     /// refused, and so is turning off one that is active or suspended.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`] and [`Error::UnknownState`].
     pub fn set_state_enabled(
         &mut self,
         id: InstanceId,

@@ -114,6 +114,9 @@ impl Runtime {
 
     /// Gives scripts a module to `require`, in place of any file of that name. Graphs share it, and
     /// may name its functions as handlers.
+    ///
+    /// # Errors
+    /// [`Error::Lua`] if the module does not convert.
     pub fn register_module(&mut self, name: &str, module: impl IntoLua) -> Result<(), Error> {
         Ok(self.engine.tables.host_modules.raw_set(name, module)?)
     }

@@ -33,17 +33,26 @@ impl Runtime {
 
     /// Adds or replaces a graph or script, by its path in the project, such as `graphs/boss.ron`. It
     /// stands over any file of that path on disk, and is taken up like an edit: at the next tick.
+    ///
+    /// # Errors
+    /// [`Error::BadPath`] if the path is not that of a graph or a script.
     pub fn set_file(&mut self, path: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
         self.project.set(path, Some(contents.as_ref().to_vec()))
     }
 
     /// Withdraws a file that came from memory. A graph whose file is gone keeps its instances.
+    ///
+    /// # Errors
+    /// [`Error::BadPath`] if the path is not that of a graph or a script.
     pub fn remove_file(&mut self, path: &str) -> Result<(), Error> {
         self.project.set(path, None)
     }
 
     /// Makes the fields of a script's table globals, to stand in for the game's own functions in
     /// tools and tests. It reloads like any script. Call this before any graph loads.
+    ///
+    /// # Errors
+    /// [`Error::Load`] if the script is missing or fails.
     pub fn load_host_module(&mut self, module: &str) -> Result<(), Error> {
         self.apply_pending_reload();
         let name = Name::new(module);

@@ -25,11 +25,17 @@ impl Runtime {
     ///
     /// Vars, and fields of `shared`, whose names start with `_` are left out. An object is saved
     /// with the name of its class. Any other value that is not plain data is an error that gives its path.
+    ///
+    /// # Errors
+    /// [`Error::Save`] if something is not plain data.
     pub fn save(&self) -> Result<Save, Error> {
         self.save_some(None)
     }
 
     /// Saves one instance, without `shared`.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::Save`] if something is not plain data.
     pub fn save_instance(&self, id: InstanceId) -> Result<Save, Error> {
         self.save_some(Some(self.instance(id)?.id()))
     }
@@ -39,6 +45,10 @@ impl Runtime {
     ///
     /// The graphs may have been edited since: instances are carried over as by a reload, and the
     /// result says, for each graph, what had to move. Tasks start again.
+    ///
+    /// # Errors
+    /// [`Error::Save`] if the save is damaged or holds one instance, or a graph or a class that it needs is
+    /// missing.
     pub fn restore(&mut self, save: &Save) -> Result<Vec<Reload>, Error> {
         let mut ready = self.prepare(save, true, Input::Restore)?;
         let skeletons = self.add_skeletons(&ready)?;
@@ -61,6 +71,9 @@ impl Runtime {
     }
 
     /// Replaces one instance with one from [`save_instance`](Self::save_instance). It keeps its id.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and those of [`spawn_saved`](Self::spawn_saved).
     pub fn restore_instance(&mut self, id: InstanceId, save: &Save) -> Result<Reload, Error> {
         self.instance(id)?;
         let ready = self.prepare(save, false, |save| Input::To(id, Order::Restore(save)))?;
@@ -68,6 +81,10 @@ impl Runtime {
     }
 
     /// Adds an instance from [`save_instance`](Self::save_instance), with a new id.
+    ///
+    /// # Errors
+    /// [`Error::Save`] if the save is damaged or holds a whole runtime, or a graph or a class that it needs is
+    /// missing.
     pub fn spawn_saved(&mut self, save: &Save) -> Result<(InstanceId, Reload), Error> {
         let ready = self.prepare(save, false, Input::SpawnSaved)?;
         let id = self.machine.add_instance(ready.destinations[0].0, ClockIx::DEFAULT);

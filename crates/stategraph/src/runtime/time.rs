@@ -29,7 +29,12 @@ impl Runtime {
     /// Lets `dt` seconds pass: a pending reload; timers, task waits and fixed steps in time order;
     /// watches; `update`; `late_update`.
     ///
-    /// It fails only for a `dt` that is negative, NaN or over a hundred years.
+    /// # Errors
+    /// [`Error::OutOfRange`] if `dt` is negative, NaN or over a hundred years.
+    ///
+    /// # Panics
+    /// If an [`Observer`](crate::Observer) does in its turn. A panic in a function that a script calls is an
+    /// output.
     pub fn tick(&mut self, dt: f64) -> Result<(), Error> {
         let Some(dt) = self.begin_tick(dt, Input::Tick)? else { return Ok(()) };
         self.drive(|driver| {
@@ -42,6 +47,9 @@ impl Runtime {
 
     /// The first part of a tick, for a host that calls the phases itself: a pending reload, timers,
     /// task waits and watches. It takes no fixed steps.
+    ///
+    /// # Errors
+    /// Those of [`tick`](Self::tick).
     pub fn advance(&mut self, dt: f64) -> Result<(), Error> {
         let Some(dt) = self.begin_tick(dt, Input::Advance)? else { return Ok(()) };
         self.drive(|driver| driver.advance(dt, false));
@@ -49,6 +57,9 @@ impl Runtime {
     }
 
     /// One fixed step of `dt` seconds, for a host that has its own. A clock at half speed takes every second one.
+    ///
+    /// # Errors
+    /// Those of [`tick`](Self::tick).
     pub fn fixed_update(&mut self, dt: f64) -> Result<(), Error> {
         let step = to_flicks("dt", dt)?;
         if step > 0 && !self.is_held() {
@@ -127,6 +138,9 @@ impl Runtime {
     }
 
     /// Sets how fast a clock runs: 0.5 for slow motion.
+    ///
+    /// # Errors
+    /// [`Error::UnknownClock`], and [`Error::OutOfRange`] unless the scale is from 0 to a million.
     pub fn set_clock_scale(&mut self, clock: impl AsName, scale: f64) -> Result<(), Error> {
         self.note(|| Some(Input::ClockScale(clock.as_name().to_name(), scale)));
         let (clock, scale) = (self.find_clock(clock.as_name())?, to_scale(scale)?);
@@ -135,6 +149,9 @@ impl Runtime {
     }
 
     /// Pauses a clock or lets it run. Its instances get no updates while it is paused, but events still arrive.
+    ///
+    /// # Errors
+    /// [`Error::UnknownClock`].
     pub fn set_clock_paused(&mut self, clock: impl AsName, paused: bool) -> Result<(), Error> {
         self.note(|| Some(Input::ClockPaused(clock.as_name().to_name(), paused)));
         let clock = self.find_clock(clock.as_name())?;
@@ -143,6 +160,9 @@ impl Runtime {
     }
 
     /// A whole tick in which `dt` passes on one clock alone, whatever its scale and even if it is paused.
+    ///
+    /// # Errors
+    /// [`Error::UnknownClock`], and those of [`tick`](Self::tick).
     pub fn step_clock(&mut self, clock: impl AsName, dt: f64) -> Result<(), Error> {
         self.find_clock(clock.as_name())?;
         let input = |dt| Input::StepClock(clock.as_name().to_name(), dt);
@@ -158,6 +178,9 @@ impl Runtime {
     }
 
     /// Moves an instance to a clock, which is added if it is new. Its timers keep the time that they have left.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`] if there is no such instance.
     pub fn set_clock(&mut self, id: InstanceId, clock: impl AsName) -> Result<(), Error> {
         let index = self.order(id, || Some(Order::Clock(clock.as_name().to_name())))?;
         let clock = self.machine.ensure_clock(clock.as_name());
@@ -167,6 +190,9 @@ impl Runtime {
 
     /// Sets how fast one instance's time runs: 0 for hit-stop. With `seconds`, which pass on its
     /// clock, the scale that was set without any comes back afterwards.
+    ///
+    /// # Errors
+    /// [`Error::StaleId`], and [`Error::OutOfRange`] for the scale or the seconds.
     pub fn set_time_scale(&mut self, id: InstanceId, scale: f64, seconds: Option<f64>) -> Result<(), Error> {
         let index = self.order(id, || Some(Order::TimeScale(scale, seconds)))?;
         let duration = seconds.map(|seconds| to_flicks("the scale's duration", seconds)).transpose()?;

@@ -90,6 +90,9 @@ pub(crate) struct Heap {
 
 impl Save {
     /// Reads the bytes of [`as_bytes`](Self::as_bytes), and checks that they are whole.
+    ///
+    /// # Errors
+    /// If the bytes are not a save, are cut short or damaged, or come from a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
         if !bytes.starts_with(MAGIC) {
             return Err(if MAGIC.starts_with(bytes) { SaveError::CutShort } else { SaveError::NotASave });
@@ -116,12 +119,18 @@ impl Save {
     }
 
     /// Reads a file that [`write`](Self::write) wrote.
+    ///
+    /// # Errors
+    /// [`Error::Io`], and those of [`from_bytes`](Self::from_bytes) as an [`Error::Save`].
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self::from_bytes(&std::fs::read(&path).map_err(Error::io(path.as_ref()))?)?)
     }
 
     /// Writes a file. It takes the place of an old one only once it is safely on the disk, so a crash
     /// or a full disk leaves the old one whole. It also removes what killed saves left in the folder.
+    ///
+    /// # Errors
+    /// [`Error::Io`].
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         file::replace(path.as_ref(), &self.0).map_err(Error::io(path.as_ref()))
     }

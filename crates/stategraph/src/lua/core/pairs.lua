@@ -33,36 +33,29 @@ local function place_of(keys, key, guess)
   error("invalid key to 'next'", 3)
 end
 
-local walk
-
----Like `next`, an iterator takes any table and key. From another table or a fresh start on, a new iterator, its
----detour, answers for it.
----@param keys { detour: function?, detour_source: table? } those of the first iterator
----@param target table
-local function take_detour(keys, target, after)
-  if after == nil or not rawequal(target, keys.detour_source) then
-    keys.detour, keys.detour_source = walk(target, false), target
-  end
-  return keys.detour(target, after)
-end
-
 ---Gives an iterator, which is fastest when a `for` loop drives it.
 ---@param source table
 ---@param is_plain boolean whether it is known to have no metatable
 ---@return fun(target: table?, after: any): any, any
-function walk(source, is_plain)
+local function walk(source, is_plain)
   local keys, ordered = sorted_keys(source)
   -- Objects cannot be compared with `~=`, which may run their `__eq`.
   local has_objects = keys[ordered + 1] ~= nil
   if has_objects then sort_objects(keys, ordered + 1) end
 
+  -- Like `next`, it takes any table and key. From another table or a fresh start on, a new iterator answers for it.
+  ---@type { step: function, source: table }?
+  local detour
   local place = 0
   return function(target, after)
     local at = place
     if (at == 0 or has_objects or after ~= keys[at]) and target ~= nil then
-      if keys.detour or (after == nil and at > 0) or not rawequal(target, source) then
+      if detour or (after == nil and at > 0) or not rawequal(target, source) then
+        if not detour or after == nil or not rawequal(target, detour.source) then
+          detour = { step = walk(target, false), source = target }
+        end
         place = 0
-        return take_detour(keys, target, after)
+        return detour.step(target, after)
       end
       if after ~= nil then at = place_of(keys, after, at) end
     end

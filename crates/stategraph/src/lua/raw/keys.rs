@@ -10,10 +10,25 @@ use super::Item;
 
 /// The function takes a table. It gives a list of its keys, and how many of those have an order: numbers, then
 /// strings, then false and true. The rest follow as `next` gives them.
+///
+/// Nothing may write to the list, unless some keys have no order: small tables with the same names share one.
 pub(in crate::lua) fn create_sorted_keys(lua: &Lua) -> mlua::Result<Function> {
     // SAFETY: it keeps to the stack room that every C function has, and owns nothing when it can raise.
-    unsafe { lua.create_c_function(sorted_keys) }
+    unsafe {
+        lua.exec_raw((), |state| {
+            ffi::lua_newuserdata(state, size_of::<Shapes>()).cast::<Shapes>().write([[0; _]; _]);
+            ffi::lua_createtable(state, SHAPES as c_int, 0);
+            ffi::lua_pushcclosure(state, sorted_keys, 2);
+        })
+    }
 }
+
+/// The addresses of a table's keys as `next` gives them, if they are a few strings; then zeros. A shape's list
+/// keeps those strings alive, so no others can have their addresses.
+type Shape = [usize; 16];
+/// The first upvalue. The second has their lists.
+type Shapes = [Shape; SHAPES];
+const SHAPES: usize = 64;
 
 const SOURCE: c_int = 1;
 const LIST: c_int = 2;
@@ -24,25 +39,43 @@ unsafe extern "C-unwind" fn sorted_keys(state: *mut lua_State) -> c_int {
     unsafe {
         ffi::luaL_checktype(state, SOURCE, ffi::LUA_TTABLE);
         ffi::lua_settop(state, SOURCE);
-        let mut count = 0;
+        let (mut count, mut shape, mut has_shape): (usize, Shape, _) = (0, [0; _], true);
         ffi::lua_pushnil(state);
         while ffi::lua_next(state, SOURCE) != 0 {
             ffi::lua_settop(state, SOURCE + 1);
+            has_shape = has_shape && count < shape.len() && ffi::lua_type(state, -1) == ffi::LUA_TSTRING;
+            if has_shape {
+                shape[count] = ffi::lua_topointer(state, -1).addr();
+            }
             count += 1;
         }
-        ffi::lua_createtable(state, count, 0);
-        let ordered = fill(state, count);
+        let (lists, place) = (ffi::lua_upvalueindex(2), (shape[0] ^ shape[1] >> 3) / 16 % SHAPES);
+        let known = &raw mut (*ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<Shapes>())[place];
+        if has_shape && count > 0 && *known == shape {
+            ffi::lua_rawgeti(state, lists, (place + 1) as _);
+            ffi::lua_pushinteger(state, count as _);
+            return 2;
+        }
+        ffi::lua_createtable(state, count as c_int, 0);
+        let (ordered, is_unchanged) = fill(state, count as c_int, &shape);
         ffi::lua_settop(state, LIST);
+        if has_shape && is_unchanged {
+            ffi::lua_pushvalue(state, LIST);
+            ffi::lua_rawseti(state, lists, (place + 1) as _);
+            *known = shape;
+        }
         ffi::lua_pushinteger(state, ordered as _);
         2
     }
 }
 
-/// It raises no error, since the list has room for `count` keys.
+/// Gives how many keys have an order, and whether they are still the shape's. It raises no error, since the list has
+/// room for `count` keys.
 ///
 /// # Safety
 /// The stack of a C function must hold just the two tables.
-unsafe fn fill(state: *mut lua_State, count: c_int) -> usize {
+unsafe fn fill(state: *mut lua_State, count: c_int, shape: &Shape) -> (usize, bool) {
+    let mut addresses: Shape = [0; _];
     // Each with its place in the list, which keeps its text alive.
     let mut keys: SmallVec<[(Key<'_>, c_int); 16]> = SmallVec::with_capacity(count as usize);
     // SAFETY: the caller's promise. Each turn of the loops leaves the stack as it was.
@@ -51,6 +84,9 @@ unsafe fn fill(state: *mut lua_State, count: c_int) -> usize {
         // A finalizer may have changed the table since it was counted.
         for place in (1..=count).take_while(|_| ffi::lua_next(state, SOURCE) != 0) {
             keys.push((Key::of(Item::at(state, KEY)), place));
+            if let Some(address) = addresses.get_mut(place as usize - 1) {
+                *address = ffi::lua_topointer(state, KEY).addr();
+            }
             ffi::lua_copy(state, KEY, KEY + 1);
             ffi::lua_rawseti(state, LIST, place as _);
         }
@@ -71,7 +107,7 @@ unsafe fn fill(state: *mut lua_State, count: c_int) -> usize {
             }
         }
     }
-    keys.partition_point(|(key, _)| !matches!(key, Key::Object))
+    (keys.partition_point(|(key, _)| !matches!(key, Key::Object)), addresses == *shape)
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
