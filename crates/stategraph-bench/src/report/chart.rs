@@ -61,6 +61,7 @@ impl Panel {
                 let (label, class) = match side {
                     OURS => (format!("{OURS}, {}", stored.backend.name()), "ours"),
                     BARE => (format!("bare {}", stored.backend.name()), "bare"),
+                    PLAIN => (format!("plain {}", stored.backend.name()), "bare"),
                     peer => (peer.to_owned(), "peer"),
                 };
                 if bars.iter().all(|bar| bar.label != label) {
