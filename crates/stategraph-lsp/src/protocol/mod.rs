@@ -72,7 +72,7 @@ impl Server {
 
 /// Serves one editor until it leaves. Gives whether it said goodbye first.
 pub fn serve_stdio() -> anyhow::Result<bool> {
-    let (connection, _) = Connection::stdio();
+    let (connection, threads) = Connection::stdio();
     let (mut server, mut is_shut_down) = (Server::default(), false);
     loop {
         match connection.receiver.recv_timeout(if server.has_work() { Duration::ZERO } else { POLL }) {
@@ -96,10 +96,10 @@ pub fn serve_stdio() -> anyhow::Result<bool> {
                 };
                 connection.sender.send(response.into())?;
             }
-            Ok(Message::Notification(it)) if it.method == "exit" => return Ok(is_shut_down),
+            Ok(Message::Notification(it)) if it.method == "exit" => break,
             Ok(Message::Notification(it)) => server.notify(&it.method, &it.params),
             Ok(Message::Response(_)) => {}
-            Err(error) if error.is_disconnected() => return Ok(is_shut_down),
+            Err(error) if error.is_disconnected() => break,
             Err(_) => {
                 for params in server.step() {
                     connection.sender.send(
@@ -109,4 +109,8 @@ pub fn serve_stdio() -> anyhow::Result<bool> {
             }
         }
     }
+    // The last answer may still be on its way out.
+    drop(connection);
+    threads.join()?;
+    Ok(is_shut_down)
 }
