@@ -2,10 +2,13 @@
 
 #![allow(missing_docs, reason = "it is hidden")]
 
+mod forecast;
 mod reader;
 
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use forecast::Forecast;
+use forecast::Guesses;
 use mlua::{Table, Value};
 pub use reader::{Reader, Study};
 use stategraph_check::{Findings, Host, Outline, Project, Reach, Script, Snippets, Subject, Survey, examine};
@@ -22,14 +25,24 @@ pub(crate) struct Checker {
 }
 
 impl Checker {
-    pub fn warnings(&mut self, draft: &Draft, engine: &Engine) -> Vec<Diagnostic> {
-        if draft.has_gaps { Vec::new() } else { self.examine(draft, engine, Reach::Handlers).warnings }
+    pub fn warnings(&mut self, mut draft: Draft, engine: &Engine) -> Vec<Diagnostic> {
+        match draft.forecast.take() {
+            Some(forecast) if forecast.guesses.hold_for(engine) => forecast.warnings,
+            _ if draft.has_gaps => Vec::new(),
+            _ => self.examine(&draft, &engine.files(), engine, Reach::Handlers).warnings,
+        }
     }
 
-    fn examine(&mut self, draft: &Draft, engine: &Engine, reach: Reach) -> Findings {
+    pub fn forecast(&mut self, draft: &Draft, files: &Files) -> Option<Forecast> {
+        (!draft.has_gaps).then(|| {
+            let guesses = Guesses::default();
+            Forecast { warnings: self.examine(draft, files, &guesses, Reach::Handlers).warnings, guesses }
+        })
+    }
+
+    fn examine(&mut self, draft: &Draft, project: &Files, host: &dyn Host, reach: Reach) -> Findings {
         let Draft { graph, layers, has_errors, .. } = draft;
-        let subject =
-            Subject { graph, has_errors: *has_errors, layers, project: &*engine.files(), host: engine };
+        let subject = Subject { graph, has_errors: *has_errors, layers, project, host };
         examine(subject, reach, &mut self.snippets)
     }
 }
@@ -87,7 +100,7 @@ impl Project for Files {
     }
 
     fn survey(&self) -> &Survey {
-        &self.hints.survey
+        &self.derived.survey
     }
 }
 

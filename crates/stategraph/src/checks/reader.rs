@@ -116,7 +116,8 @@ impl Reader {
             ..Study::default()
         };
         let Some(draft) = attempt.draft else { return study };
-        study.findings = self.checker.examine(&draft, &self.runtime.engine, reach);
+        study.findings =
+            self.checker.examine(&draft, self.runtime.project.files(), &self.runtime.engine, reach);
         let warnings = std::mem::take(&mut study.findings.warnings);
         study.diagnostics.extend(warnings.into_iter().filter(|_| !draft.has_gaps));
         study.diagnostics.extend(missing_handlers(&draft.graph, &study.findings));

@@ -1,6 +1,7 @@
 //! From files to a version that can run. Loading, reloading and `check` all come through here.
 
 mod children;
+mod draft;
 mod inline;
 mod link;
 mod modules;
@@ -11,16 +12,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use children::Children;
+pub(crate) use draft::{Compilation, Draft};
 #[cfg(feature = "checks")]
 pub(crate) use link::{not_a_function, unknown_handler};
 #[cfg(not(feature = "checks"))]
-pub(crate) use no_checks::Checker;
+pub(crate) use no_checks::{Checker, Forecast};
 use rustc_hash::FxHashSet;
-use stategraph_graph::{Diagnostic, Graph, Layers, Name, compile, tidy, unreachable_states};
+use stategraph_graph::{Diagnostic, Graph, Name, tidy, unreachable_states};
 use stategraph_machine::Machine;
 
 #[cfg(feature = "checks")]
-pub(crate) use crate::checks::Checker;
+pub(crate) use crate::checks::{Checker, Forecast};
 use crate::lua::{Engine, Program};
 use crate::project::{Files, graph_path, module_path};
 
@@ -33,16 +35,6 @@ pub(crate) struct Attempt<T> {
     pub paths: BTreeSet<String>,
     pub children: Children,
     pub draft: Option<Draft>,
-}
-
-/// A graph as it compiled, errors or not, for the checks to go over once someone asks for warnings.
-#[cfg_attr(not(feature = "checks"), expect(dead_code))]
-pub(crate) struct Draft {
-    pub graph: Arc<Graph>,
-    pub layers: Layers,
-    pub has_errors: bool,
-    /// An error has kept some of it from being read.
-    pub has_gaps: bool,
 }
 
 pub(crate) struct Loader<'a> {
@@ -97,13 +89,11 @@ impl<'a> Loader<'a> {
             );
             return self.finish(None);
         }
-        let compiled = compile(name, &*self.files);
+        let compiled = Compilation::of(name, &self.files);
         self.paths.extend(compiled.includes.iter().map(|name| graph_path(name)));
         self.diagnostics = compiled.diagnostics;
-        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
-        let loaded = compiled.graph.map(Arc::new).and_then(|graph| {
-            let (layers, has_gaps) = (compiled.layers, compiled.has_gaps);
-            self.draft = Some(Draft { graph: graph.clone(), layers, has_errors, has_gaps });
+        self.draft = compiled.draft;
+        let loaded = self.draft.as_ref().map(|draft| draft.graph.clone()).and_then(|graph| {
             let program = self.program(&path)?;
             self.link(&graph, &program);
             // With other errors about, what is unreachable is more likely their doing.

@@ -78,6 +78,8 @@ pub(crate) struct Engine {
     pub overruns_to_replay: Vec<Overrun>,
     /// Whether calls go on the stage's stopwatch.
     pub is_timing: bool,
+    #[cfg(feature = "luau")]
+    jit: bool,
 }
 
 /// The tables that Rust shares with the runtime's own Lua.

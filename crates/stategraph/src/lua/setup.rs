@@ -116,6 +116,8 @@ impl Engine {
             overruns: Vec::new(),
             overruns_to_replay: Vec::new(),
             is_timing: false,
+            #[cfg(feature = "luau")]
+            jit: builder.jit,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode, did_you_mean};
 
-use super::hints::Hints;
+use super::derived::Derived;
 use super::{Literals, graph_path, module_path};
 use crate::lua::ChunkCache;
 
@@ -96,10 +96,10 @@ impl File {
 }
 
 /// Files by their paths in the project.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Files {
     by_path: BTreeMap<String, Arc<File>>,
-    pub(crate) hints: Hints,
+    pub(crate) derived: Derived,
 }
 
 impl Files {
@@ -113,10 +113,15 @@ impl Files {
             .collect()
     }
 
+    /// Whether both hold the very same files, and not only equal ones.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.values().zip(other.values()).all(|(a, b)| Arc::ptr_eq(a, b))
+    }
+
     /// Only the files at these paths.
     pub fn select<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> Self {
         let files = paths.into_iter().filter_map(|path| Some((path.clone(), self.get(path)?.clone())));
-        Self { by_path: files.collect(), hints: Hints::default() }
+        Self { by_path: files.collect(), derived: Derived::default() }
     }
 
     pub fn graphs(&self) -> impl Iterator<Item = &str> {
@@ -185,7 +190,7 @@ impl Deref for Files {
 
 impl DerefMut for Files {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        self.hints = Hints::default();
+        self.derived = Derived::default();
         &mut self.by_path
     }
 }

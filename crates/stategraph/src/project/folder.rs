@@ -18,7 +18,7 @@ pub(super) const SUBFOLDERS: [&str; 2] = ["graphs", "scripts"];
 /// Shared by the game's thread and the watcher's.
 pub(super) struct Folder {
     root: PathBuf,
-    latest: Mutex<Files>,
+    latest: Mutex<Arc<Files>>,
     has_news: AtomicBool,
     /// Held through a scan, so that an older one is never published over a newer.
     scanning: Mutex<()>,
@@ -27,6 +27,7 @@ pub(super) struct Folder {
 /// A scan that differs from the latest.
 pub(super) struct Scan<'a> {
     pub files: &'a Files,
+    pub earlier: &'a Arc<Files>,
     pub changed: &'a [String],
 }
 
@@ -52,7 +53,7 @@ impl Folder {
         self.has_news.load(Ordering::Acquire)
     }
 
-    pub fn take_latest(&self) -> Files {
+    pub fn take_latest(&self) -> Arc<Files> {
         self.has_news.store(false, Ordering::Release);
         self.latest.lock().clone()
     }
@@ -78,9 +79,9 @@ impl Folder {
         if changed.is_empty() {
             return true;
         }
-        let accepted = accept(Scan { files: &files, changed: &changed });
+        let accepted = accept(Scan { files: &files, earlier: &known, changed: &changed });
         if accepted {
-            *self.latest.lock() = files;
+            *self.latest.lock() = Arc::new(files);
             self.has_news.store(true, Ordering::Release);
         }
         accepted

@@ -3,9 +3,9 @@
 //! Everything loads from one snapshot, never from the disk directly. So a reload sees one
 //! consistent set of files, and a recording can hold exactly what was played.
 
+mod derived;
 mod files;
 mod folder;
-mod hints;
 mod paths;
 mod scan_lua;
 mod watcher;
@@ -18,7 +18,7 @@ pub(crate) use files::{File, Files};
 use folder::Folder;
 pub(crate) use paths::{composed, graph_path, module_name, module_path};
 pub(crate) use scan_lua::{Literals, ScriptMoveKind, stray_punctuation};
-use watcher::Watcher;
+use watcher::{Prepare, Watcher};
 
 use crate::Error;
 
@@ -75,7 +75,7 @@ pub(crate) struct Project {
     /// The host's files, which stand over the folder's.
     overlay: BTreeMap<String, Arc<File>>,
     /// The folder's files, as last taken.
-    on_disk: Files,
+    on_disk: Arc<Files>,
     /// The paths that the host has set or withdrawn since changes were last taken.
     touched: BTreeSet<String>,
     files: Arc<Files>,
@@ -85,15 +85,15 @@ pub(crate) struct Project {
 }
 
 impl Project {
-    pub fn open(source: Source, watch: bool, poll: bool) -> Result<Self, Error> {
+    pub fn open(source: Source, watch: bool, poll: bool, prepare: Prepare) -> Result<Self, Error> {
         let folder = source.folder.map(Folder::open).transpose()?.map(Arc::new);
         let watched = folder.as_ref().filter(|_| watch || poll);
-        let watcher = watched.map(|folder| Watcher::start(folder.clone(), poll)).transpose()?;
+        let watcher = watched.map(|folder| Watcher::start(folder.clone(), poll, prepare)).transpose()?;
         let mut project = Self {
             folder,
             _watcher: watcher,
             overlay: BTreeMap::new(),
-            on_disk: Files::default(),
+            on_disk: Arc::default(),
             touched: BTreeSet::new(),
             files: Arc::default(),
             revision: 0,
@@ -164,6 +164,10 @@ impl Project {
         }
         self.revision += 1;
         let mut changed: Vec<String> = paths.into_iter().filter(|path| self.take_change(path)).collect();
+        let prepared = std::mem::take(&mut *self.on_disk.derived.compilations.lock());
+        if !prepared.is_empty() && self.files.is_identical(&self.on_disk) {
+            *self.files.derived.compilations.lock() = prepared;
+        }
         // Those that are gone come last.
         changed.sort_by_key(|path| !self.files.contains_key(path));
         changed

@@ -28,18 +28,21 @@ enum Notice {
     Stop,
 }
 
+/// Does ahead of time what the game's thread would do about these changed paths.
+pub(crate) type Prepare = Box<dyn FnMut(&Files, &[String]) + Send>;
+
 pub(super) struct Watcher {
     notices: Sender<Notice>,
     _thread: Background,
 }
 
 impl Watcher {
-    pub fn start(folder: Arc<Folder>, poll: bool) -> Result<Self, Error> {
+    pub fn start(folder: Arc<Folder>, poll: bool, prepare: Prepare) -> Result<Self, Error> {
         let (notices, inbox) = channel();
         let root = folder.root().to_owned();
         let watches = if poll { None } else { watch(&folder, &notices) };
         let worker = Worker { folder, notices: notices.clone(), inbox, poll, watches };
-        let thread = Background::start("stategraph-watcher", || _ = worker.work());
+        let thread = Background::start("stategraph-watcher", || _ = worker.work(prepare));
         Ok(Self { notices, _thread: thread.map_err(Error::io(root))? })
     }
 }
@@ -61,7 +64,9 @@ struct Worker {
 
 impl Worker {
     /// Runs until told to stop, which is `None`.
-    fn work(mut self) -> Option<()> {
+    fn work(mut self, mut prepare: Prepare) -> Option<()> {
+        // Kept until the next edit, so that it is this thread that frees them.
+        let mut _replaced_files = Arc::default();
         loop {
             let was_told = self.wait(if self.watches.is_some() { Duration::MAX } else { POLL_INTERVAL })?;
             let burst = Instant::now();
@@ -85,11 +90,14 @@ impl Worker {
                 } else {
                     earlier.is_some() && start.elapsed() >= LONGEST_BURST
                 };
-                scan.changed
-                    .iter()
-                    .filter(|_| accept)
-                    .filter_map(|path| scan.files.get(path))
-                    .for_each(|file| file.prepare());
+                if accept {
+                    scan.changed
+                        .iter()
+                        .filter_map(|path| scan.files.get(path))
+                        .for_each(|file| file.prepare());
+                    prepare(scan.files, scan.changed);
+                    _replaced_files = scan.earlier.clone();
+                }
                 accept
             }) {
                 while self.wait(QUIET)? && start.elapsed() < LONGEST_BURST {}

@@ -82,7 +82,7 @@ impl Runtime {
     pub(super) fn diagnostics_of(&mut self, name: &Name) -> Vec<Diagnostic> {
         let Some(entry) = self.graphs.get_mut(name) else { return Vec::new() };
         if let Some((checker, draft)) = self.checker.as_mut().zip(entry.unchecked.take()) {
-            entry.diagnostics.extend(checker.warnings(&draft, &self.engine));
+            entry.diagnostics.extend(checker.warnings(draft, &self.engine));
             tidy(&mut entry.diagnostics);
         }
         entry.diagnostics.clone()
@@ -111,7 +111,7 @@ impl Runtime {
             let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(&name);
             diagnostics.extend(attempt.diagnostics);
             if let Some((checker, draft)) = self.checker.as_mut().zip(attempt.draft) {
-                diagnostics.extend(checker.warnings(&draft, &self.engine));
+                diagnostics.extend(checker.warnings(draft, &self.engine));
             }
         }
         let files = self.project.files();
@@ -234,7 +234,11 @@ impl Runtime {
     /// Loads a new version, and notes what was found.
     fn attempt_alone(&mut self, name: &Name) -> Option<Version> {
         let out_of_time = self.engine.loads_out_of_time;
+        #[cfg(feature = "luau")]
+        self.engine.hold_native_code(self.graphs.get(name).is_some_and(|entry| entry.version.is_some()));
         let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(name);
+        #[cfg(feature = "luau")]
+        self.engine.hold_native_code(false);
         let entry = self.graphs.entry(name.clone()).or_default();
         let was_slow = self.engine.loads_out_of_time > out_of_time;
         entry.slow_attempts = if was_slow { entry.slow_attempts.saturating_add(1) } else { 0 };
@@ -251,6 +255,9 @@ impl Runtime {
         let files = self.project.files().select(&entry.paths);
         let ix = self.add_version(graph.clone(), &program);
         self.machine.set_playing(ix);
+        // If this fails for lack of memory, the bytecode does the same work.
+        #[cfg(feature = "luau")]
+        let _ = self.engine.compile_busy_code(ix, &graph);
         Some(Version {
             children: attempt.children,
             ix,

@@ -71,14 +71,17 @@ impl Runtime {
             batched: builder.batched,
             short_cuts: builder.short_cuts,
         };
-        let project = Project::open(std::mem::take(&mut builder.source), builder.watch, builder.poll)?;
+        let readers = Readers::default();
+        let prepare = Box::new(reload::preparer(readers.clone(), builder.checks));
+        let project =
+            Project::open(std::mem::take(&mut builder.source), builder.watch, builder.poll, prepare)?;
         Ok(Self {
             machine: Machine::new(settings, builder.seed, Outbox::new(builder.output_limit)),
             graphs: BTreeMap::new(),
             host_module: None,
             engine: Engine::new(&builder, settings, project.files().clone())?,
             project,
-            readers: Readers::default(),
+            readers,
             names: Names::default(),
             observers: Observers::default(),
             restores: 0,

@@ -10,11 +10,12 @@ use stategraph_machine::{Change, Driver, GraphIx, Mapping, Output, Reload};
 
 use super::Runtime;
 use super::graphs::Version;
+use super::readers::Readers;
 use crate::Error;
 use crate::input::Input;
-use crate::load::{Children, Loader};
+use crate::load::{Checker, Children, Compilation, Loader};
 use crate::lua::Uses;
-use crate::project::{Project, module_path};
+use crate::project::{Files, Project, graph_path, module_path};
 
 pub(crate) struct HostModule {
     pub name: Name,
@@ -202,6 +203,17 @@ impl Runtime {
         (reload.instances, reload.moved) = driver.carry_over(from, to, &mapping);
         driver.remove_graph(from);
         self.engine.uninstall(from);
+    }
+}
+
+/// Compiles and checks the graphs that a change is about to reload.
+pub(super) fn preparer(readers: Readers, checks: bool) -> impl FnMut(&Files, &[String]) + Send {
+    let mut checker = checks.then(Checker::default);
+    move |files, changed| {
+        let graphs: BTreeSet<Name> = changed.iter().flat_map(|path| readers.of(path)).collect();
+        for graph in graphs.into_iter().filter(|graph| files.contains_key(&graph_path(graph))) {
+            Compilation::prepare(graph, files, checker.as_mut());
+        }
     }
 }
 

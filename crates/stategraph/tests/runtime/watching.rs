@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use stategraph::{InstanceId, Runtime};
+use stategraph::{InstanceId, Output, Runtime};
 use tempfile::TempDir;
 
 use crate::support::{NOTHING, script, trace};
@@ -172,6 +172,40 @@ fn a_broken_edit_plays_on_until_it_is_mended() {
         write(root, "scripts/s.lua", &marking(1));
         assert_eq!(game.play_until_mark(1), ["reload g ok"]);
     });
+}
+
+#[test]
+fn a_watched_edit_gives_the_warnings_of_a_fresh_load() {
+    let edits = [
+        ("self.mark = math.floor(1.5) + provided", 0),
+        ("self.mark = provied", 1),
+        ("self.mark = math.flor(1.5)", 1),
+        ("self:go('b')", 1),
+        ("self.mark = require('stand_in').only_the_hosts", 0),
+    ];
+    let (_dir, root) = new_project();
+    write(&root, "scripts/stand_in.lua", "return { only_the_files = 1 }");
+    let start = |watch| {
+        let mut runtime = Runtime::builder(&root).watch(watch).build().unwrap();
+        runtime.lua().globals().set("provided", 1).unwrap();
+        runtime.register_module("stand_in", runtime.lua().create_table().unwrap()).unwrap();
+        let warnings = runtime.load("g").unwrap();
+        (runtime, warnings)
+    };
+    let (mut watching, _) = start(true);
+    for (code, count) in edits {
+        write(&root, "scripts/s.lua", &script(&format!("function M.mark(self) {code} end")));
+        let deadline = Instant::now() + Duration::from_secs(30);
+        let reload = loop {
+            watching.stand_by();
+            if let Some(Output::Reload(reload)) = watching.next_output() {
+                break reload;
+            }
+            assert!(Instant::now() < deadline, "{code}");
+            std::thread::sleep(Duration::from_millis(2));
+        };
+        assert_eq!((reload.diagnostics.len(), reload.diagnostics), (count, start(false).1), "{code}");
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! One version of one graph's scripts.
 
 mod chunks;
+#[cfg(feature = "luau")]
+mod native_code;
 mod requires;
 
 use mlua::{Function, Lua, Table, Value};

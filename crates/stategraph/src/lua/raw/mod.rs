@@ -91,3 +91,16 @@ unsafe fn make_room(state: *mut lua_State, needed: c_int) -> Option<c_int> {
         (top + needed <= ffi::LUA_MINSTACK || ffi::lua_checkstack(state, needed) != 0).then_some(top)
     }
 }
+
+/// Gives a Luau function native code, unless it has some.
+#[cfg(feature = "luau")]
+pub(super) fn compile_natively(lua: &Lua, function: &mlua::Function) -> mlua::Result<()> {
+    // SAFETY: the compiler is only given a Lua function.
+    unsafe {
+        lua.exec_raw(function, |state| {
+            if ffi::lua_iscfunction(state, 1) == 0 && ffi::luau_codegen_supported() != 0 {
+                ffi::luau_codegen_compile(state, 1);
+            }
+        })
+    }
+}

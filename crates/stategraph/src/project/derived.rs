@@ -1,30 +1,33 @@
-//! Help for files that are missing.
+//! What is worked out from a whole set of files, and kept until one of them changes.
 //!
-//! Finding it takes a walk of the whole project, and every graph may miss the same file, so it is kept.
+//! Help for a missing file takes a walk of the project, and every graph may miss the same one.
 
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use stategraph_graph::did_you_mean;
+use stategraph_graph::{Name, did_you_mean};
 
 use super::{Files, module_path};
+use crate::load::Compilation;
 
 /// With more modules missing than this, the cause is not a slip in each name.
 const MAX_SEARCHES: usize = 200;
 
 /// Holds only for one set of files, so a clone starts empty.
-#[derive(Debug, Default)]
-pub(crate) struct Hints {
+#[derive(Default)]
+pub(crate) struct Derived {
     /// Each path, by its lower case.
     paths: OnceLock<FxHashMap<String, String>>,
     /// By a missing module: the modules with names like it.
     near_modules: Mutex<FxHashMap<String, Option<String>>>,
+    /// By graph: those that were prepared, and that no load has taken yet.
+    pub compilations: Mutex<FxHashMap<Name, Compilation>>,
     #[cfg(feature = "checks")]
     pub survey: stategraph_check::Survey,
 }
 
-impl Clone for Hints {
+impl Clone for Derived {
     fn clone(&self) -> Self {
         Self::default()
     }
@@ -34,7 +37,7 @@ impl Files {
     /// Help for a path that is missing, if a file has it in another letter case.
     pub fn miscased(&self, path: &str) -> Option<String> {
         let index = || self.keys().rev().map(|path| (path.to_lowercase(), path.clone())).collect();
-        let found = self.hints.paths.get_or_init(index).get(&path.to_lowercase())?;
+        let found = self.derived.paths.get_or_init(index).get(&path.to_lowercase())?;
         Some(format!("`{found}` differs from `{path}` only in letter case, which counts on every system"))
     }
 
@@ -47,7 +50,7 @@ impl Files {
     }
 
     fn near_modules(&self, module: &str) -> Option<String> {
-        let mut known = self.hints.near_modules.lock();
+        let mut known = self.derived.near_modules.lock();
         if !known.contains_key(module) && known.len() < MAX_SEARCHES {
             let modules: Vec<String> = self.modules().collect();
             known.insert(module.to_owned(), did_you_mean(module, modules.iter().map(String::as_str)));
