@@ -44,7 +44,7 @@ fn in_a_handler() {
             "self.cooldown_of = 1 print(self.cooldown_of)",
             // Globals and libraries.
             "counter = (counter or 0) + 1",
-            "if jit or love or math.typ then end local unpack = unpack or table.unpack",
+            "if jit or bit or bit32 or love or math.typ then end local unpack = unpack or table.unpack",
             "function math.flor() end math.flor()",
             "local speed = 1 print(speed)",
             "local co = coroutine.wrap(function() coroutine.yield() end) co()",

@@ -165,6 +165,8 @@ impl Judge<'_> {
         let has = |topic| self.ledger(topic).made.exact.contains(name);
         let fix = match name.as_str() {
             _ if self.may_be_global(name) => return None,
+            // Libraries look for these to tell the Luas apart, and each is like one that another Lua has.
+            "jit" | "bit" | "bit32" => return None,
             "True" | "TRUE" | "False" | "FALSE" => Some(name.to_lowercase()),
             "None" | "null" | "NULL" => Some("nil".to_owned()),
             "this" => Some("self".to_owned()),
