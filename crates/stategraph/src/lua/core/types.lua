@@ -9,7 +9,7 @@
 ---@field methods table<string, function> those of `self`
 ---@field halves table<string, stategraph.Method> of the methods whose other half is Lua
 ---@field visits table<string, stategraph.Method>
----@field wrapped table<string, fun(self: any, a: any?, b: any?, c: any?): any, string?> each gives a result or a problem
+---@field wrapped table<string, fun(self: any, a: any?, b: any?, c: any?): any, string?> a result, or a problem
 ---@field bind_chunk fun(chunk: function, globals: table): function the chunk, or a copy if it is running
 ---@field unbind_chunk fun(chunk: function)
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
