@@ -3,7 +3,6 @@
 mod console;
 mod player;
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -103,8 +102,7 @@ fn start(args: &Args, printer: &mut Printer) -> anyhow::Result<(Session, Option<
         if !runtime.graph_names().iter().any(|name| name.as_str() == args.graph) {
             runtime.load(&args.graph)?;
         }
-        let recorder = File::create(path).map_err(Into::into).and_then(|file| Recorder::start(runtime, file));
-        recorder.with_context(|| format!("cannot record to `{}`", path.display()))
+        Recorder::create(runtime, path).with_context(|| format!("cannot record to `{}`", path.display()))
     });
     let recorder = recorder.transpose()?;
     if let Some(module) = &args.host {

@@ -1,5 +1,7 @@
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
@@ -25,7 +27,7 @@ const EAGER_CALLS: usize = 100;
 /// # let path = folder.path().join("bug.rec");
 /// let lamp = Source::memory([("graphs/lamp.ron", r#"(states: {"off": (), "on": ()})"#)]);
 /// let mut runtime = Runtime::builder(lamp).build()?;
-/// let recorder = Recorder::start(&mut runtime, std::fs::File::create(&path)?)?;
+/// let recorder = Recorder::create(&mut runtime, &path)?;
 /// let lamp = runtime.spawn("lamp")?;
 /// runtime.go(lamp, "on", ())?;
 /// recorder.finish()?;
@@ -67,6 +69,15 @@ impl Recorder {
         let tape = Arc::new(Mutex::new(tape));
         runtime.add_observer(Listener(tape.clone()));
         Ok(Self(tape))
+    }
+
+    /// The same, to a file. One that is there already is replaced, but not if it is too late to record.
+    ///
+    /// # Errors
+    /// [`RecordingError::TooLate`] and [`RecordingError::Io`].
+    pub fn create(runtime: &mut Runtime, path: impl AsRef<Path>) -> Result<Self, RecordingError> {
+        journal::opening(runtime).ok_or(RecordingError::TooLate)?;
+        Self::start(runtime, File::create(path)?)
     }
 
     /// Writes out what is buffered, as every tick does. If the recording has failed, this says why,

@@ -188,6 +188,7 @@ impl<'a> Player<'a> {
             }
         }
         let mut runtime = builder.build()?;
+        self.project.prepare.inspect(|prepare| prepare(&mut runtime));
         self.warnings = Some(journal::watch_repeatability(&mut runtime));
         if let Some((_, probe)) = &self.coverage {
             runtime.add_observer(probe.clone());

@@ -7,6 +7,7 @@ use stategraph::{Builder, Error, Runtime, Source, journal};
 #[derive(Debug, Clone, Default)]
 pub struct Project {
     pub(crate) files: BTreeMap<String, Vec<u8>>,
+    pub(crate) prepare: Option<fn(&mut Runtime)>,
 }
 
 impl Project {
@@ -16,7 +17,13 @@ impl Project {
     /// [`Error::Io`] if the folder cannot be read.
     pub fn read(root: impl AsRef<Path>) -> Result<Self, Error> {
         let opening = journal::opening(&Runtime::builder(root).build()?);
-        Ok(Self { files: opening.into_iter().flat_map(|opening| opening.files).collect() })
+        Ok(Self { files: opening.into_iter().flat_map(|opening| opening.files).collect(), prepare: None })
+    }
+
+    /// Has each scenario's runtime go through this first. The check of the bindings listens in that way.
+    #[doc(hidden)]
+    pub fn preparing(self, prepare: fn(&mut Runtime)) -> Self {
+        Self { prepare: Some(prepare), ..self }
     }
 
     /// A runtime of these files that drops no output, and can stop any loop.

@@ -224,6 +224,16 @@ fn a_full_disk_is_reported_once_and_play_goes_on() {
 }
 
 #[test]
+fn a_recording_that_starts_too_late_leaves_the_file_alone() {
+    let (file, mut runtime) = (tempfile::NamedTempFile::new().unwrap(), toy().build().unwrap());
+    let recorder = Recorder::create(&mut runtime, &file).unwrap();
+    runtime.spawn("toy").unwrap();
+    recorder.finish().unwrap();
+    assert!(matches!(Recorder::create(&mut runtime, &file), Err(RecordingError::TooLate)));
+    assert_replays_and_passes_as_a_test(&Recording::read(&file).unwrap());
+}
+
+#[test]
 fn what_cannot_be_recorded_is_a_clear_error() {
     let bytes = record(toy().build().unwrap(), |runtime| {
         let toy = runtime.spawn("toy")?;

@@ -39,10 +39,6 @@ const JOBS_PER_TICK: usize = 8;
 /// ```
 ///
 /// # Errors
-///
-/// If the port cannot be had, such as with [`io::ErrorKind::AddrInUse`].
-///
-/// # Errors
 /// If the port is taken, or the server cannot start.
 pub fn inspect(runtime: &mut Runtime, port: u16) -> io::Result<String> {
     let (queue, jobs) = mpsc::channel(QUEUE);

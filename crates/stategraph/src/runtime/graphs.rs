@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use stategraph_graph::{AsName, Diagnostic, Graph, Name, did_you_mean, tidy};
+use stategraph_graph::{AsName, Diagnostic, Graph, Name, Value, did_you_mean, tidy};
 use stategraph_machine::GraphIx;
 use stategraph_machine::saved::Outline;
 
@@ -11,7 +11,7 @@ use super::Runtime;
 use crate::Error;
 use crate::describe::GraphInfo;
 use crate::input::Input;
-use crate::load::{Children, Draft, Loader};
+use crate::load::{Children, Compilation, Draft, Loader};
 use crate::lua::{Program, Requires};
 use crate::project::{Files, Project, Revision, composed, graph_path, module_name};
 
@@ -138,6 +138,19 @@ impl Runtime {
             // A handler may come from a script that is not the graph's own, such as the host's module.
             Some((&**version.files.get(&path).or_else(|| self.project.files().get(&path))?, line))
         }))
+    }
+
+    /// The vars that a graph's files declare, with their defaults. It runs no script, so an editor can ask.
+    ///
+    /// # Errors
+    /// [`Error::UnknownGraph`], and [`Error::Load`] if its RON has errors.
+    pub fn declared_vars(&mut self, graph: impl AsName) -> Result<Vec<(Name, Value)>, Error> {
+        let name = self.names.get(graph.as_name());
+        self.catch_up_for(&name);
+        self.require_file_of(&name)?;
+        let Compilation { draft, diagnostics, .. } = Compilation::of(&name, self.project.files());
+        let sound = draft.filter(|draft| !draft.has_errors);
+        sound.map(|draft| draft.graph.vars.clone()).ok_or(Error::Load { name, diagnostics })
     }
 
     /// The text of one of the project's files, such as the one that a [`Location`](crate::Location) names.

@@ -354,3 +354,17 @@ fn a_method_says_whether_its_instance_is_gone_or_the_colon_is_missing() {
         );
     }
 }
+
+#[test]
+fn declared_vars_come_from_the_files_and_run_no_script() {
+    let files = [
+        ("graphs/base.ron", r#"(partial: true, vars: {"hp": 1, "mp": 2})"#),
+        ("graphs/it.ron", r#"(include: ["base"], script: "it", vars: {"hp": 3}, states: {"a": ()})"#),
+        ("graphs/broken.ron", "(states: "),
+        ("scripts/it.lua", "error('it ran')"),
+    ];
+    let mut runtime = Runtime::builder(stategraph::Source::memory(files)).build().unwrap();
+    assert_eq!(runtime.declared_vars("it").unwrap(), [("hp".into(), 3.into()), ("mp".into(), 2.into())]);
+    assert!(matches!(runtime.declared_vars("broken"), Err(Error::Load { .. })));
+    assert!(matches!(runtime.declared_vars("absent"), Err(Error::UnknownGraph { .. })));
+}
