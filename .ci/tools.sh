@@ -89,3 +89,60 @@ compile_std() {
   cp "$crate/target/$target"/release/deps/lib* "$libraries"
   rm -r "$crate"
 }
+
+# pack BINDING FOLDER [OPTION...]: builds it as a user would, but unoptimized.
+pack() {
+  cargo run --quiet -p stategraph-pack -- --debug "$@"
+}
+
+# Sets `project` to a new folder outside the checkout, with the example graphs and scripts in its `assets`.
+fresh_project() {
+  project=$(mktemp -d)
+  trap 'rm -rf "$project"' EXIT
+  mkdir "$project/assets"
+  cp -r graphs scripts "$project/assets"
+}
+
+# conformance ARGUMENT...: see tests/src/bin/conformance.
+conformance() {
+  cargo run --quiet -p stategraph-tests --bin conformance -- "$@"
+}
+
+# Puts `dotnet` on the PATH. It is version 8, since later ones lack the reference assemblies of .NET Standard 2.1.
+dotnet_sdk() {
+  conda dotnet dotnet-sdk=8
+  export DOTNET_ROOT=$CACHE/dotnet/lib/dotnet DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 MSBUILDDISABLENODEREUSE=1
+  export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 UseSharedCompilation=false
+  PATH=$DOTNET_ROOT:$PATH
+}
+
+# Puts `godot` on the PATH. Only a later Debian has Godot 4.6, so it is unpacked in the cache with all its libraries.
+godot_engine() {
+  once godot unpack_godot "$CACHE/godot"
+  PATH=$CACHE/godot/bin:$PATH
+}
+
+unpack_godot() {
+  local root=$1 mirror package
+  local libraries=$root/usr/lib/x86_64-linux-gnu
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$root/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$root/lists" -o "Dir::State::Status=$root/status" -o "Dir::Cache=$root/cache"
+    -o APT::Sandbox::User=root)
+  # shellcheck disable=SC2016 # apt fills these in
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
+  mkdir -p "$root"/{bin,lists/partial,cache/archives/partial}
+  touch "$root/status"
+  echo "deb $mirror forky main" >"$root/sources.list"
+  "${apt[@]}" update
+  "${apt[@]}" install -y --download-only --no-install-recommends godot libgl1 libgl1-mesa-dri
+  for package in "$root"/cache/archives/*.deb; do
+    dpkg-deb -x "$package" "$root"
+  done
+  rm -r "$root"/{lists,cache}
+  cat >"$root/bin/godot" <<SH
+#!/bin/sh
+export GODOT_SILENCE_ROOT_WARNING=1 LIBGL_DRIVERS_PATH='$libraries/dri'
+exec '$libraries/ld-linux-x86-64.so.2' --library-path '$libraries:$libraries/pulseaudio' '$root/usr/bin/godot' "\$@"
+SH
+  chmod +x "$root/bin/godot"
+}

@@ -101,6 +101,25 @@ fn the_readmes_program_prints_what_it_says() {
 }
 
 #[test]
+fn the_bindings_guides_quote_code_that_ci_builds() {
+    let flat = |text: &str| Vec::from_iter(text.lines().map(str::trim)).join("\n");
+    let folders = ["c/examples", "c/csharp/Example", "c/csharp/Tests", "godot/demo"];
+    let paths =
+        folders.iter().flat_map(|it| root().join(format!("crates/stategraph-{it}")).read_dir().unwrap());
+    let sources = Vec::from_iter(
+        paths.filter_map(|it| fs::read_to_string(it.unwrap().path()).ok()).map(|it| flat(&it)),
+    );
+    for guide in ["c", "csharp", "godot"] {
+        let page = read(&root().join(format!("docs/{guide}.md")));
+        let quotes = Vec::from_iter(blocks(&page).filter(|(language, _)| *language != "sh"));
+        assert!(quotes.len() >= 2, "{guide}.md has too little code");
+        for (_, code) in quotes {
+            assert!(sources.iter().any(|source| source.contains(&flat(code))), "{guide}.md:\n{code}");
+        }
+    }
+}
+
+#[test]
 fn the_task_that_does_not_mind_a_restore_does_not() {
     let page = read(&root().join("docs/saves.md"));
     let mut runtime = Runtime::builder(Source::memory(files(&page))).build().unwrap();

@@ -1,0 +1,58 @@
+#nullable enable
+using System.Collections.Generic;
+
+namespace Stategraph
+{
+    /// <summary>How to open a runtime.</summary>
+    public sealed class GraphOptions
+    {
+        /// <summary>The folder that has <c>graphs</c> and <c>scripts</c> in it. With none, give the files to <c>SetFile</c>.</summary>
+        public string? Folder { get; set; }
+
+        /// <summary>Reloads the folder's files as they are edited.</summary>
+        public bool Watch { get; set; }
+
+        /// <summary>Watches by rereading the folder, for WSL and network drives.</summary>
+        public bool Poll { get; set; }
+
+        /// <summary>Whether loads and reloads warn of misspelt names.</summary>
+        public bool Checks { get; set; } = true;
+
+        /// <summary>Whether Luau and LuaJIT make native code.</summary>
+        public bool Jit { get; set; } = true;
+
+        /// <summary>Fixed steps a second.</summary>
+        public double FixedRate { get; set; } = 50;
+
+        /// <summary>The most fixed steps in one tick.</summary>
+        public uint MaxFixedSteps { get; set; } = 8;
+
+        /// <summary>For all that is random.</summary>
+        public ulong Seed { get; set; }
+
+        /// <summary>The seconds of CPU time that one handler may use, or null for no limit.</summary>
+        public double? TimeBudget { get; set; } = 0.25;
+
+        /// <summary>The bytes that Lua may hold, or null for no limit.</summary>
+        public long? MemoryBudget { get; set; } = 1 << 30;
+
+        /// <summary>How many outputs may wait for their events.</summary>
+        public ulong OutputLimit { get; set; } = 1 << 18;
+    }
+
+    /// <summary>How to spawn an instance.</summary>
+    public sealed class SpawnOptions
+    {
+        /// <summary>These are set before the first <c>enter</c>.</summary>
+        public Dictionary<string, Value> Vars { get; } = new Dictionary<string, Value>();
+
+        /// <summary>For the first <c>enter</c> handlers.</summary>
+        public Value Args { get; set; }
+
+        /// <summary>In place of <c>game</c>. It is added if it is new.</summary>
+        public string? Clock { get; set; }
+
+        /// <summary>Leaves it stopped, until <c>Start</c>.</summary>
+        public bool Stopped { get; set; }
+    }
+}

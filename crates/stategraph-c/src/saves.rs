@@ -1,0 +1,94 @@
+//! Saving and restoring.
+
+use std::ffi::c_char;
+
+use stategraph::{Error, Runtime, Save, Value};
+
+use crate::arguments::{Out, array, instance, text};
+use crate::handle::{call, sgr_runtime};
+use crate::status::{Result, report, sgr_status};
+use crate::values::{sgr_id, sgr_value};
+
+unsafe fn give(
+    runtime: *mut sgr_runtime,
+    function: &'static str,
+    (bytes, length): (*mut *const u8, *mut usize),
+    save: impl FnOnce(&Runtime) -> std::result::Result<Save, Error>,
+) -> sgr_status {
+    call(runtime, |runtime, extras| {
+        let (bytes, length) = (Out::required(bytes, "bytes")?, Out::required(length, "length")?);
+        let save = save(runtime)?;
+        bytes.set(extras.results.of(function).text(save.as_bytes()).cast())?;
+        length.set(save.as_bytes().len())
+    })
+}
+
+unsafe fn take(bytes: *const u8, length: usize) -> Result<Save> {
+    Ok(Save::from_bytes(array(bytes, length, "bytes")?)?)
+}
+
+/// Saves every instance, the clocks and `shared`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sgr_save(
+    runtime: *mut sgr_runtime,
+    bytes: *mut *const u8,
+    length: *mut usize,
+) -> sgr_status {
+    give(runtime, "save", (bytes, length), Runtime::save)
+}
+
+/// Saves one instance.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sgr_save_instance(
+    runtime: *mut sgr_runtime,
+    id: sgr_id,
+    bytes: *mut *const u8,
+    length: *mut usize,
+) -> sgr_status {
+    give(runtime, "save_instance", (bytes, length), |runtime| runtime.save_instance(instance(id)))
+}
+
+/// Replaces all of play with what `sgr_save` gave. The graphs may have been edited since.
+/// `changes` may be null; it gets a list with a map for each graph, whose `moved` says who had to leave a state.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sgr_restore(
+    runtime: *mut sgr_runtime,
+    bytes: *const u8,
+    length: usize,
+    changes: *mut sgr_value,
+) -> sgr_status {
+    call(runtime, |runtime, extras| {
+        let restored = Value::of(&runtime.restore(&take(bytes, length)?)?)?;
+        Out::optional(changes).set(extras.results.of("restore").value(&restored))
+    })
+}
+
+/// Replaces one instance with what `sgr_save_instance` gave. It keeps its id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sgr_restore_instance(
+    runtime: *mut sgr_runtime,
+    id: sgr_id,
+    bytes: *const u8,
+    length: usize,
+) -> sgr_status {
+    call(runtime, |runtime, _| Ok(runtime.restore_instance(instance(id), &take(bytes, length)?).map(drop)?))
+}
+
+/// Adds an instance from what `sgr_save_instance` gave.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sgr_spawn_saved(
+    runtime: *mut sgr_runtime,
+    bytes: *const u8,
+    length: usize,
+    id: *mut sgr_id,
+) -> sgr_status {
+    call(runtime, |runtime, _| {
+        Out::required(id, "id")?.set(runtime.spawn_saved(&take(bytes, length)?)?.0.number())
+    })
+}
+
+/// Writes a save to a file, so that a crash or a full disk leaves the old file whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sgr_write_save(path: *const c_char, bytes: *const u8, length: usize) -> sgr_status {
+    report(|| Ok(take(bytes, length)?.write(text(path, "path")?)?))
+}

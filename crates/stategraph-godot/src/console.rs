@@ -1,0 +1,34 @@
+//! Problems, in Godot's output.
+
+use godot::global::{PrintLevel, PrintRecord, PrintSource, print_custom};
+use stategraph::{Diagnostic, Error, Fault};
+
+use crate::files;
+
+/// An empty `file` means that none is to blame.
+fn print(level: PrintLevel, message: &str, (file, line): (&str, u32), function: &str) {
+    let path = if file.is_empty() { "stategraph".to_owned() } else { files::resource_path(file) };
+    let source = Some(PrintSource { function, file: &path, line });
+    print_custom(PrintRecord { level, message, rationale: None, source, editor_notify: false });
+}
+
+pub fn error(error: &anyhow::Error) {
+    match error.downcast_ref() {
+        Some(Error::Load { diagnostics: found, .. }) => diagnostics(found),
+        _ => print(PrintLevel::Error, &format!("{error:#}"), ("", 0), ""),
+    }
+}
+
+pub fn diagnostics(found: &[Diagnostic]) {
+    for it in found {
+        let level = if it.is_error() { PrintLevel::ScriptError } else { PrintLevel::Warn };
+        let help = it.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
+        print(level, &format!("{}{help}", it.message), (&it.location.file, it.location.line), "");
+    }
+}
+
+pub fn fault(fault: &Fault) {
+    let message = format!("{fault}\n{}", fault.traceback);
+    let handler = fault.handler.as_deref().unwrap_or("");
+    print(PrintLevel::ScriptError, message.trim_end(), (&fault.file, fault.line), handler);
+}

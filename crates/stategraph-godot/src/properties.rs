@@ -1,0 +1,116 @@
+//! A node's vars, as the properties `vars/NAME`. They are the instance's own while it has one.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+use stategraph::{Name, Value};
+
+use crate::link::Link;
+use crate::variants::{to_value, to_variant};
+use crate::{console, hub};
+
+const PREFIX: &str = "vars/";
+
+type Vars = Vec<(Name, Value)>;
+
+pub struct Properties {
+    link: Rc<Link>,
+    /// What the graph declares, or why it cannot be read.
+    defaults: OnceCell<Result<Vars, String>>,
+}
+
+fn find(vars: &Vars, var: &str) -> Option<Value> {
+    vars.iter().find(|(name, _)| name == var).map(|(_, value)| value.clone())
+}
+
+impl Properties {
+    pub fn of(link: &Rc<Link>) -> Self {
+        Self { link: link.clone(), defaults: OnceCell::new() }
+    }
+
+    pub fn var_of(property: &StringName) -> Option<String> {
+        property.to_string().strip_prefix(PREFIX).map(str::to_owned)
+    }
+
+    pub fn suggest_graphs(property: &mut PropertyInfo) {
+        if property.property_name == "graph" && Engine::singleton().is_editor_hint() {
+            let graphs = hub::try_with(|hub| Ok(hub.runtime.graph_names())).unwrap_or_default();
+            let hint_string = Vec::from_iter(graphs.iter().map(Name::as_str)).join(",").as_str().into();
+            property.hint_info = PropertyHintInfo { hint: PropertyHint::ENUM_SUGGESTION, hint_string };
+        }
+    }
+
+    pub fn forget_defaults(&mut self) {
+        self.defaults.take();
+    }
+
+    fn defaults(&self) -> &Result<Vars, String> {
+        let graph = self.link.settings.borrow().graph.clone();
+        let read = || hub::try_with(|hub| Ok(hub.runtime.declared_vars(graph)?)).map_err(|it| it.to_string());
+        self.defaults.get_or_init(read)
+    }
+
+    pub fn default(&self, var: &str) -> Option<Value> {
+        find(self.defaults().as_ref().ok()?, var)
+    }
+
+    pub fn problem(&self) -> Option<String> {
+        if self.link.settings.borrow().graph.is_empty() {
+            return Some("Name a graph: `boss` for `graphs/boss.ron`.".to_owned());
+        }
+        self.defaults().as_ref().err().cloned()
+    }
+
+    /// A scene stores only those that were set. They stay listed while the graph lacks them or is broken.
+    pub fn list(&mut self) -> Vec<PropertyInfo> {
+        self.forget_defaults();
+        let own = self.link.settings.borrow().vars.clone();
+        let undeclared = own.iter().filter(|(var, _)| self.default(var).is_none());
+        let info = |(var, value): &(Name, Value)| {
+            let variant_type = to_variant(value).get_type();
+            let mut usage = if find(&own, var).is_some() {
+                PropertyUsageFlags::DEFAULT
+            } else {
+                PropertyUsageFlags::EDITOR
+            };
+            if variant_type == VariantType::NIL {
+                usage |= PropertyUsageFlags::NIL_IS_VARIANT;
+            }
+            PropertyInfo { variant_type, usage, ..PropertyInfo::new_var::<i64>(&format!("{PREFIX}{var}")) }
+        };
+        self.defaults().iter().flatten().chain(undeclared).map(info).collect()
+    }
+
+    pub fn get(&self, var: &str) -> Option<Variant> {
+        let value = match self.link.id() {
+            // A child may be gone, with its last signals still to come.
+            Some(id) => {
+                hub::with(|hub| Ok(hub.runtime.instance(id).map_or(Ok(Value::Nil), |it| it.get(var))?))
+            }
+            None => find(&self.link.settings.borrow().vars, var).or_else(|| self.default(var)),
+        };
+        value.as_ref().map(to_variant)
+    }
+
+    pub fn set(&self, var: &str, variant: &Variant) {
+        let value = match to_value(variant) {
+            Ok(value) => value,
+            Err(error) => return console::error(&error.context(format!("var `{var}`"))),
+        };
+        if let Some(id) = self.link.id() {
+            hub::with(|hub| {
+                if hub.runtime.instance(id).is_ok() { Ok(hub.runtime.set(id, var, value)?) } else { Ok(()) }
+            });
+            return;
+        }
+        // One that is set back to its default follows the graph's file again.
+        let is_default = Engine::singleton().is_editor_hint()
+            && self.default(var).is_some_and(|it| to_variant(&it) == *variant);
+        let vars = &mut self.link.settings.borrow_mut().vars;
+        vars.retain(|(name, _)| name != var);
+        vars.extend((!is_default).then(|| (var.into(), value)));
+    }
+}

@@ -1,0 +1,104 @@
+//! A save of all play: the runtime's own, and the path of each instance's node.
+
+use std::iter::successors;
+
+use anyhow::{Context, Result, bail};
+use godot::classes::{Engine, SceneTree};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use stategraph::{InstanceId, Name, Save};
+
+use crate::link::{self, Link};
+use crate::node::StateGraph;
+use crate::server::StateGraphServer;
+use crate::{driver, hub, signals};
+
+/// The keys of the dictionary. Games store it, so they never change.
+const PLAY: &str = "play";
+const NODES: &str = "nodes";
+
+pub fn save() -> Option<VarDictionary> {
+    let play = hub::play(|runtime| Ok(runtime.save()?))?;
+    let mut nodes = VarDictionary::new();
+    for (id, link) in Link::all() {
+        if let Some(node) = link.node().filter(|node| node.is_inside_tree() && !node.bind().is_spawned_child)
+        {
+            nodes.set(id.number().cast_signed(), &GString::from(&node.get_path()));
+        }
+    }
+    Some(vdict! { PLAY => &PackedByteArray::from(play.as_bytes()), NODES => &nodes })
+}
+
+struct Restored {
+    id: InstanceId,
+    graph: Name,
+    clock: Name,
+    parent: Option<InstanceId>,
+    path: GString,
+}
+
+pub fn restore(save: &VarDictionary) -> Option<()> {
+    let (earlier, mut homeless) = hub::play(|runtime| {
+        let (play, paths) = read(save)?;
+        signals::set_aside(runtime.outputs());
+        runtime.restore(&play)?;
+        signals::drop_those_set_aside();
+        link::add_clocks(runtime)?;
+        let earlier = Link::all();
+        earlier.iter().for_each(|(_, link)| _ = link.detach());
+        let instances = runtime.instances().map(|it| Restored {
+            id: it.id(),
+            graph: it.graph().clone(),
+            clock: it.clock().clone(),
+            parent: it.parent(),
+            path: paths.get(it.id().number().cast_signed()).map(|path| path.stringify()).unwrap_or_default(),
+        });
+        Ok((earlier, Vec::from_iter(instances.filter(|it| attach(it).is_none()))))
+    })?;
+    for (_, link) in earlier {
+        let Some(mut node) = link.node().filter(|_| link.id().is_none()) else { continue };
+        if node.bind().is_spawned_child {
+            node.queue_free();
+        }
+        node.signals().despawned().emit();
+    }
+    // A child's node goes under its parent's, so that has to be there first.
+    let parents = FxHashMap::from_iter(homeless.iter().filter_map(|it| Some((it.id, it.parent?))));
+    homeless.sort_by_cached_key(|it| {
+        successors(it.parent, |id| parents.get(id).copied()).take(parents.len()).count()
+    });
+    homeless.into_iter().for_each(house);
+    Some(())
+}
+
+fn read(save: &VarDictionary) -> Result<(Save, VarDictionary)> {
+    let play = save.get(PLAY).and_then(|it| it.try_to::<PackedByteArray>().ok());
+    let Some((play, paths)) = play.zip(save.get(NODES).and_then(|it| it.try_to().ok())) else {
+        bail!("this dictionary is not one that `StateGraphServer.save` gave");
+    };
+    Ok((Save::from_bytes(play.as_slice()).context("cannot restore")?, paths))
+}
+
+/// Gives an instance to the node that is at its path.
+fn attach(instance: &Restored) -> Option<()> {
+    let root = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?;
+    let node = root.try_get_node_as::<StateGraph>(&NodePath::from(&instance.path))?;
+    let link = node.bind().link.clone();
+    (link.id().is_none() && !node.is_queued_for_deletion()).then(|| {
+        link.settings.borrow_mut().graph = instance.graph.clone();
+        link.follow_clock(&instance.clock);
+        link.attach(instance.id);
+        link.sync_soon();
+    })
+}
+
+fn house(Restored { id, graph, parent, path, .. }: Restored) {
+    if let Some(parent) = parent.and_then(signals::node_of) {
+        return signals::add_child(parent, id, graph);
+    }
+    let Some(mut shelter) = driver::shelter() else { return };
+    let mut node = signals::make_node(id, graph, link::DEFAULT_CLOCK.into());
+    node.bind_mut().is_spawned_child = parent.is_some();
+    shelter.add_child(&node);
+    StateGraphServer::singleton().signals().node_missing().emit(&NodePath::from(&path), &node);
+}

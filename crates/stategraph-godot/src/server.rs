@@ -1,0 +1,226 @@
+//! The `StateGraphServer` singleton.
+
+use anyhow::{Result, ensure};
+use godot::global::Error;
+use godot::prelude::*;
+use stategraph::mlua::Variadic;
+use stategraph::{Caller, InstanceId, Plain, Runtime, Value};
+use stategraph_scenario::Recorder;
+
+use crate::hub::{self, Functions};
+use crate::node::StateGraph;
+use crate::variants::{Payload, to_value, to_variant};
+use crate::{console, driver, files, saves, signals};
+
+/// What concerns all `StateGraph` nodes: the game's functions, clocks, saves and tools.
+#[derive(GodotClass)]
+#[class(init, singleton)]
+pub struct StateGraphServer {
+    /// If false, time passes only by `tick`.
+    #[var(get, set)]
+    auto_tick: PhantomVar<bool>,
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl StateGraphServer {
+    /// The frame's handlers have run and its signals are out, so now is the time to copy vars to the scene.
+    #[signal]
+    pub fn ticked();
+
+    /// A graph was reloaded. If not `ok`, its last good version plays on.
+    #[signal]
+    pub fn reloaded(graph: StringName, ok: bool);
+
+    /// `restore` found no node at `path`, and has made one. Move that into your scene, or free it.
+    #[signal]
+    pub fn node_missing(path: NodePath, node: Gd<StateGraph>);
+
+    #[func]
+    fn get_auto_tick(&self) -> bool {
+        driver::TICKS_BY_ITSELF.get()
+    }
+
+    #[func]
+    fn set_auto_tick(&mut self, auto_tick: bool) {
+        driver::TICKS_BY_ITSELF.set(auto_tick);
+    }
+
+    /// Gives scripts a global function. It gets the calling node, or null, and then the script's arguments.
+    /// Register it before the nodes that use it are ready, such as in `_enter_tree`.
+    #[func]
+    fn register_function(&self, name: GString, function: Callable) -> Error {
+        hub::status(hub::with(|hub| {
+            let (name, key) = (name.to_string(), name.to_string());
+            // Found by name, so that a script that has kept the function follows a scene that registers it again.
+            let call = move |functions: &mut Functions, caller: Caller<'_>, args| {
+                Ok(call(&functions.0[&key], caller, args)?)
+            };
+            hub.runtime.register_function(&name, call)?;
+            hub.functions.0.insert(name, function);
+            Ok(())
+        }))
+    }
+
+    /// Loads a graph ahead of its first node.
+    #[func]
+    fn load_graph(&self, graph: StringName) -> Error {
+        hub::status(
+            hub::play(|runtime| Ok(runtime.load(graph.to_string())?))
+                .map(|warnings| console::diagnostics(&warnings)),
+        )
+    }
+
+    /// The names of the project's graphs.
+    #[func]
+    fn get_graphs(&self) -> PackedStringArray {
+        hub::with(|hub| {
+            Ok(hub.runtime.graph_names().iter().map(|name| GString::from(name.as_str())).collect())
+        })
+        .unwrap_or_default()
+    }
+
+    /// Adds or replaces a file such as `graphs/boss.ron`, in memory only. What uses it reloads in the next frame.
+    #[func]
+    fn set_file(&self, path: GString, text: GString) -> Error {
+        hub::status(hub::play(|runtime| Ok(runtime.set_file(&path.to_string(), text.to_string())?)))
+    }
+
+    /// Reloads now the graphs whose files have changed. If none have, it reloads them all.
+    #[func]
+    fn reload(&self) {
+        hub::play(|runtime| {
+            runtime.reload();
+            Ok(())
+        });
+    }
+
+    /// The node of the instance that scripts know by this number, or null.
+    #[func]
+    fn find_node(&self, id: i64) -> Option<Gd<StateGraph>> {
+        signals::node_of(InstanceId::from_number(id.cast_unsigned()))
+    }
+
+    /// Sends an event to every instance of a graph, and gives how many took it.
+    #[func]
+    fn send_to_graph(
+        &self,
+        graph: StringName,
+        event: StringName,
+        #[opt(default = Payload::NONE)] payload: Payload,
+    ) -> i64 {
+        hub::play(|runtime| {
+            Ok(runtime.send_to_graph(graph.to_string(), event.to_string(), payload.value()?)?)
+        })
+        .unwrap_or(0) as i64
+    }
+
+    /// Sends an event to every instance that has a tag, and gives how many took it.
+    #[func]
+    fn send_to_tagged(
+        &self,
+        tag: StringName,
+        event: StringName,
+        #[opt(default = Payload::NONE)] payload: Payload,
+    ) -> i64 {
+        hub::play(|runtime| {
+            Ok(runtime.send_to_tagged(tag.to_string(), event.to_string(), payload.value()?)?)
+        })
+        .unwrap_or(0) as i64
+    }
+
+    /// Lets time pass by hand, with its fixed steps, and emits the signals.
+    #[func]
+    fn tick(&self, delta: f64) {
+        hub::play(|runtime| Ok(runtime.tick(delta)?));
+        signals::emit_all();
+    }
+
+    /// Emits now the signals that would come at the end of the frame.
+    #[func]
+    fn flush(&self) {
+        signals::emit_all();
+    }
+
+    /// Sets how fast a clock runs. `Engine.time_scale` counts too.
+    #[func]
+    fn set_clock_scale(&self, clock: StringName, scale: f64) {
+        hub::play(|runtime| {
+            runtime.add_clock(clock.to_string());
+            Ok(runtime.set_clock_scale(clock.to_string(), scale)?)
+        });
+    }
+
+    /// Pauses a clock or lets it run.
+    #[func]
+    fn set_clock_paused(&self, clock: StringName, paused: bool) {
+        hub::play(|runtime| {
+            runtime.add_clock(clock.to_string());
+            Ok(runtime.set_clock_paused(clock.to_string(), paused)?)
+        });
+    }
+
+    /// A whole tick on one clock alone, even if it is paused.
+    #[func]
+    fn step_clock(&self, clock: StringName, delta: f64) {
+        hub::play(|runtime| Ok(runtime.step_clock(clock.to_string(), delta)?));
+        signals::emit_all();
+    }
+
+    /// Saves all of play, for `FileAccess.store_var`. After an error, the result is empty.
+    #[func]
+    fn save(&self) -> VarDictionary {
+        saves::save().unwrap_or_default()
+    }
+
+    /// Replaces all of play with what `save` gave. Each instance goes to the node at the path that its own had.
+    #[func]
+    fn restore(&self, save: VarDictionary) -> Error {
+        hub::status(saves::restore(&save))
+    }
+
+    /// Records play to a file, for `stategraph replay`. Call it before the first node is ready.
+    #[func]
+    fn record(&self, path: GString) -> Error {
+        hub::status(hub::with(|hub| {
+            ensure!(hub.recorder.is_none(), "play is being recorded already");
+            hub.recorder = Some(Recorder::create(&mut hub.runtime, files::on_disk(&path))?);
+            Ok(())
+        }))
+    }
+
+    /// Ends the recording, and says if writing it failed. Quitting ends it too.
+    #[func]
+    fn finish_recording(&self) -> Error {
+        hub::status(hub::with(|hub| Ok(hub.recorder.take().map_or(Ok(()), Recorder::finish)?)))
+    }
+
+    /// Serves the inspector on a loopback port, or on any free one, and gives its address.
+    #[func]
+    fn inspect(&self, #[opt(default = 0)] port: u16) -> GString {
+        hub::play(|runtime| inspect(runtime, port)).map(|address| GString::from(&address)).unwrap_or_default()
+    }
+
+    /// Whether the inspector has paused the graphs, so that your own game can stop too.
+    #[func]
+    fn is_held(&self) -> bool {
+        hub::with(|hub| Ok(hub.runtime.is_held())).unwrap_or_default()
+    }
+}
+
+fn call(function: &Callable, caller: Caller<'_>, args: Variadic<Plain<Value>>) -> Result<Plain<Value>> {
+    ensure!(function.is_valid(), "its object has been freed");
+    let node = caller.id().ok().and_then(signals::node_of).to_variant();
+    let args = std::iter::once(node).chain(args.iter().map(|Plain(value)| to_variant(value)));
+    to_value(&function.callv(&VarArray::from_iter(args))).map(Plain)
+}
+
+#[cfg(feature = "tools")]
+fn inspect(runtime: &mut Runtime, port: u16) -> Result<String> {
+    anyhow::Context::with_context(stategraph_view::inspect(runtime, port), || format!("port {port}"))
+}
+
+#[cfg(not(feature = "tools"))]
+fn inspect(_: &mut Runtime, _: u16) -> Result<String> {
+    anyhow::bail!("this build of stategraph has no inspector")
+}

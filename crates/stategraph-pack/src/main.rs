@@ -1,0 +1,111 @@
+//! Builds each binding into a folder that goes in a game's project.
+
+mod cargo;
+mod static_library;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use cargo::Build;
+use clap::{Parser, ValueEnum};
+use fs_extra::dir::CopyOptions;
+
+/// Builds a binding into a folder. To add a second system, run it again with `--target`.
+#[derive(Parser)]
+struct Args {
+    binding: Binding,
+    /// It is made if it is new. Files of the same names are replaced, and others stay.
+    folder: PathBuf,
+    #[command(flatten)]
+    build: Build,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Binding {
+    /// The header, and the shared and the static library
+    C,
+    /// The Unity package, whose `Runtime` folder also works in any C# project
+    Unity,
+    /// The addon, for a project's `addons/stategraph`
+    Godot,
+    /// A whole Godot project: the addon, the example graphs and a small game
+    GodotDemo,
+}
+
+fn main() -> Result<()> {
+    let Args { binding, folder, build } = Args::parse();
+    match binding {
+        Binding::C => c(&build, &folder),
+        Binding::Unity => unity(&build, &folder),
+        Binding::Godot => godot(&build, &folder),
+        Binding::GodotDemo => godot_demo(&build, &folder),
+    }?;
+    println!("Wrote {}", folder.display());
+    Ok(())
+}
+
+fn c(build: &Build, folder: &Path) -> Result<()> {
+    let (libraries, lib) = (build.libraries("stategraph-c")?, folder.join("lib"));
+    copy(&libraries.all, &lib)?;
+    if libraries.system == "linux" && build.is_for_this_machine() {
+        static_library::hide_all_but_the_api(&lib.join("libstategraph_c.a"))?;
+    }
+    copy_ours(&["crates/stategraph-c/include"], folder)?;
+    copy_ours(&LICENSES, folder)
+}
+
+fn unity(build: &Build, folder: &Path) -> Result<()> {
+    let libraries = build.libraries("stategraph-c")?;
+    copy(&[libraries.shared()?], &folder.join("Plugins").join(&libraries.processor))?;
+    copy_ours(
+        &["package.json", "Runtime", "Unity"].map(|it| format!("crates/stategraph-c/csharp/{it}")),
+        folder,
+    )?;
+    copy_ours(&LICENSES, folder)
+}
+
+fn godot(build: &Build, folder: &Path) -> Result<()> {
+    let libraries = build.libraries("stategraph-godot")?;
+    copy(&[libraries.shared()?], &folder.join(format!("bin/{}-{}", libraries.system, libraries.processor)))?;
+    copy_ours(&["crates/stategraph-godot/addon/stategraph.gdextension"], folder)?;
+    copy_ours(&LICENSES, folder)
+}
+
+fn godot_demo(build: &Build, folder: &Path) -> Result<()> {
+    godot(build, &folder.join("addons/stategraph"))?;
+    let demo = repository().join("crates/stategraph-godot/demo").read_dir()?;
+    copy(&demo.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?, folder)?;
+    copy_ours(&["graphs", "scripts"], folder)
+}
+
+const LICENSES: [&str; 2] = ["LICENSE-MIT", "LICENSE-APACHE"];
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn copy_ours(paths: &[impl AsRef<Path>], folder: &Path) -> Result<()> {
+    copy(&Vec::from_iter(paths.iter().map(|path| repository().join(path))), folder)
+}
+
+/// Copies files and folders into a folder.
+fn copy(paths: &[impl AsRef<Path>], folder: &Path) -> Result<()> {
+    let write = || -> Result<()> {
+        fs::create_dir_all(folder)?;
+        for path in paths.iter().map(AsRef::as_ref) {
+            let place = folder.join(path.file_name().context("a path has no name")?);
+            anyhow::ensure!(
+                place.canonicalize().ok() != Some(path.canonicalize()?),
+                "it holds the originals"
+            );
+            // An editor that has loaded the old library would crash if its bytes changed in place.
+            if place.is_file() {
+                fs::remove_file(place)?;
+            }
+        }
+        fs_extra::copy_items(paths, folder, &CopyOptions::new().overwrite(true))?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write to `{}`", folder.display()))
+}
