@@ -13,4 +13,5 @@ bench() {
 for backend in ${BACKENDS:-lua54 luau luajit}; do
     bench "$@"
 done
+[ $# -gt 0 ] || ./run-bindings.sh || echo "The bindings could not be measured." >&2
 bench --write-docs

@@ -4,10 +4,10 @@ mod bare;
 #[cfg(feature = "bevy")]
 pub mod bevy;
 mod ours;
+mod peer;
 #[cfg(feature = "statig")]
 pub mod statig;
-mod xstate;
 
 pub use bare::{Bare, plain_lua};
 pub use ours::Ours;
-pub use xstate::XState;
+pub use peer::{Peer, XSTATE};

@@ -30,7 +30,7 @@ trait Brawl: Side {
     }
 }
 
-pub struct InGraph(Ours);
+pub struct InGraph(pub Ours);
 
 impl InGraph {
     pub fn new(count: usize) -> Result<Self> {

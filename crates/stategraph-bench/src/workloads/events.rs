@@ -8,7 +8,7 @@ use crate::movers::GRAPH;
 use crate::plan::Plan;
 use crate::race::{Race, Side, Work, time_each};
 use crate::row::{OURS, Row};
-use crate::sides::{Ours, XState};
+use crate::sides::{Ours, Peer, XSTATE};
 
 struct Rings {
     ours: Ours,
@@ -58,10 +58,10 @@ pub fn run(plan: Plan) -> Result<Vec<Row>> {
         rings.work()?.must_match(expected)?;
 
         let label = format!("event, {shape}: XState over stategraph");
-        rows.push(match XState::start(plan, "ring", &json!({ "count": count, "depth": depth }))? {
+        rows.push(match Peer::xstate(plan, "ring", &json!({ "count": count, "depth": depth }))? {
             Ok(mut peer) => {
                 let [ours, theirs] = race.run([&mut Rings::new(count, depth)?, &mut peer])?;
-                let sides = [(XState::NAME, &theirs.rounds), (OURS, &ours.rounds)];
+                let sides = [(XSTATE, &theirs.rounds), (OURS, &ours.rounds)];
                 Row::ratio(label, count, sides).at_least(30.0).peer(&peer.version)
             }
             Err(why) => Row::skipped(label, why).time(OURS, &alone.rounds, count),

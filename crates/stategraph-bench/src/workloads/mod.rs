@@ -1,6 +1,7 @@
 //! The workloads, a file each. Each fails unless the work that it timed was really done.
 
 mod bevy;
+mod bindings;
 pub mod brawl;
 mod calls;
 mod editor;
@@ -57,6 +58,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("editor", editor::run),
     ("threads", threads::run),
     ("bevy", bevy::run),
+    ("bindings", bindings::run),
     ("instructions", instructions::run),
 ];
 

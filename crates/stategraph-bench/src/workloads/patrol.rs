@@ -8,7 +8,7 @@ use crate::movers::{self, CYCLE, HEADER, SCRIPT, VARS};
 use crate::plan::{Backend, Plan};
 use crate::race::{Race, Samples, Side};
 use crate::row::{OURS, Row, Target, grouped};
-use crate::sides::{Bare, Ours, XState};
+use crate::sides::{Bare, Ours, Peer, XSTATE};
 
 pub const COUNT: usize = 10_000;
 /// After this many ticks as many instances wake as fall idle.
@@ -60,13 +60,13 @@ pub fn run(plan: Plan) -> Result<Vec<Row>> {
 fn against_xstate(plan: Plan, count: usize) -> Result<Row> {
     let label = "patrol, XState over stategraph";
     let vars = |index| VARS.into_iter().zip(movers::values(index)).collect::<Value>();
-    let mut peer = match XState::start(plan, "patrol", &(0..count).map(vars).collect())? {
+    let mut peer = match Peer::xstate(plan, "patrol", &(0..count).map(vars).collect())? {
         Ok(peer) => peer,
         Err(why) => return Ok(Row::skipped(label, why)),
     };
     let race = Race { warm_up: WARM_UP, rounds: plan.rounds(9), steps: 8 };
     let [ours, theirs] = race.run([&mut ours(count, "walk")?, &mut peer])?;
-    let row = Row::ratio(label, count, [(XState::NAME, &theirs.rounds), (OURS, &ours.rounds)]);
+    let row = Row::ratio(label, count, [(XSTATE, &theirs.rounds), (OURS, &ours.rounds)]);
     Ok(row.at_least(20.0).target_on(Backend::Luau, Target::AtLeast(40.0)).peer(&peer.version))
 }
 

@@ -1,4 +1,7 @@
-//! XState, in a Node process that takes its turns when told to and times itself.
+//! A side in another process, which takes its turns when told to and times itself.
+//!
+//! Each line to and from it is JSON. It gets its setup, and answers with its version. Then it gets numbers of steps, and
+//! answers each with their `times` and its `work`.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -12,18 +15,28 @@ use serde_json::Value;
 use crate::plan::Plan;
 use crate::race::{Side, Work};
 
-pub struct XState {
+pub const XSTATE: &str = "XState";
+
+pub struct Peer {
     pub version: String,
     child: Child,
     answers: BufReader<ChildStdout>,
     work: Option<Work>,
 }
 
-impl XState {
-    pub const NAME: &str = "XState";
-
+impl Peer {
     /// The inner error says why it has to be skipped.
-    pub fn start(plan: Plan, workload: &str, setup: &Value) -> Result<Result<Self, &'static str>> {
+    pub fn start(command: &mut Command, setup: &Value) -> Result<Result<Self, &'static str>> {
+        let Ok(mut child) = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() else {
+            return Ok(Err("its program is missing"));
+        };
+        let answers = BufReader::new(child.stdout.take().context("the peer has no output")?);
+        let mut peer = Self { version: String::new(), child, answers, work: None };
+        peer.version = peer.ask(setup)?;
+        Ok(Ok(peer))
+    }
+
+    pub fn xstate(plan: Plan, workload: &str, setup: &Value) -> Result<Result<Self, &'static str>> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers");
         if !plan.peers {
             return Ok(Err("peers are off"));
@@ -31,27 +44,22 @@ impl XState {
         if !folder.join("node_modules/xstate").is_dir() {
             return Ok(Err("XState is missing: run `npm ci` in crates/stategraph-bench/peers"));
         }
-        let mut node = Command::new("node");
-        node.arg(folder.join("xstate.js")).arg(workload).env("NODE_ENV", "production");
-        let Ok(mut child) = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() else {
-            return Ok(Err("XState needs `node`, which is missing"));
-        };
-        let answers = BufReader::new(child.stdout.take().context("node has no output")?);
-        let mut peer = Self { version: String::new(), child, answers, work: None };
-        peer.version = peer.ask(setup)?;
-        Ok(Ok(peer))
+        Self::start(
+            Command::new("node").arg(folder.join("xstate.js")).arg(workload).env("NODE_ENV", "production"),
+            setup,
+        )
     }
 
     fn ask<T: DeserializeOwned>(&mut self, question: &Value) -> Result<T> {
-        let input = self.child.stdin.as_mut().context("node has no input")?;
+        let input = self.child.stdin.as_mut().context("the peer has no input")?;
         input.write_all(format!("{question}\n").as_bytes())?;
         let mut answer = String::new();
         self.answers.read_line(&mut answer)?;
-        serde_json::from_str(&answer).context("XState gave no answer")
+        serde_json::from_str(&answer).context("the peer gave no answer")
     }
 }
 
-impl Side for XState {
+impl Side for Peer {
     fn run(&mut self, steps: usize) -> Result<Vec<f64>> {
         #[derive(Deserialize)]
         struct Answer {
@@ -64,11 +72,11 @@ impl Side for XState {
     }
 
     fn work(&self) -> Result<Work> {
-        self.work.context("XState has not run")
+        self.work.context("the peer has not run")
     }
 }
 
-impl Drop for XState {
+impl Drop for Peer {
     /// Waiting closes its input, which ends it.
     fn drop(&mut self) {
         let _ = self.child.wait();
