@@ -31,7 +31,7 @@ static bool play(void *library, bool watch) {
     sgr_runtime *runtime;
     sgr_id id;
     sgr_options options = {.size = sizeof options, .folder = "assets", .watch = watch, .time_budget = 0.2};
-    return CALL(sgr_open, &options, &runtime) == SGR_OK && CALL(sgr_inspect, runtime, 0, NULL) == SGR_OK &&
+    return CALL(sgr_open, &options, &runtime) == SGR_OK && CALL(sgr_inspect, runtime, 0, false, NULL) == SGR_OK &&
            CALL(sgr_set_file, runtime, "graphs/spinner.ron", SPINNER, sizeof SPINNER - 1) == SGR_OK &&
            CALL(sgr_spawn, runtime, "spinner", NULL, &id) == SGR_OK && CALL(sgr_tick, runtime, 1) == SGR_OK &&
            CALL(sgr_despawn, runtime, 0) == SGR_STALE_ID && CALL(sgr_close, runtime) == SGR_OK;
@@ -41,7 +41,7 @@ int main(int count, char **arguments) {
     for (int round = 0; round < 12; round++) {
         void *library = count == 2 ? LOAD(arguments[1]) : NULL;
         if (!library || !play(library, round >= 6) || !UNLOAD(library)) {
-            fprintf(stderr, "unloading: round %d failed\n", round);
+            fprintf(stderr, "unloading: round %d failed: %s\n", round, library ? CALL(sgr_message, ) : "no library");
             return EXIT_FAILURE;
         }
         NAP(); // for any thread that was left behind to crash

@@ -1,5 +1,5 @@
-//! Some of the library's code can still run after the last runtime has closed: the thread of the `notify` crate ends a
-//! moment later, and on Unix Rust cleans up after each of the host's threads as it ends. So the code stays in memory.
+//! Some of the library's code can still run after the last runtime has closed: the watcher's and the inspector's threads
+//! end a moment later, and on Unix Rust cleans up after each of the host's threads as it ends. So the code stays in memory.
 //!
 //! `build.rs` sees to that on Linux and Android. macOS never unloads a library with thread-local data.
 
