@@ -1,55 +1,9 @@
 // Uses the inspector as a person would. Every step waits for what it expects to see.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { startBrowser, startGame } from "./game.js";
+import { scene } from "./scene.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
-const PATIENCE_MS = 60_000;
-
-const browser = await startBrowser();
-after(() => browser.close());
-
-/**
- * @typedef {object} Scene
- * @property {import("playwright-core").Page} page
- * @property {Awaited<ReturnType<typeof startGame>>} game
- * @property {(selector: string, text?: string | RegExp) => Promise<void>} see
- * @property {(event: string, button?: string) => Promise<void>} send
- */
-
-/**
- * A test with a game and a page of its own, in which the browser may complain of nothing.
- * @type {(name: string, body: (scene: Scene) => Promise<void>) => void}
- */
-const scene = (name, body) => void test(name, async (context) => {
-  const game = await startGame(new URL("project/", import.meta.url), ["guard", "--count", "3"]);
-  context.after(game.stop);
-  const page = await browser.newPage();
-  page.setDefaultTimeout(PATIENCE_MS);
-  /** @type {string[]} */
-  const complaints = [];
-  page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("dialog", (dialog) => complaints.push(`a dialog: ${dialog.message()}`));
-  page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && complaints.push(message.text()));
-
-  /** @type {Scene["see"]} */
-  const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: "attached" });
-  /** @type {Scene["send"]} */
-  const send = async (event, button = "#send") => {
-    await page.fill("#event", event);
-    await page.click(button);
-    await see("#outcome", `${event}: `);
-  };
-  try {
-    await page.goto(game.address);
-    await see(".leaf.is-active", "idle");
-    await body({ page, game, see, send });
-  } finally {
-    await page.close();
-    assert.deepEqual(complaints, []);
-  }
-});
 
 scene("a change of state shows in the picture, the counts and the timeline", async ({ page, see, send }) => {
   await see("#timers .row", /after 9000s → waking8\d{3}\.\d\ds/);

@@ -1,33 +1,40 @@
-// Takes the picture for the docs: `node screenshot.js FILE [light|dark]`, with STATEGRAPH and CHROMIUM set.
+// Takes the pictures for the docs: `node screenshot.js FOLDER`, with STATEGRAPH and CHROMIUM set.
 
+import { join } from "node:path";
 import { startBrowser, startGame } from "./game.js";
 
-const [path, scheme] = process.argv.slice(2);
-const game = await startGame(new URL("../../", import.meta.url), ["boss", "--count", "24"]);
+const folder = process.argv[2];
+const game = await startGame(new URL("../../", import.meta.url), ["character", "--count", "3"]);
 const browser = await startBrowser();
-const page = await browser.newPage({
-  colorScheme: scheme === "light" ? "light" : "dark",
-  viewport: { width: 1600, height: 1000 },
-  deviceScaleFactor: 1.25,
-});
-/** @type {(event: string, payload: string) => Promise<void>} */
-const send = async (event, payload) => {
-  await page.fill("#event", event);
-  await page.fill("#payload", payload);
-  await page.click("#send");
-};
+const page = await browser.newPage({ colorScheme: "dark", viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.25 });
 /** @type {(state: string) => Promise<void>} */
 const reach = (state) => page.locator("#state", { hasText: state }).waitFor();
+/** @type {(command: string, rest: number) => Promise<void>} */
+const press = async (command, rest) => {
+  await page.fill("#event", command);
+  await page.click("#command");
+  await page.waitForTimeout(rest);
+};
 
 await page.goto(game.address);
-await reach("walk");
-await send("hit", '{"attack": 20}');
 await reach("idle");
-await send("hit", '{"attack": 500}');
-await reach("death");
-await send("hit", '{"attack": 20}');
-await page.locator("#timers .value", { hasText: /^5\./ }).waitFor();
+for (let round = 0; round < 3; round++) {
+  await press("jump", 2500);
+  for (const rest of [200, 200, 4500]) await press("attack", rest);
+  await press("dash", 1000);
+}
+await page.selectOption("#target", "finisher");
+await page.check("#breakpoint");
+for (const rest of [200, 200, 0]) await press("attack", rest);
+await reach("finisher");
+for (let tick = 0; tick < 8; tick++) await page.click("#step");
+await page.click("#zoom-out");
 await page.mouse.move(0, 0);
-await page.screenshot({ path });
+await page.waitForTimeout(500);
+await page.screenshot({ path: join(folder, "inspector.png") });
+
+await page.click("#tab-tune");
+await page.locator(".framebar.playing").waitFor();
+await page.locator("footer").screenshot({ path: join(folder, "tune.png") });
 await browser.close();
 game.stop();

@@ -36,7 +36,11 @@ fn main() -> anyhow::Result<()> {
     let root = options.root.unwrap_or_else(|| arena::EXAMPLE_PROJECT.into());
     let mut runtime = Runtime::builder(root).watch(true).poll(options.poll).build()?;
     if let Some(port) = options.inspect {
-        stategraph_view::inspect(&mut runtime, port).context("the inspector cannot start")?;
+        stategraph_view::Inspector::new()
+            .port(port)
+            .writable(true)
+            .start(&mut runtime)
+            .context("the inspector cannot start")?;
     }
     let game = Game::new(runtime).context("this is not the arena's project")?;
 

@@ -181,7 +181,7 @@ static void tools(void) {
     OK(sgr_record(runtime, "door.rec"));
     FAILS(sgr_record(runtime, "door.rec"), SGR_FAILED, "already");
     const char *address;
-    OK(sgr_inspect(runtime, 0, &address));
+    OK(sgr_inspect(runtime, 0, false, &address));
     CHECK(strncmp(address, "http://", 7) == 0);
     OK(sgr_set_gc_budget(runtime, 0.001));
     OK(sgr_send(runtime, spawn(runtime), "push", sgr_nil(), NULL));

@@ -82,9 +82,7 @@ pub(crate) fn rendered(diagnostics: &[Diagnostic]) -> String {
 pub unsafe extern "C" fn sgr_open(options: *const sgr_options, runtime: *mut *mut sgr_runtime) -> sgr_status {
     report(|| {
         let (options, out) = (growing(options, "options")?, Out::required(runtime, "runtime")?);
-        if options.watch {
-            unloading::stay_in_memory();
-        }
+        unloading::stay_in_memory();
         out.set(sgr_runtime::open(options.builder()?.build()?))
     })
 }

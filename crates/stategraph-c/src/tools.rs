@@ -10,13 +10,16 @@ use crate::handle::{call, sgr_runtime};
 use crate::status::{Result, sgr_status};
 
 #[cfg(feature = "tools")]
-fn inspect(runtime: &mut Runtime, port: u16) -> Result<String> {
-    stategraph_view::inspect(runtime, port)
+fn inspect(runtime: &mut Runtime, port: u16, writable: bool) -> Result<String> {
+    stategraph_view::Inspector::new()
+        .port(port)
+        .writable(writable)
+        .start(runtime)
         .map_err(|cause| sgr_status::SGR_IO.because(format!("port {port}: {cause}")))
 }
 
 #[cfg(not(feature = "tools"))]
-fn inspect(_: &mut Runtime, _: u16) -> Result<String> {
+fn inspect(_: &mut Runtime, _: u16, _: bool) -> Result<String> {
     Err(sgr_status::SGR_FAILED.because("this build of stategraph has no inspector"))
 }
 
@@ -38,15 +41,17 @@ pub unsafe extern "C" fn sgr_finish_recording(runtime: *mut sgr_runtime) -> sgr_
     call(runtime, |_, extras| Ok(extras.recorder.take().map_or(Ok(()), Recorder::finish)?))
 }
 
-/// Serves the inspector on a loopback port, or on any free one for 0. `address` may be null; it is also printed.
+/// Serves the inspector on a loopback port, or on any free one for 0. If `writable`, its page can tune the
+/// folder's graph files. `address` may be null; it is also printed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sgr_inspect(
     runtime: *mut sgr_runtime,
     port: u16,
+    writable: bool,
     address: *mut *const c_char,
 ) -> sgr_status {
     call(runtime, |runtime, extras| {
-        Out::optional(address).set(extras.results.of("inspect").text(inspect(runtime, port)?))
+        Out::optional(address).set(extras.results.of("inspect").text(inspect(runtime, port, writable)?))
     })
 }
 

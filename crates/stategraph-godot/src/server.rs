@@ -195,10 +195,13 @@ impl StateGraphServer {
         hub::status(hub::with(|hub| Ok(hub.recorder.take().map_or(Ok(()), Recorder::finish)?)))
     }
 
-    /// Serves the inspector on a loopback port, or on any free one, and gives its address.
+    /// Serves the inspector on a loopback port, or on any free one, and gives its address. If `writable`, its page can
+    /// tune the graph files.
     #[func]
-    fn inspect(&self, #[opt(default = 0)] port: u16) -> GString {
-        hub::play(|runtime| inspect(runtime, port)).map(|address| GString::from(&address)).unwrap_or_default()
+    fn inspect(&self, #[opt(default = 0)] port: u16, #[opt(default = false)] writable: bool) -> GString {
+        hub::play(|runtime| inspect(runtime, port, writable))
+            .map(|address| GString::from(&address))
+            .unwrap_or_default()
     }
 
     /// Whether the inspector has paused the graphs, so that your own game can stop too.
@@ -216,11 +219,14 @@ fn call(function: &Callable, caller: Caller<'_>, args: Variadic<Plain<Value>>) -
 }
 
 #[cfg(feature = "tools")]
-fn inspect(runtime: &mut Runtime, port: u16) -> Result<String> {
-    anyhow::Context::with_context(stategraph_view::inspect(runtime, port), || format!("port {port}"))
+fn inspect(runtime: &mut Runtime, port: u16, writable: bool) -> Result<String> {
+    anyhow::Context::with_context(
+        stategraph_view::Inspector::new().port(port).writable(writable).start(runtime),
+        || format!("port {port}"),
+    )
 }
 
 #[cfg(not(feature = "tools"))]
-fn inspect(_: &mut Runtime, _: u16) -> Result<String> {
+fn inspect(_: &mut Runtime, _: u16, _: bool) -> Result<String> {
     anyhow::bail!("this build of stategraph has no inspector")
 }

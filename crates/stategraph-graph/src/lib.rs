@@ -30,5 +30,5 @@ pub use model::{
 pub use name::{AsName, Name, NameRef};
 pub use passes::{Compiled, Layers, Library, compile, unreachable_states};
 pub use source::{Location, SourceText, Span};
-pub use text::{decode, lookalike_punctuation};
+pub use text::{decode, lookalike_punctuation, splice};
 pub use value::{TaggedValue, Value, ValueError};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{EventPattern, FunctionIx, Name, Value};
+use stategraph_graph::{EventPattern, FunctionIx, Location, Name, Value};
 
 use crate::{Event, GraphIx, Machine, RosterEdit, Slot};
 
@@ -35,6 +35,9 @@ pub trait Scripts {
         thread: &Slot,
         input: TaskInput<'_>,
     ) -> Result<Option<Wait>, ()>;
+
+    /// Where the task that is kept in `thread` waits.
+    fn waiting_line(&self, thread: &Slot) -> Option<Location>;
 
     /// Calls the update handler of each seat in a range. `Err` is the seat that failed,
     /// and the seats after it have not been called.

@@ -1,109 +1,40 @@
-// The graph's picture: pan, zoom, and what is lit.
+// Panning and zooming the picture.
 
-/** @import {Detail, Drawing, Shape} from "./api.js" */
-/** @import {Move} from "./timeline.js" */
 import { byId } from "./dom.js";
 
 const MARGIN = 28;
 /** A press that travels further than this is a drag, not a click. */
 const CLICK_SLACK = 4;
+/** The scale at which a state's name is about as large as the page's text. */
+const READABLE = 0.9;
+const ZOOM_STEP = 1.3;
+const PAN_STEP = 80;
 
 const canvas = byId("canvas");
 const sheet = byId("sheet");
-const followButton = byId("follow");
 
-const view = { x: 0, y: 0, scale: 1, isFitted: true };
-/** @type {Map<string, {index: number, node: Element}>} */
-let states = new Map();
-/** What is lit now, so that an unchanged frame costs nothing. */
-let marks = "";
+export const view = { x: 0, y: 0, scale: 1, isFitted: true };
 
 /**
- * @param {Shape} shape
- * @returns {SVGElement}
+ * Brings a state into sight at a readable size. Of one that is too large for that, it shows the name.
+ * @param {Element} state
  */
-function build({ tag, attributes, text, children }) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of attributes) node.setAttribute(name, value);
-  node.textContent = text;
-  for (const child of children) node.append(build(child));
-  return node;
-}
-
-/**
- * @param {Drawing} drawing
- * @param {boolean} isAnotherGraph A reload keeps the view where the user put it.
- */
-export function showDrawing(drawing, isAnotherGraph) {
-  sheet.replaceChildren(build(drawing.picture));
-  states = new Map();
-  for (const node of sheet.querySelectorAll(".state:not(.graph)")) {
-    const index = Number(node.getAttribute("data-state"));
-    states.set(drawing.states[index].name, { index, node });
-  }
-  marks = "";
-  if (isAnotherGraph || view.isFitted) fit();
-}
-
-/**
- * @param {Detail | null} instance
- * @param {Move | null} move
- * @param {string} target
- * @param {string[]} breakpoints
- */
-export function light(instance, move, target, breakpoints) {
-  const classes = {
-    "is-active": instance?.active ?? [],
-    "is-suspended": instance?.suspended ?? [],
-    "is-left": move?.left.slice(0, 1) ?? [],
-    "is-target": [target],
-    "is-breakpoint": breakpoints,
-  };
-  const latest = JSON.stringify([classes, move]);
-  if (latest === marks) return;
-  marks = latest;
-  for (const name of [...Object.keys(classes), "is-last"]) {
-    for (const node of sheet.querySelectorAll(`.${name}`)) node.classList.remove(name);
-  }
-  for (const [name, members] of Object.entries(classes)) {
-    for (const member of members) states.get(member)?.node.classList.add(name);
-  }
-  for (const link of move ? linksOf(move) : []) {
-    link.classList.add("is-last");
-    link.closest(".arrow")?.classList.add("is-last");
-  }
-  if (followButton.ariaPressed === "true") reveal(instance?.leaves[0]);
-}
-
-/**
- * The labels that tell of a move: those that lead to its innermost named target, by its very line if known.
- * @param {Move} move
- */
-function linksOf({ owner, entered, place }) {
-  if (place === null) return [];
-  const from = owner === null ? 0 : states.get(owner)?.index;
-  for (const to of [...entered.map((name) => states.get(name)?.index).reverse(), "pop"]) {
-    const links = [...sheet.querySelectorAll(`[data-from="${from}"][data-to="${to}"]`)];
-    const exact = links.filter((link) => link.getAttribute("data-line") === String(place.line));
-    if (links.length > 0) return exact.length > 0 ? exact : links;
-  }
-  return [];
-}
-
-/**
- * Pans to a state that is out of sight.
- * @param {string | undefined} name
- */
-export function reveal(name) {
-  const box = states.get(name ?? "")?.node.getBoundingClientRect();
+export function reveal(state) {
   const room = canvas.getBoundingClientRect();
-  if (!box || (box.left >= room.left && box.right <= room.right && box.top >= room.top && box.bottom <= room.bottom)) return;
+  const isTooSmall = view.scale < READABLE * 0.8;
+  if (isTooSmall) zoom(READABLE / view.scale);
+  const whole = state.getBoundingClientRect();
+  const fits = whole.width <= room.width && whole.height <= room.height;
+  const box = fits ? whole : (state.querySelector(".name") ?? state).getBoundingClientRect();
+  const isInSight = box.left >= room.left && box.right <= room.right &&
+    box.top >= room.top + MARGIN && box.bottom <= room.bottom - MARGIN;
+  if (isInSight && !isTooSmall) return;
   pan((room.left + room.right - box.left - box.right) / 2, (room.top + room.bottom - box.top - box.bottom) / 2);
 }
 
 export function fit() {
   const [width, height] = [sheet.offsetWidth, sheet.offsetHeight];
-  const scale = Math.min((canvas.clientWidth - 2 * MARGIN) / width, (canvas.clientHeight - 2 * MARGIN) / height, 1.25);
+  const scale = Math.min((canvas.clientWidth - MARGIN) / width, (canvas.clientHeight - 2 * MARGIN) / height, 1.25);
   view.scale = Math.max(scale, 0.01);
   view.x = (canvas.clientWidth - width * view.scale) / 2;
   view.y = (canvas.clientHeight - height * view.scale) / 2;
@@ -127,38 +58,52 @@ function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
   pan((view.x - x) * (change - 1), (view.y - y) * (change - 1));
 }
 
-/** @param {(state: string) => void} onPick */
-export function setUpCanvas(onPick) {
-  /** @type {{state: Element | null, travel: number, x: number, y: number} | null} */
+/** @param {{click: (state: Element) => void, doubleClick: (state: Element) => void, pan: () => void}} on */
+export function setUpCanvas(on) {
+  /** @type {{travel: number, x: number, y: number} | null} */
   let press = null;
+  /**
+   * Kept here, since a captured pointer's events all name the canvas.
+   * @type {Element | null}
+   */
+  let pressed = null;
+  /** @type {(x: number, y: number) => void} */
+  const panByHand = (x, y) => {
+    pan(x, y);
+    on.pan();
+  };
   canvas.addEventListener("pointerdown", ({ button, target, pointerId, clientX, clientY }) => {
     if (button > 1) return;
-    press = { state: target instanceof Element ? target.closest(".state") : null, travel: 0, x: clientX, y: clientY };
+    press = { travel: 0, x: clientX, y: clientY };
+    pressed = target instanceof Element ? target.closest(".state") : null;
     canvas.setPointerCapture(pointerId);
   });
   canvas.addEventListener("pointermove", ({ clientX, clientY }) => {
     if (!press) return;
     const [x, y] = [clientX - press.x, clientY - press.y];
-    press = { ...press, travel: press.travel + Math.hypot(x, y), x: clientX, y: clientY };
-    if (press.travel > CLICK_SLACK) pan(x, y);
+    press = { travel: press.travel + Math.hypot(x, y), x: clientX, y: clientY };
+    if (press.travel > CLICK_SLACK) panByHand(x, y);
   });
   canvas.addEventListener("lostpointercapture", () => {
-    const clicked = press && press.travel <= CLICK_SLACK ? press.state : null;
+    if (pressed && press && press.travel <= CLICK_SLACK) on.click(pressed);
     press = null;
-    for (const [name, { node }] of states) if (node === clicked) onPick(name);
   });
+  canvas.addEventListener("dblclick", () => pressed && on.doubleClick(pressed));
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();
     const { left, top } = canvas.getBoundingClientRect();
     // A pinch arrives as a wheel with Ctrl, in much smaller steps.
     zoom(Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.0015)), event.clientX - left, event.clientY - top);
   }, { passive: false });
-  byId("zoom-in").addEventListener("click", () => zoom(1.3));
-  byId("zoom-out").addEventListener("click", () => zoom(1 / 1.3));
-  byId("fit").addEventListener("click", fit);
-  followButton.addEventListener("click", () => {
-    followButton.ariaPressed = String(followButton.ariaPressed !== "true");
-    marks = "";
+  canvas.addEventListener("keydown", ({ key }) => {
+    const way = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key];
+    if (way) panByHand(way[0] * PAN_STEP, way[1] * PAN_STEP);
+  });
+  byId("zoom-in").addEventListener("click", () => zoom(ZOOM_STEP));
+  byId("zoom-out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
+  byId("fit").addEventListener("click", () => {
+    fit();
+    on.pan();
   });
   new ResizeObserver(() => view.isFitted && fit()).observe(canvas);
 }

@@ -1,9 +1,11 @@
 // Driving the game: events, moves, breakpoints and the pause.
 
-/** @import {Drawing, Focus} from "./api.js" */
+/** @import {Focus} from "./api.js" */
+/** @import {Outline} from "./outline.js" */
 import { order, reasonOf, tell } from "./api.js";
-import { fit } from "./canvas.js";
 import { byId, list, setText, typed } from "./dom.js";
+import { awaitOutcome, showOutcome } from "./outcome.js";
+import { NOT_JSON, kindOf } from "./values.js";
 
 const target = typed("target", HTMLSelectElement);
 const breakpoint = typed("breakpoint", HTMLInputElement);
@@ -12,7 +14,7 @@ const showTargets = list(target, String, option);
 const showEvents = list(byId("events"), String, option);
 let isPaused = false;
 
-/** The state that the buttons act on. */
+/** The chosen state, which the buttons and Tune act on. */
 export const targetState = () => target.value;
 
 /** @param {string} state */
@@ -20,10 +22,10 @@ export function aimAt(state) {
   target.value = state;
 }
 
-/** @param {Drawing} drawing */
-export function offerNames({ states, events }) {
-  showTargets(states.slice(1).map(({ name }) => name));
-  showEvents(events);
+/** @param {Outline} outline */
+export function offerNames({ all, states }) {
+  showTargets(states.map(({ name }) => name));
+  showEvents(all.flatMap(({ events }) => events).sort());
 }
 
 /** @type {(focus: Focus, paused: boolean) => void} */
@@ -36,31 +38,22 @@ export function showControls(focus, paused) {
 
 /** @param {Focus} focus */
 export function setUpControls(focus) {
-  /** @type {(form: string, read: () => [name: string, json: string]) => void} */
-  const onSubmit = (form, read) => typed(form, HTMLFormElement).addEventListener("submit", async (event) => {
+  /** @type {(form: string, name: {value: string}) => void} */
+  const onSubmit = (form, name) => typed(form, HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
     if (focus.instance === null) return;
-    const [name, json] = read();
+    const json = typed("payload", HTMLInputElement).value.trim();
+    if (json !== "" && !kindOf(json)) return showOutcome(`The payload: ${NOT_JSON}`);
     const verb = event.submitter?.getAttribute("value") ?? "send";
-    const outcome = await order(focus.instance, verb, name, json).catch(reasonOf);
-    setText(byId("outcome"), `${name}: ${outcome}`);
-    byId("outcome").classList.toggle("fine", outcome === "taken");
+    void awaitOutcome(name.value, order(focus.instance, verb, name.value, json).catch(reasonOf));
   });
-  onSubmit("send-form", () => [typed("event", HTMLInputElement).value, typed("payload", HTMLInputElement).value]);
-  onSubmit("move-form", () => [target.value, ""]);
+  onSubmit("send-form", typed("event", HTMLInputElement));
+  onSubmit("move-form", target);
 
   breakpoint.addEventListener("input", () => {
     const others = focus.breakpoints.filter((state) => state !== target.value);
     focus.breakpoints = breakpoint.checked ? [...others, target.value] : others;
   });
-
-  const togglePause = () => tell(isPaused ? "resume" : "pause");
-  const step = () => tell("step");
-  byId("pause").addEventListener("click", togglePause);
-  byId("step").addEventListener("click", step);
-  const shortcuts = new Map([["p", togglePause], [".", step], ["f", fit]]);
-  addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-    if (!isTyping && !ctrlKey && !metaKey && !altKey) shortcuts.get(key)?.();
-  });
+  byId("pause").addEventListener("click", () => tell(isPaused ? "resume" : "pause"));
+  byId("step").addEventListener("click", () => tell("step"));
 }

@@ -1,59 +1,23 @@
-// The chosen instance's state, tags, vars and timers.
+// The chosen instance's state, tags, timers and family.
 
-/** @import {Detail, StateOutline, Timer, Var} from "./api.js" */
+/** @import {Detail, StateOutline, Tally, Timer} from "./api.js" */
 /** @import {Line} from "./dom.js" */
-import { order, reasonOf } from "./api.js";
-import { byId, lines, list, make, setText } from "./dom.js";
+/** @import {Outline} from "./outline.js" */
+import { byId, keepHeight, lines, list, make, setText } from "./dom.js";
 
 const showFacts = lines("facts");
 const showTimers = lines("timers");
 const showTags = list(byId("tags"), String, (/** @type {string} */ tag) => ({
   node: make("span", tag === "busy" || tag === "atomic" ? "tag firm" : "tag", tag),
 }));
-const showVars = list(byId("vars"), ({ id, name }) => `${id} ${name}`, varRow);
 
 /**
  * The most that each running timer has been seen to have left, which is its full bar.
  * @type {Map<string, number>}
  */
 let fullBars = new Map();
-
-/** @param {Var & {id: number}} first */
-function varRow({ id, name, text }) {
-  const input = make("input", "");
-  Object.assign(input, { spellcheck: false, ariaLabel: name, value: text });
-  const label = Object.assign(make("span", "name", name), { title: name });
-  input.addEventListener("keydown", async ({ key, isComposing }) => {
-    if (key === "Escape") input.blur();
-    if (key !== "Enter" || isComposing || input.readOnly) return;
-    try {
-      await order(id, "set", name, input.value);
-      input.blur();
-    } catch (error) {
-      input.ariaInvalid = "true";
-      setText(byId("var-error"), reasonOf(error));
-    }
-  });
-  input.addEventListener("focus", () => {
-    if (input.value !== text) input.value = text;
-  });
-  input.addEventListener("blur", () => {
-    input.ariaInvalid = null;
-    setText(byId("var-error"), "");
-  });
-  return {
-    node: make("label", "var", label, input),
-    /** @param {Var} latest */
-    update({ text: exact, editable }) {
-      if (document.activeElement === input) return;
-      text = exact;
-      input.readOnly = !editable;
-      input.title = editable ? "Type JSON, then Enter" : "Too long, or not plain data, so it cannot be edited here";
-      const brief = text.replace(/^(-?\d+\.\d{4})\d{2,}$/, "$1…");
-      if (input.value !== brief) input.value = brief;
-    },
-  };
-}
+/** @type {number | null} */
+let shownId = null;
 
 /** @param {Timer} timer */
 function timeLeft({ left, unit }) {
@@ -62,29 +26,42 @@ function timeLeft({ left, unit }) {
 
 /**
  * Words about something that a state has, after the state's name. `null` is the graph itself.
- * @param {string | null} state
- * @param {StateOutline[]} states
- * @param {(owner: StateOutline | undefined) => string} describe
+ * @type {(state: string | null, outline: Outline, describe: (owner: StateOutline | undefined) => string) => string}
  */
-function within(state, states, describe) {
-  if (state === null) return describe(states[0]);
-  return `${state}: ${describe(states.find(({ name, parent }) => name === state && parent !== null))}`;
-}
+const within = (state, outline, describe) => `${state === null ? "" : `${state}: `}${describe(outline.find(state))}`;
+
+/** @type {(timer: Timer, outline: Outline) => string} */
+const purpose = ({ state, index, event }, outline) => within(state, outline, (owner) =>
+  index !== null ? (owner?.timers[index] ?? "timer") : event !== null ? `send ${event}` : "task waits");
 
 /**
- * @param {Timer} timer
- * @param {StateOutline[]} states
+ * The soonest timers come first, then the open spans and the cooldowns.
+ * @type {(instance: Detail, outline: Outline, tickSeconds: number) => Line[]}
  */
-function purpose({ state, index, event }, states) {
-  return within(state, states, (owner) =>
-    index !== null ? (owner?.timers[index] ?? "timer") : event !== null ? `send ${event}` : "task waits");
+function timerLines(instance, outline, tickSeconds) {
+  const earlier = fullBars;
+  fullBars = new Map();
+  /** @type {(identity: unknown[], name: string, value: string, left: number) => Line} */
+  const countdown = (identity, name, value, left) => {
+    const key = JSON.stringify([instance.id, ...identity]);
+    const full = Math.max(earlier.get(key) ?? 0, left);
+    fullBars.set(key, full);
+    return { key, name, value, share: left / full };
+  };
+  const seconds = (/** @type {Timer} */ { left, unit }) =>
+    ({ seconds: left, ticks: left * tickSeconds, blocked: 0, off: Number.MAX_VALUE })[unit];
+  return [
+    ...[...instance.timers.entries()].sort(([, a], [, b]) => seconds(a) - seconds(b)).map(([place, timer]) =>
+      countdown([timer.state, timer.index ?? [timer.event, place]], purpose(timer, outline), timeLeft(timer), timer.left)),
+    ...instance.spans.map(([state, index]) =>
+      countdown([state, "span", index], within(state, outline, (owner) => owner?.spans[index] ?? "span"), "open", 1)),
+    ...instance.cooldowns.toSorted(([, a], [, b]) => a - b).map(([state, left]) =>
+      countdown([state, "cooldown"], `${state}: cooldown`, `${left.toFixed(2)}s`, left)),
+  ];
 }
 
-/**
- * @param {Detail | null} instance
- * @param {StateOutline[]} states
- */
-export function showDetails(instance, states) {
+/** @type {(instance: Detail | null, outline: Outline, tickSeconds: number) => void} */
+export function showDetails(instance, outline, tickSeconds) {
   byId("nobody").hidden = instance !== null;
   byId("instance").hidden = instance === null;
   if (!instance) return;
@@ -98,26 +75,20 @@ export function showDetails(instance, states) {
     "Deferred events": instance.deferred.join(", "),
     "Can move, rotate": [instance.can_move, instance.can_rotate].map((can) => (can ? "yes" : "no")).join(", "),
     Clock: `${instance.clock} ${instance.now.toFixed(2)}s${instance.time_scale === 1 ? "" : ` ×${instance.time_scale}`}`,
-    ...(instance.parent !== null && { Parent: `#${instance.parent}` }),
   };
   showFacts(Object.entries(facts).map(([name, value]) => ({ key: name, name, value: value || "none" })));
-  showVars(instance.vars.map((entry) => ({ ...entry, id: instance.id })));
+  showTimers(timerLines(instance, outline, tickSeconds));
+  for (const part of ["state", "tags", "timers"]) keepHeight(byId(part), instance.id !== shownId);
+  shownId = instance.id;
+}
 
-  const earlier = fullBars;
-  fullBars = new Map();
-  /** @type {(identity: unknown[], name: string, value: string, left: number) => Line} */
-  const countdown = (identity, name, value, left) => {
-    const key = JSON.stringify([instance.id, ...identity]);
-    const full = Math.max(earlier.get(key) ?? 0, left);
-    fullBars.set(key, full);
-    return { key, name, value, share: left / full };
+/** @param {(id: number) => void} choose */
+export function setUpFamily(choose) {
+  const showLines = lines("family", (key) => choose(Number(key)));
+  /** @type {(instance: Detail | null, tally: Tally | null) => void} */
+  return (instance, tally) => {
+    const parent = instance?.parent ? [[instance.parent, "parent"]] : [];
+    const children = instance && tally?.parent === instance.id ? tally.children : [];
+    showLines([...parent, ...children].map(([id, value]) => ({ key: String(id), name: `#${id}`, value: String(value) })));
   };
-  showTimers([
-    ...instance.timers.map((timer, place) =>
-      countdown([timer.state, timer.index ?? [timer.event, place]], purpose(timer, states), timeLeft(timer), timer.left)),
-    ...instance.spans.map(([state, index]) =>
-      countdown([state, "span", index], within(state, states, (owner) => owner?.spans[index] ?? "span"), "open", 1)),
-    ...instance.cooldowns.map(([state, left]) =>
-      countdown([state, "cooldown"], `${state}: cooldown`, `${left.toFixed(2)}s`, left)),
-  ]);
 }

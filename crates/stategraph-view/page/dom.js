@@ -66,28 +66,88 @@ export function list(parent, keyOf, create) {
   };
 }
 
-/** @typedef {{key: string, name: string, value: string, share?: number, depth?: number, chosen?: boolean, lit?: boolean}} Line */
+/**
+ * Makes a list one stop for Tab, in which the arrow keys go from row to row.
+ * @param {HTMLElement} parent
+ */
+export function rove(parent) {
+  const goTo = (/** @type {Element | null | undefined} */ row) => row instanceof HTMLElement && row.focus();
+  parent.tabIndex = 0;
+  parent.addEventListener("focusin", ({ target }) => {
+    if (target !== parent) parent.tabIndex = -1;
+    else if (parent.matches(":focus-visible")) goTo(parent.querySelector("[aria-pressed=true]") ?? parent.firstElementChild);
+  });
+  parent.addEventListener("focusout", () => (parent.tabIndex = 0));
+  parent.addEventListener("keydown", (event) => {
+    const row = [...parent.children].find((child) => child.contains(document.activeElement));
+    const next = {
+      ArrowDown: row?.nextElementSibling,
+      ArrowUp: row?.previousElementSibling,
+      Home: parent.firstElementChild,
+      End: parent.lastElementChild,
+    }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    goTo(next);
+  });
+}
+
+/**
+ * Lets a part grow but not shrink, so that what is below it stays under the pointer.
+ * @param {HTMLElement} node
+ * @param {boolean} startsAfresh
+ */
+export function keepHeight(node, startsAfresh) {
+  if (startsAfresh) node.style.minHeight = "";
+  node.style.minHeight = `${node.offsetHeight}px`;
+}
+
+/**
+ * @typedef {object} Line
+ * @property {string} key
+ * @property {string} name
+ * @property {string} value
+ * @property {number} [share] The length of its bar.
+ * @property {number} [depth]
+ * @property {boolean} [chosen]
+ * @property {boolean} [lit]
+ * @property {boolean} [dim]
+ * @property {boolean} [unfolded] Only for a row that can fold.
+ */
 
 /**
  * A list of names, each with a value and perhaps a bar.
  * @param {string} id
  * @param {(key: string) => void} [onClick]
+ * @param {(key: string, folds: boolean) => void} [onFold]
  * @returns {(lines: Line[]) => void}
  */
-export function lines(id, onClick) {
+export function lines(id, onClick, onFold) {
+  if (onClick) rove(byId(id));
   return list(byId(id), (line) => line.key, ({ key }) => {
-    const [name, value] = [make("span", "name"), make("span", "value")];
-    const node = make(onClick ? "button" : "div", "row", name, value);
-    node.addEventListener("click", () => onClick?.(key));
+    const [handle, name, value] = [make("span", "handle"), make("span", "name"), make("span", "value")];
+    const node = make(onClick ? "button" : "div", "row", ...(onFold ? [handle] : []), name, value);
+    if (onClick) node.tabIndex = -1;
+    node.addEventListener("click", ({ target }) =>
+      target === handle && node.ariaExpanded ? onFold?.(key, node.ariaExpanded === "true") : onClick?.(key));
+    node.onkeydown = (event) => {
+      if (node.ariaExpanded && ["ArrowLeft", "ArrowRight"].includes(event.key)) onFold?.(key, event.key === "ArrowLeft");
+    };
+    let shown = "";
     return {
       node,
       update(line) {
+        const latest = JSON.stringify(line);
+        if (latest === shown) return;
+        shown = latest;
         setText(name, line.name);
         setText(value, line.value);
-        name.title = line.name;
+        node.title = `${line.name} ${line.value}`;
         node.style.setProperty("--share", percent(line.share ?? 0));
         node.style.setProperty("--depth", String(line.depth ?? 0));
         node.classList.toggle("lit", line.lit === true);
+        node.classList.toggle("dim", line.dim === true);
+        node.ariaExpanded = line.unfolded?.toString() ?? null;
         if (onClick) node.ariaPressed = String(line.chosen === true);
       },
     };

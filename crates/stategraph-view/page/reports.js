@@ -1,40 +1,70 @@
-// The tabs under the picture, and the two that are not the timeline.
+// The tabs under the picture, the problems and the handlers' times.
 
 /** @import {Focus, Problem, Timing} from "./api.js" */
 import { byId, lines, list, make, setText } from "./dom.js";
+import { linkTo } from "./sources.js";
 
+const TABS = ["timeline", "tune", "problems", "timings"];
 const MAX_TIMINGS = 100;
+/** A failure that comes back after this long raises the banner again. */
+const QUIET_MS = 5000;
 
 const showTimingLines = lines("timings");
-const showProblemList = list(byId("problems"), (/** @type {Problem} */ { text }) => text, ({ is_error, text }) => {
-  const [headline, ...rest] = text.trimEnd().split("\n");
-  return { node: make("div", is_error ? "problem error" : "problem", make("b", "", headline), make("pre", "", rest.join("\n"))) };
+const showProblemList = list(byId("problems"), (/** @type {Problem} */ { text }) => text, (problem) => {
+  const [headline, ...rest] = problem.text.trimEnd().split("\n");
+  const [times, link] = [make("span", "times"), problem.line > 0 ? linkTo(problem) : ""];
+  return {
+    node: make("div", problem.is_error ? "problem error" : "problem", make("b", "", headline), times, link, make("pre", "", rest.join("\n"))),
+    update: ({ count }) => setText(times, count !== null && count > 1 ? `×${count}` : ""),
+  };
 });
+
+/**
+ * The errors by their texts, or `null` before the first frame. `raisedAt` is set while one may be in the banner.
+ * @type {Map<string, {count: number | null, happenedAt: number, raisedAt: number | null}> | null}
+ */
+let errors = null;
 
 /** @param {Focus} focus */
 export function setUpTabs(focus) {
-  const names = ["timeline", "problems", "timings"];
   /** @param {string} chosen */
   const open = (chosen) => {
-    for (const name of names) {
+    for (const name of TABS) {
       byId(`tab-${name}`).ariaSelected = String(name === chosen);
       byId(name).hidden = name !== chosen;
     }
-    byId("sift").hidden = byId("clear").hidden = chosen !== "timeline";
+    byId("sift").hidden = byId("clear").hidden = byId("recent").hidden = chosen !== "timeline";
+    byId("undo").hidden = chosen !== "tune";
     focus.timings = chosen === "timings";
   };
-  for (const name of names) byId(`tab-${name}`).addEventListener("click", () => open(name));
+  for (const name of TABS) byId(`tab-${name}`).addEventListener("click", () => open(name));
   byId("banner").addEventListener("click", () => open("problems"));
+  byId("close-banner").addEventListener("click", () => errors?.forEach((error) => (error.raisedAt = null)));
+}
+
+/**
+ * The banner has the newest error. A failure in play that was over before the page opened is only listed.
+ * @param {Problem[]} problems
+ */
+function showBanner(problems) {
+  const [earlier, now] = [errors, performance.now()];
+  errors = new Map(problems.filter(({ is_error }) => is_error).map(({ text, count }) => {
+    const old = earlier?.get(text) ?? { count: earlier || count === null ? -1 : count, happenedAt: -Infinity, raisedAt: null };
+    if (count === old.count) return [text, old];
+    return [text, { count, happenedAt: now, raisedAt: now - old.happenedAt > QUIET_MS ? now : old.raisedAt }];
+  }));
+  const raised = [...errors].flatMap(([text, { raisedAt }]) => (raisedAt === null ? [] : { text, raisedAt }));
+  const newest = raised.sort((a, b) => b.raisedAt - a.raisedAt).at(0);
+  byId("alert").hidden = newest === undefined;
+  setText(byId("banner"), newest?.text.split("\n", 1)[0] ?? "");
 }
 
 /** @param {Problem[]} problems */
 export function showProblems(problems) {
   showProblemList(problems);
   setText(byId("problem-count"), String(byId("problems").childElementCount || ""));
-  const error = problems.find(({ is_error }) => is_error);
-  byId("problem-count").classList.toggle("error", error !== undefined);
-  byId("banner").hidden = error === undefined;
-  setText(byId("banner"), error?.text.split("\n", 1)[0] ?? "");
+  byId("problem-count").classList.toggle("error", problems.some(({ is_error }) => is_error));
+  showBanner(problems);
 }
 
 /** @param {Timing[]} timings */

@@ -1,10 +1,45 @@
 // Graphs, counts by state, and the instances that a search finds.
 
-/** @import {Detail, Focus, StateOutline, Tally} from "./api.js" */
+/** @import {Detail, Focus, Tally} from "./api.js" */
+/** @import {Outline} from "./outline.js" */
 import { byId, lines, setText, typed } from "./dom.js";
+import { fold, folded } from "./picture.js";
+
+/** A tally, with the filter that it was taken for. @typedef {Tally & {filter: Focus["filter"]}} Count */
+
+/** An instance that stops passing the filter keeps its row this long, and while the user is in the list. */
+const LINGER_MS = 5000;
+const MAX_ROWS = 400;
 
 /** @type {(counts: Record<string, number> | undefined, name: string) => number} */
 const countOf = (counts, name) => (counts && Object.hasOwn(counts, name) ? counts[name] : 0);
+
+/**
+ * When each listed instance last passed the filter. Newcomers go last, so that no row moves from under a click.
+ * @type {Map<number, number>}
+ */
+const listedAt = new Map();
+let listedFor = "";
+
+/** @param {Count | null} count */
+function steadyRows(count) {
+  const [filter, now] = [JSON.stringify(count?.filter), performance.now()];
+  if (filter !== listedFor) listedAt.clear();
+  listedFor = filter;
+  const passing = new Map(count?.listed);
+  const isInUse = byId("instances").matches(":hover, :has(:focus-visible)");
+  for (const [id, time] of listedAt) if (!isInUse && !passing.has(id) && now - time > LINGER_MS) listedAt.delete(id);
+  for (const id of passing.keys()) if (listedAt.has(id) || listedAt.size < MAX_ROWS) listedAt.set(id, now);
+  return [...listedAt.keys()].map((id) => ({ id, leaves: passing.get(id) }));
+}
+
+/** @param {Count} count */
+function heading({ found, by_number, listed, filter }) {
+  const shown = listed.length - Number(by_number !== null);
+  const others = `${shown < found ? `${shown} of ` : ""}${found.toLocaleString()}${filter.state ? ` in ${filter.state}` : ""}`;
+  if (by_number === null) return `${others}${filter.search.trim() ? " found" : filter.state ? "" : " in all"}`;
+  return `#${by_number}, by its number${found > 0 ? `, and ${others}` : ""}`;
+}
 
 /**
  * @param {Focus} focus
@@ -12,44 +47,50 @@ const countOf = (counts, name) => (counts && Object.hasOwn(counts, name) ? count
  */
 export function setUpSidebar(focus, choose) {
   const showGraphs = lines("graphs", choose.graph);
-  const showStates = lines("states", choose.state);
+  const showStates = lines("states", choose.state, fold);
   const showInstances = lines("instances", (key) => choose.instance(Number(key)));
   const search = typed("search", HTMLInputElement);
   search.addEventListener("input", () => (focus.filter.search = search.value));
 
-  /** @type {(graphs: string[], states: StateOutline[], tally: Tally | null, instance: Detail | null) => void} */
-  return (graphs, states, tally, instance) => {
+  // A narrow page keeps the lists in a drawer.
+  const openDrawer = (/** @type {boolean} */ isOpen) => (byId("lists").ariaExpanded = String(isOpen));
+  byId("lists").addEventListener("click", () => {
+    if (openDrawer(byId("lists").ariaExpanded !== "true") === "true") byId("graphs").focus();
+  });
+  byId("canvas").addEventListener("pointerdown", () => openDrawer(false));
+  addEventListener("keydown", ({ key }) => key === "Escape" && openDrawer(false));
+
+  /** @type {(graphs: string[], outline: Outline, count: Count | null, instance: Detail | null) => void} */
+  return (graphs, outline, count, instance) => {
     showGraphs(graphs.map((name) => ({
       key: name,
       name,
-      value: countOf(tally?.graphs, name).toLocaleString(),
+      value: countOf(count?.graphs, name).toLocaleString(),
       chosen: name === focus.filter.graph,
     })));
 
-    const total = countOf(tally?.graphs, focus.filter.graph ?? "");
-    /** @type {(state: StateOutline) => number} */
-    const depthOf = ({ parent }) => (parent ? depthOf(states[parent]) + 1 : 0);
-    showStates(states.slice(1).map((state) => {
-      const count = countOf(tally?.states, state.name);
-      return {
-        key: state.name,
-        name: state.name,
-        value: count > 0 ? count.toLocaleString() : "",
-        share: count / total,
-        depth: depthOf(state),
-        chosen: state.name === focus.filter.state,
-        lit: instance?.active.includes(state.name),
+    const total = countOf(count?.graphs, focus.filter.graph ?? "");
+    showStates(outline.states.flatMap(({ name }) => {
+      const [around, inside] = [outline.around(name), countOf(count?.states, name)];
+      return around.some((outer) => folded.has(outer)) ? [] : {
+        key: name,
+        name,
+        value: inside > 0 ? inside.toLocaleString() : "",
+        share: inside / total,
+        depth: around.length,
+        chosen: name === focus.filter.state,
+        lit: instance?.active.includes(name),
+        unfolded: outline.holders.has(name) ? !folded.has(name) : undefined,
       };
     }));
 
-    const { listed = [], found = 0 } = tally ?? {};
-    const shown = listed.length < found ? `${listed.length} of ` : "";
-    setText(byId("found"), `${shown}${found.toLocaleString()}${focus.filter.state ? ` in ${focus.filter.state}` : ""}`);
-    showInstances(listed.map(([id, leaves]) => ({
+    setText(byId("found"), count ? heading(count) : "");
+    showInstances(steadyRows(count).map(({ id, leaves }) => ({
       key: String(id),
       name: `#${id}`,
-      value: leaves.join(", ") || "stopped",
+      value: leaves ? leaves.join(", ") || "stopped" : "has left",
       chosen: id === focus.instance,
+      dim: !leaves,
     })));
   };
 }

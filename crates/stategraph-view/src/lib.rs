@@ -16,7 +16,7 @@
 //!
 //! # Features
 //!
-//! `inspector` adds the function `inspect`. `lua54` (the default), `luau` and `luajit` choose
+//! `inspector` adds `inspect` and `Inspector`. `lua54` (the default), `luau` and `luajit` choose
 //! `stategraph`'s backend.
 
 #![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
@@ -32,6 +32,6 @@ mod wording;
 
 pub use dot::dot;
 #[cfg(feature = "inspector")]
-pub use inspector::inspect;
+pub use inspector::{Inspector, inspect};
 pub use mermaid::mermaid;
 pub use svg::svg;

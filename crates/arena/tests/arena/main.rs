@@ -2,6 +2,7 @@
 
 mod editing;
 mod fighting;
+mod inspector;
 mod session;
 mod spawning;
 mod time;

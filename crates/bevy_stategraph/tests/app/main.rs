@@ -3,6 +3,7 @@
 mod children;
 mod entities;
 mod game;
+mod inspector;
 mod loading;
 mod processed;
 mod saves;

@@ -10,6 +10,7 @@ mod growth;
 mod hoards;
 mod host;
 mod inline;
+mod inspector;
 pub mod instructions;
 mod leaks;
 mod memory;
@@ -58,6 +59,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("editor", editor::run),
     ("threads", threads::run),
     ("bevy", bevy::run),
+    ("inspector", inspector::run),
     ("bindings", bindings::run),
     ("instructions", instructions::run),
 ];

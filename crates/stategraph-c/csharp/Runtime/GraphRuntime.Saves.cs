@@ -59,11 +59,11 @@ namespace Stategraph
         /// <summary>Ends the recording, and throws if writing it failed.</summary>
         public void FinishRecording() => Check(Native.sgr_finish_recording(Begin()));
 
-        /// <summary>Serves the inspector on a loopback port, or on any free one, and gives its address.</summary>
-        public string Inspect(ushort port = 0)
+        /// <summary>Serves the inspector on a loopback port, or on any free one, and gives its address. If writable, it can tune graph files.</summary>
+        public string Inspect(ushort port = 0, bool writable = false)
         {
             byte* address;
-            Check(Native.sgr_inspect(Begin(), port, &address));
+            Check(Native.sgr_inspect(Begin(), port, writable, &address));
             return Text(address)!;
         }
 

@@ -216,7 +216,7 @@ namespace Stategraph
         internal static extern sgr_status sgr_finish_recording(sgr_runtime* runtime);
 
         [DllImport(__DllName, EntryPoint = "sgr_inspect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern sgr_status sgr_inspect(sgr_runtime* runtime, ushort port, byte** address);
+        internal static extern sgr_status sgr_inspect(sgr_runtime* runtime, ushort port, [MarshalAs(UnmanagedType.U1)] bool writable, byte** address);
 
         [DllImport(__DllName, EntryPoint = "sgr_is_held", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern sgr_status sgr_is_held(sgr_runtime* runtime, bool* answer);

@@ -95,7 +95,7 @@ fn start(args: &Args, printer: &mut Printer) -> anyhow::Result<(Session, Option<
     }
     let runtime = session.runtime();
     if let Some(port) = args.inspect {
-        stategraph_view::inspect(runtime, port)?;
+        stategraph_view::Inspector::new().port(port).writable(true).start(runtime)?;
     }
     let recorder = args.record.as_ref().map(|path| {
         // A mistyped name must not cost the recording that is already there.

@@ -24,7 +24,7 @@ pub struct Step {
     pub event: Option<Name>,
     /// The state whose rule, timer or handler it is; `None` for the graph's own and for the host.
     pub state: Option<Name>,
-    /// The rule, timer or span, or the line of Lua that asked for the move.
+    /// The rule, timer or span, or the line of Lua that asked for the move or that waited.
     pub location: Option<Location>,
 }
 

@@ -17,7 +17,9 @@ impl Run<'_> {
         let Some(task) = self.take_task(state) else { return };
         self.begin_step(|| StepKind::Task(state));
         let event = if let TaskInput::Event(event) = input { Some(&event.name) } else { None };
-        self.explain(Cause::Task, state, event, || None);
+        let explained = task.thread.as_ref().filter(|_| self.machine.explains(self.id));
+        let line = explained.and_then(|thread| self.scripts.waiting_line(thread));
+        self.explain(Cause::Task, state, event, || line);
         match task.thread {
             Some(thread) => self.run_task(state, thread, input),
             None => self.start_task(state),

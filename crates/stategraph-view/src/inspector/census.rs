@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use stategraph::{Instance, InstanceId, Name, Runtime};
 
-const PER_TICK: usize = 2_000;
+const PER_TICK: usize = 250;
 const MAX_LISTED: usize = 200;
 
 #[derive(Deserialize, Default, Clone, PartialEq)]
@@ -22,10 +22,15 @@ pub(super) struct Tally {
     graphs: FxHashMap<Name, usize>,
     /// The filter's graph's instances, by active state.
     states: FxHashMap<Name, usize>,
-    /// How many pass the filter.
+    /// How many pass the filter, but for one that only its number finds.
     found: usize,
-    /// The first of them, with their active leaves.
+    by_number: Option<InstanceId>,
+    /// That one and the first of the others, with their active leaves.
     listed: Vec<(InstanceId, Vec<Name>)>,
+    /// The instance that was chosen as the count began.
+    parent: Option<InstanceId>,
+    /// The first of its children, with their graphs.
+    children: Vec<(InstanceId, Name)>,
 }
 
 /// One pass over the instances. Each is counted as it is when its slice comes.
@@ -41,7 +46,7 @@ pub(super) struct Census {
 }
 
 impl Census {
-    pub fn begin(runtime: &Runtime, filter: Filter) -> Self {
+    pub fn begin(runtime: &Runtime, filter: Filter, parent: Option<InstanceId>) -> Self {
         let search = filter.search.trim().trim_start_matches('#');
         Self {
             wanted_id: search.parse().ok().map(InstanceId::from_number),
@@ -50,7 +55,7 @@ impl Census {
             filter,
             verdicts: FxHashMap::default(),
             waiting: runtime.instances().map(Instance::id).collect::<Vec<_>>().into_iter(),
-            tally: Tally::default(),
+            tally: Tally { parent, ..Tally::default() },
         }
     }
 
@@ -73,11 +78,18 @@ impl Census {
         if is_of_graph {
             instance.active().for_each(|state| add_one(&mut self.tally.states, state));
         }
-        if self.wanted_id == Some(instance.id()) || (is_of_graph && self.is_sought(instance)) {
+        let row = || (instance.id(), instance.leaves().cloned().collect());
+        if is_of_graph && self.is_sought(instance) {
             self.tally.found += 1;
-            if self.tally.listed.len() < MAX_LISTED {
-                self.tally.listed.push((instance.id(), instance.leaves().cloned().collect()));
-            }
+            self.tally.listed.extend((self.tally.listed.len() < MAX_LISTED).then(row));
+        } else if self.wanted_id == Some(instance.id()) {
+            self.tally.by_number = self.wanted_id;
+            self.tally.listed.insert(0, row());
+        }
+        if instance.parent().is_some_and(|it| Some(it) == self.tally.parent)
+            && self.tally.children.len() < MAX_LISTED
+        {
+            self.tally.children.push((instance.id(), instance.graph().clone()));
         }
     }
 

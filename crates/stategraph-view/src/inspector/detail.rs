@@ -30,6 +30,8 @@ pub(super) struct Detail {
     time_in_state: f64,
     leaves: Vec<Name>,
     active: Vec<Name>,
+    /// The seconds spent in each of those.
+    ages: Vec<f64>,
     suspended: Vec<Name>,
     previous: Option<Name>,
     tags: Vec<Name>,
@@ -42,7 +44,7 @@ pub(super) struct Detail {
     cooldowns: Vec<(Name, f64)>,
     parent: Option<InstanceId>,
     timers: Vec<Timer>,
-    #[serde(serialize_with = "serialize_vars")]
+    #[serde(serialize_with = "serialize_vars", skip_serializing_if = "Value::is_nil")]
     vars: Value,
 }
 
@@ -64,6 +66,10 @@ struct Var {
 }
 
 impl Detail {
+    pub fn with_vars(instance: Instance<'_>) -> Self {
+        Self { vars: instance.vars(), ..Self::new(instance) }
+    }
+
     pub fn new(instance: Instance<'_>) -> Self {
         Self {
             id: instance.id(),
@@ -74,6 +80,7 @@ impl Detail {
             time_in_state: instance.time_in_state(),
             leaves: instance.leaves().cloned().collect(),
             active: instance.active().cloned().collect(),
+            ages: instance.active().map(|state| instance.time_in(state).unwrap_or_default()).collect(),
             suspended: instance.suspended().cloned().collect(),
             previous: instance.previous().cloned(),
             tags: instance.tags(),
@@ -94,7 +101,7 @@ impl Detail {
                 .collect(),
             parent: instance.parent(),
             timers: instance.timers().into_iter().take(MAX_LISTED).map(Timer::new).collect(),
-            vars: instance.vars(),
+            vars: Value::Nil,
         }
     }
 }

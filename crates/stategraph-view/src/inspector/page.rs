@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use stategraph::{Name, Output, Runtime};
 
 use super::census::{Census, Tally};
+use super::past::Past;
 use super::protocol::Focus;
 use super::timeline::{Entry, Narrator};
 
@@ -17,6 +18,9 @@ const MAX_ENTRIES: usize = 256;
 pub(super) struct Page {
     pub focus: Focus,
     pub last_heard: Instant,
+    pub past: Past,
+    /// The chosen instance's, which is remembered for its last outputs.
+    graph: Option<Name>,
     census: Option<Census>,
     /// Since the last turn. Wording them needs the runtime.
     outputs: VecDeque<Output>,
@@ -27,8 +31,8 @@ pub(super) struct Page {
 
 impl Page {
     pub fn new() -> Self {
-        let (outputs, entries) = Default::default();
-        Self { focus: Focus::default(), last_heard: Instant::now(), census: None, outputs, entries, lost: 0 }
+        let (focus, past, graph, census, outputs, entries) = Default::default();
+        Self { focus, last_heard: Instant::now(), past, graph, census, outputs, entries, lost: 0 }
     }
 
     pub fn is_open(&self) -> bool {
@@ -48,7 +52,19 @@ impl Page {
     }
 
     pub fn catch_up(&mut self, runtime: &Runtime, narrator: &mut Narrator) {
-        for entry in self.outputs.drain(..).filter_map(|output| narrator.entry(runtime, &output)) {
+        let instance = self.focus.instance.and_then(|id| runtime.instance(id).ok());
+        let moment = instance.map(|instance| self.past.note(instance, !self.outputs.is_empty()));
+        if let Some(instance) = instance {
+            self.graph = Some(instance.graph().clone());
+        }
+        // What came before a reload is of a version whose text is gone.
+        let reload = self.outputs.iter().rposition(|it| matches!(it, Output::Reload(reload) if reload.ok));
+        for (place, output) in self.outputs.drain(..).enumerate() {
+            let Some(mut entry) = narrator.entry(runtime, self.graph.as_ref(), &output) else { continue };
+            entry.moment = moment;
+            if reload.is_some_and(|reload| place < reload) {
+                entry.forget_source_text();
+            }
             self.lost += push_bounded(&mut self.entries, entry);
         }
         if let Some(census) = &mut self.census {
@@ -59,6 +75,7 @@ impl Page {
     pub fn look_at(&mut self, focus: Focus) {
         if focus.instance != self.focus.instance {
             self.take_timeline();
+            (self.past, self.graph) = Default::default();
         }
         self.census.take_if(|census| census.filter != focus.filter);
         self.focus = focus;
@@ -67,7 +84,9 @@ impl Page {
     /// Starts a count unless one is under way, and gives it once it is done.
     pub fn take_tally(&mut self, runtime: &Runtime) -> Option<Tally> {
         if self.census.is_none() {
-            self.census.insert(Census::begin(runtime, self.focus.filter.clone())).advance(runtime);
+            self.census
+                .insert(Census::begin(runtime, self.focus.filter.clone(), self.focus.instance))
+                .advance(runtime);
         }
         self.census.take_if(|census| census.is_done()).map(|census| census.tally)
     }

@@ -3,21 +3,24 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use stategraph::describe::{GraphInfo, Trigger};
+use stategraph::describe::GraphInfo;
 use stategraph::{InstanceId, Name};
 
 use super::census::{Filter, Tally};
 use super::detail::Detail;
+use super::excerpt::View;
+use super::past::Moment;
 use super::timeline::{Entry, Problem};
-use crate::chart::Chart;
-use crate::svg::{Element, picture};
-use crate::wording;
+use super::tuning::Playing;
 
 #[derive(Deserialize)]
 pub(super) struct Request {
     /// A number that each open page draws for itself.
     pub page: u32,
     pub ask: Ask,
+    /// For a drawing.
+    #[serde(default)]
+    pub view: View,
 }
 
 /// Values come as JSON text, since JavaScript would turn `1.0` into `1` and round large integers.
@@ -26,6 +29,7 @@ pub(super) struct Request {
 pub(super) enum Ask {
     Frame(Focus),
     Drawing(Name),
+    Knobs(Name),
     /// `verb` names an [`Order`](stategraph::Order) that takes a name and a value.
     Order {
         id: InstanceId,
@@ -52,7 +56,8 @@ pub(super) struct Focus {
 
 pub(super) enum Answer {
     Frame(Box<Frame>),
-    Graph(GraphInfo),
+    Graph(GraphInfo, View),
+    Files(Playing),
     Done(String),
 }
 
@@ -68,6 +73,10 @@ pub(super) struct Frame {
     pub instance: Option<Detail>,
     /// Since the last frame.
     pub timeline: Vec<Entry>,
+    /// Likewise.
+    pub moments: Vec<Moment>,
+    /// The mean length of the chosen instance's ticks.
+    pub tick_seconds: Option<f64>,
     pub problems: Vec<Problem>,
     pub timings: Vec<Timing>,
 }
@@ -78,42 +87,4 @@ pub(super) struct Timing {
     pub state: Option<Name>,
     pub seconds: f64,
     pub ticks: u64,
-}
-
-#[derive(Serialize)]
-pub(super) struct Drawing {
-    picture: Element,
-    states: Vec<StateOutline>,
-    /// Those that some rule names, to offer in the page.
-    events: BTreeSet<String>,
-}
-
-#[derive(Serialize)]
-struct StateOutline {
-    name: Name,
-    parent: Option<usize>,
-    /// What each timer does.
-    timers: Vec<String>,
-    /// The same for each span.
-    spans: Vec<String>,
-}
-
-impl Drawing {
-    pub fn new(graph: &GraphInfo) -> Self {
-        let chart = Chart::new(graph);
-        let states = graph.states.iter().enumerate().map(|(ix, state)| {
-            let timers = state.rules.iter().filter(|rule| matches!(rule.trigger, Trigger::Timer { .. }));
-            let timers = timers.map(|rule| chart.rule_row(ix, rule)).collect();
-            let spans = state.spans.iter().map(wording::span).collect();
-            StateOutline { name: state.name.clone(), parent: state.parent, timers, spans }
-        });
-        let events =
-            graph.states.iter().flat_map(|state| &state.rules).flat_map(|rule| match &rule.trigger {
-                Trigger::On(events) => &events[..],
-                _ => &[],
-            });
-        let events =
-            events.filter(|event| *event != "*").map(|event| event.trim_end_matches(".*").to_owned());
-        Self { picture: picture(graph), states: states.collect(), events: events.collect() }
-    }
 }

@@ -12,10 +12,13 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
+use serde::Serialize;
 use tokio::sync::{mpsc, oneshot};
 
 use super::access::{Access, admit};
-use super::protocol::{Answer, Ask, Drawing, Request};
+use super::drawing::Drawing;
+use super::protocol::{Answer, Ask, Request};
+use super::tuning::{Change, Tuner};
 
 /// The page asks for frames back to back and is paced here, since a hidden tab's timers stall.
 const FRAME_GAP: Duration = Duration::from_millis(60);
@@ -27,18 +30,35 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files![
-    "index.html",
-    "icon.svg",
-    "page.css",
     "api.js",
     "canvas.js",
     "controls.js",
     "details.js",
     "dom.js",
+    "finder.js",
+    "framebar.js",
+    "history.js",
+    "icon.svg",
+    "index.html",
+    "keys.js",
+    "knobs.js",
+    "lanes.js",
+    "lookback.js",
     "main.js",
+    "outcome.js",
+    "outline.js",
+    "page.css",
+    "picture.js",
     "reports.js",
+    "sheet.js",
     "sidebar.js",
-    "timeline.js"
+    "sources.js",
+    "status.js",
+    "tabs.css",
+    "timeline.js",
+    "tune.js",
+    "values.js",
+    "vars.js"
 ];
 
 pub(super) struct Job {
@@ -53,11 +73,17 @@ pub(super) struct Server(Option<(oneshot::Sender<()>, JoinHandle<()>)>);
 struct Game {
     queue: mpsc::Sender<Job>,
     bell: Arc<AtomicBool>,
+    tuner: Arc<Tuner>,
 }
 
 impl Server {
     /// Also gives the page's address.
-    pub fn start(port: u16, queue: mpsc::Sender<Job>, bell: Arc<AtomicBool>) -> io::Result<(Self, String)> {
+    pub fn start(
+        port: u16,
+        queue: mpsc::Sender<Job>,
+        bell: Arc<AtomicBool>,
+        tuner: Tuner,
+    ) -> io::Result<(Self, String)> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             let cause = match error.kind() {
                 io::ErrorKind::AddrInUse => "it is in use; choose another, or 0 for any free one".to_owned(),
@@ -76,8 +102,10 @@ impl Server {
             .route("/{token}/", get(async || file("index.html")))
             .route("/{token}/{file}", get(async |Path((_, name)): Path<(String, String)>| file(&name)))
             .route("/{token}/api", post(api))
+            .route("/{token}/project", get(async |State(game): State<Game>| Json(game.tuner.project())))
+            .route("/{token}/change", post(change))
             .layer(middleware::from_fn_with_state(Arc::new(access), admit))
-            .with_state(Game { queue, bell });
+            .with_state(Game { queue, bell, tuner: Arc::new(tuner) });
 
         // Two layouts at once is all that the game's cores should be asked for.
         let executor =
@@ -127,15 +155,22 @@ async fn api(State(game): State<Game>, Json(request): Json<Request>) -> Response
     match game.ask(request).await {
         Some(Ok(Answer::Frame(frame))) => Json(frame).into_response(),
         Some(Ok(Answer::Done(outcome))) => Json(outcome).into_response(),
-        Some(Ok(Answer::Graph(graph))) => {
-            let drawn = tokio::task::spawn_blocking(move || Json(Drawing::new(&graph)).into_response()).await;
-            drawn.unwrap_or_else(|error| {
-                (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response()
-            })
-        }
+        Some(Ok(Answer::Graph(graph, view))) => at_leisure(move || Ok(Drawing::new(&graph, &view))).await,
+        Some(Ok(Answer::Files(playing))) => at_leisure(move || game.tuner.knobs(playing)).await,
         Some(Err(reason)) => (StatusCode::BAD_REQUEST, reason).into_response(),
         None => (StatusCode::SERVICE_UNAVAILABLE, "the game is not ticking").into_response(),
     }
+}
+
+async fn change(State(game): State<Game>, Json(change): Json<Change>) -> Response {
+    at_leisure(move || game.tuner.change(change)).await
+}
+
+/// Answers with slow work, which is done on another thread so that frames go on.
+async fn at_leisure<T: Serialize>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Response {
+    let respond = || work().map(Json).map_err(|reason| (StatusCode::BAD_REQUEST, reason)).into_response();
+    let done = tokio::task::spawn_blocking(respond).await;
+    done.unwrap_or_else(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response())
 }
 
 impl Game {

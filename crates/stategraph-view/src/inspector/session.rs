@@ -10,6 +10,7 @@ use super::hold::Hold;
 use super::page::Page;
 use super::protocol::{Answer, Ask, Focus, Frame, Request, Timing};
 use super::timeline::{Narrator, Problem};
+use super::tuning::Playing;
 
 const MAX_PAGES: usize = 8;
 /// Of each graph's diagnostics, and of faults.
@@ -73,7 +74,7 @@ impl Session {
     pub fn answer(
         &mut self,
         runtime: &mut Runtime,
-        Request { page, ask }: Request,
+        Request { page, ask, view }: Request,
     ) -> Result<Answer, String> {
         if self.pages.len() >= MAX_PAGES && !self.pages.contains_key(&page) {
             return Err(format!("{MAX_PAGES} pages are open already; close one"));
@@ -84,9 +85,10 @@ impl Session {
             Ask::Drawing(graph) => {
                 return runtime
                     .describe(&graph)
-                    .map(Answer::Graph)
+                    .map(|info| Answer::Graph(info, view))
                     .ok_or(format!("`{graph}` has not loaded"));
             }
+            Ask::Knobs(graph) => return Ok(Answer::Files(Playing::of(runtime, graph))),
             Ask::Order { id, verb, name, value } => {
                 return order(runtime, id, &verb, &name, &value).map(Answer::Done);
             }
@@ -139,8 +141,10 @@ impl Session {
             paused: self.hold.reason(),
             graphs,
             tally: page.take_tally(runtime),
-            instance: page.focus.instance.and_then(|id| runtime.instance(id).ok()).map(Detail::new),
+            instance: page.focus.instance.and_then(|id| runtime.instance(id).ok()).map(Detail::with_vars),
             timeline: page.take_timeline(),
+            moments: page.past.take(),
+            tick_seconds: page.past.tick_seconds(),
             problems,
             timings: timings.collect(),
         }
@@ -149,8 +153,7 @@ impl Session {
 
 fn problems(diagnostics: &[Diagnostic]) -> Vec<Problem> {
     let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.is_error());
-    let first = errors.into_iter().chain(warnings).take(MAX_PROBLEMS);
-    first.map(|it| Problem { is_error: it.is_error(), text: it.to_string() }).collect()
+    errors.into_iter().chain(warnings).take(MAX_PROBLEMS).map(Problem::of).collect()
 }
 
 /// Says what came of it.

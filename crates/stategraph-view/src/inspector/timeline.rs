@@ -4,7 +4,9 @@ use std::fmt::{Display, Write};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use stategraph::{Cause, FaultCount, Location, Name, Output, Reload, Runtime, Step, Unhandled};
+use stategraph::{
+    Cause, Diagnostic, Fate, FaultCount, Location, Name, Output, Reload, Runtime, Step, Unhandled,
+};
 
 const MAX_TEXT_BYTES: usize = 2_000;
 const MAX_NOTES: usize = 20;
@@ -15,6 +17,10 @@ pub(super) struct Entry {
     time: Option<f64>,
     /// The state that changed, or whose rule acted.
     state: Option<Name>,
+    /// The event or command that it tells the fate of.
+    event: Option<Name>,
+    /// The number of the first moment after it.
+    pub moment: Option<u64>,
     text: String,
     source: Option<SourceLine>,
     notes: Vec<Note>,
@@ -35,17 +41,31 @@ struct SourceLine {
 
 #[derive(Serialize, Clone, PartialEq)]
 pub(super) struct Problem {
-    pub is_error: bool,
+    is_error: bool,
     /// Over several lines, with the source.
-    pub text: String,
+    text: String,
+    /// How often it has happened in play. One from loading has none.
+    count: Option<u64>,
+    file: String,
+    line: u32,
+}
+
+impl Problem {
+    pub fn of(diagnostic: &Diagnostic) -> Self {
+        let Location { file, line, .. } = diagnostic.location.clone();
+        Self { is_error: diagnostic.is_error(), text: diagnostic.to_string(), count: None, file, line }
+    }
 }
 
 /// Finds source lines, and keeps them so that a busy timeline does not search files every tick.
 #[derive(Default)]
-pub(super) struct Narrator(FxHashMap<(String, u32), String>);
+pub(super) struct Narrator(FxHashMap<(Option<Name>, String, u32), String>);
+
+/// The graph whose playing version a line is of. With none, it is of the latest files.
+type Version<'a> = Option<&'a Name>;
 
 impl Narrator {
-    pub fn entry(&mut self, runtime: &Runtime, output: &Output) -> Option<Entry> {
+    pub fn entry(&mut self, runtime: &Runtime, graph: Version<'_>, output: &Output) -> Option<Entry> {
         let plain = |kind, time: &f64, text| Entry { kind, time: Some(*time), text, ..Entry::default() };
         let change = |kind, time, state: &Name| Entry {
             state: Some(state.clone()),
@@ -67,18 +87,20 @@ impl Narrator {
                 plain("refused", time, format!("{what}: {refusal}"))
             }
             Output::Error(fault) => Entry {
-                source: self.source(runtime, &fault.file, fault.line),
+                source: self.source(runtime, fault.graph.as_ref(), &fault.file, fault.line),
                 ..plain("error", &fault.time, clip(&fault.message))
             },
             Output::Step(step) => Entry {
                 state: step.state.clone(),
-                source: step.location.as_ref().and_then(|location| self.source_at(runtime, location)),
+                event: step.event.clone(),
+                source: step.location.as_ref().and_then(|it| self.source_at(runtime, Some(&step.graph), it)),
                 ..plain("step", &step.time, cause(step))
             },
-            Output::Unhandled(unhandled) => self.unhandled(runtime, unhandled),
-            Output::Undelivered(it) => {
-                plain("untaken", &it.time, clip(format_args!("{}: {}", it.event, it.fate)))
-            }
+            Output::Unhandled(unhandled) => self.unhandled(runtime, graph, unhandled),
+            Output::Undelivered(it) => Entry {
+                event: Some(it.event.clone()),
+                ..plain(fate_kind(it.fate), &it.time, clip(format_args!("{}: {}", it.event, it.fate)))
+            },
             Output::Reload(reload) => self.reload(runtime, reload),
             Output::Lost { count, .. } => Entry::lost(*count),
             _ => return None,
@@ -86,19 +108,20 @@ impl Narrator {
     }
 
     pub fn fault(&mut self, runtime: &Runtime, FaultCount { first, count, .. }: &FaultCount) -> Problem {
-        let times = if *count > 1 { format!(" ({count} times)") } else { String::new() };
-        let source = self.source(runtime, &first.file, first.line);
+        let source = self.source(runtime, first.graph.as_ref(), &first.file, first.line);
         let source = source.map_or(String::new(), |source| format!("{} | {}\n", source.line, source.text));
-        let text = format!("{}{times}\n{source}{}", clip(&first.message), clip(&first.traceback));
-        Problem { is_error: true, text }
+        let text = format!("{}\n{source}{}", clip(&first.message), clip(&first.traceback));
+        Problem { is_error: true, text, count: Some(*count), file: first.file.clone(), line: first.line }
     }
 
-    fn unhandled(&mut self, runtime: &Runtime, unhandled: &Unhandled) -> Entry {
+    fn unhandled(&mut self, runtime: &Runtime, graph: Version<'_>, unhandled: &Unhandled) -> Entry {
         let notes = unhandled.skipped.iter().take(MAX_NOTES);
-        let notes = notes.map(|it| Note { text: clip(it), source: self.source_at(runtime, &it.location) });
+        let notes =
+            notes.map(|it| Note { text: clip(it), source: self.source_at(runtime, graph, &it.location) });
         Entry {
             kind: "untaken",
             time: Some(unhandled.time),
+            event: Some(unhandled.event.clone()),
             text: clip(unhandled),
             notes: notes.collect(),
             ..Entry::default()
@@ -108,8 +131,8 @@ impl Narrator {
     fn reload(&mut self, runtime: &Runtime, reload: &Reload) -> Entry {
         let changes = reload.changes.iter().map(|change| Note { text: change.to_string(), source: None });
         let errors = reload.diagnostics.iter().filter(|it| it.is_error());
-        let errors =
-            errors.map(|it| Note { text: clip(&it.message), source: self.source_at(runtime, &it.location) });
+        let errors = errors
+            .map(|it| Note { text: clip(&it.message), source: self.source_at(runtime, None, &it.location) });
         let (kind, result) = if reload.ok {
             ("reload", "reloaded")
         } else {
@@ -119,22 +142,38 @@ impl Narrator {
         Entry { kind, text: format!("{} {result}", reload.graph), notes, ..Entry::default() }
     }
 
-    fn source_at(&mut self, runtime: &Runtime, location: &Location) -> Option<SourceLine> {
-        self.source(runtime, &location.file, location.line)
+    fn source_at(
+        &mut self,
+        runtime: &Runtime,
+        graph: Version<'_>,
+        location: &Location,
+    ) -> Option<SourceLine> {
+        self.source(runtime, graph, &location.file, location.line)
     }
 
-    fn source(&mut self, runtime: &Runtime, file: &str, line: u32) -> Option<SourceLine> {
-        let (text, above) = (runtime.file_text(file)?, line.checked_sub(1)?);
+    fn source(&mut self, runtime: &Runtime, graph: Version<'_>, file: &str, line: u32) -> Option<SourceLine> {
+        let text =
+            graph.map_or_else(|| runtime.file_text(file), |graph| runtime.playing_text(graph, file))?;
+        let above = line.checked_sub(1)?;
         let find = || clip(text.lines().nth(above as usize).unwrap_or_default().trim());
-        let text = self.0.entry((file.to_owned(), line)).or_insert_with(find).clone();
+        let text = self.0.entry((graph.cloned(), file.to_owned(), line)).or_insert_with(find).clone();
         Some(SourceLine { file: file.to_owned(), line, text })
     }
 }
 
 impl Entry {
+    pub fn forget_source_text(&mut self) {
+        let sources = self.notes.iter_mut().map(|note| &mut note.source).chain([&mut self.source]);
+        sources.flatten().for_each(|source| source.text.clear());
+    }
+
     pub fn lost(count: u64) -> Self {
         Self { kind: "lost", text: format!("{count} entries came too fast to show"), ..Self::default() }
     }
+}
+
+fn fate_kind(fate: Fate) -> &'static str {
+    if matches!(fate, Fate::Held | Fate::Deferred | Fate::Suspended) { "held" } else { "dropped" }
 }
 
 fn cause(step: &Step) -> String {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mlua::{Function, IntoLuaMulti, Lua};
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{EventPattern, FunctionIx, NameRef, Value};
+use stategraph_graph::{EventPattern, FunctionIx, Location, NameRef, Value};
 use stategraph_machine::{
     Batch, Call, Duration, FaultKind, GraphIx, Machine, Quantity, RosterEdit, Scripts, Slot, TaskInput, Wait,
 };
@@ -13,7 +13,7 @@ use super::budget::cursor;
 use super::failure::full_name;
 use super::methods::{duration, quantity};
 use super::raw::{HandlerCall, Item, Passed};
-use super::{Engine, Failure, convert, raw};
+use super::{Engine, Failure, convert, places, raw};
 use crate::journal::Overrun;
 
 impl Engine {
@@ -280,6 +280,13 @@ impl Scripts for Engine {
 
     fn store(&mut self, machine: &mut Machine, value: &Value) -> Option<Slot> {
         self.hold_plain(&mut machine.slots, value).ok()?
+    }
+
+    fn waiting_line(&self, thread: &Slot) -> Option<Location> {
+        places::innermost(
+            raw::waiting_lines(&self.tables.values.raw_get(thread.index()).ok()?),
+            &self.files(),
+        )
     }
 
     fn read(&mut self, slot: &Slot) -> Result<Value, String> {

@@ -5,6 +5,8 @@
 
 use stategraph_graph::Function;
 
+use stategraph_graph::Location;
+
 use crate::project::Files;
 
 pub(super) fn inline_chunk(code: &Function) -> String {
@@ -32,4 +34,13 @@ pub(super) fn locate(chunk: &str, line: u32, files: &Files) -> Option<(String, u
         None => Some(path).filter(|path| path.starts_with("scripts/") || path.starts_with("graphs/"))?,
     };
     Some((path.to_owned(), line))
+}
+
+/// The first of a stack's lines that is in a script, or in inline code.
+#[cold]
+pub(super) fn innermost(lines: Vec<(String, u32)>, files: &Files) -> Option<Location> {
+    lines.into_iter().find_map(|(chunk, line)| {
+        let (path, line) = locate(chunk.trim_start_matches(['@', '=']), line, files)?;
+        Some(files.get(&path)?.text().ok()?.line_span(line).location())
+    })
 }

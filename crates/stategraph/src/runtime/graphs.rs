@@ -13,7 +13,7 @@ use crate::describe::GraphInfo;
 use crate::input::Input;
 use crate::load::{Children, Compilation, Draft, Loader};
 use crate::lua::{Program, Requires};
-use crate::project::{Files, Project, Revision, composed, graph_path, module_name};
+use crate::project::{Files, Project, Revision, graph_path};
 
 /// A graph that the host has asked for, whether or not it could load.
 #[derive(Default)]
@@ -151,40 +151,6 @@ impl Runtime {
         let Compilation { draft, diagnostics, .. } = Compilation::of(&name, self.project.files());
         let sound = draft.filter(|draft| !draft.has_errors);
         sound.map(|draft| draft.graph.vars.clone()).ok_or(Error::Load { name, diagnostics })
-    }
-
-    /// The text of one of the project's files, such as the one that a [`Location`](crate::Location) names.
-    pub fn file_text(&self, path: &str) -> Option<&str> {
-        Some(self.project.files().get(&composed(path.to_owned()))?.text().ok()?.text())
-    }
-
-    /// The files that a graph has read or looked for, sorted, for a host that fetches them itself and
-    /// hands them to [`set_file`](Self::set_file). Empty until the graph's own file has been tried.
-    ///
-    /// Those of the graphs that it names in `spawn_child` count too. A file that arrives may name more, so ask again after each load or reload.
-    pub fn files_of(&self, graph: impl AsName) -> Vec<String> {
-        let (mut paths, mut seen) = (BTreeSet::new(), BTreeSet::new());
-        let mut pending = Vec::from_iter(self.graphs.get(&graph.as_name().to_name()));
-        while let Some(entry) = pending.pop() {
-            paths.extend(entry.paths.iter().cloned());
-            let Some(version) = &entry.version else { continue };
-            paths.extend(version.requires.paths());
-            let children = version.children.named.iter().filter(|child| seen.insert(*child));
-            pending.extend(children.filter_map(|child| self.graphs.get(child)));
-        }
-        // A module that is provided, or that has been found in its folder, needs no other file.
-        let files = self.project.files();
-        let is_needed = |path: &String| {
-            let Some(stem) = path.strip_prefix("scripts/").and_then(|it| it.strip_suffix(".lua")) else {
-                return true;
-            };
-            let module = module_name(stem.strip_suffix("/init").unwrap_or(stem));
-            let is_hosts = self.engine.tables.host_modules.contains_key(&*module).unwrap_or(false);
-            !is_hosts
-                && (files.contains_key(path)
-                    || files.module(stem).is_none() && !self.engine.is_standard_library(&module))
-        };
-        paths.into_iter().filter(is_needed).collect()
     }
 
     /// A graph that is not playing yet should load from the latest files.

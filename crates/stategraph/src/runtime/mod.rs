@@ -2,6 +2,7 @@
 
 mod apply;
 mod crowds;
+mod files;
 mod graphs;
 mod instances;
 mod objects;

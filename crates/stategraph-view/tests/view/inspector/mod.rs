@@ -1,13 +1,17 @@
 //! The inspector over real HTTP, with the test as both the game and the page.
 
+mod excerpts;
 mod guards;
+mod past;
 mod play;
+mod tuning;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
 use stategraph::Runtime;
+use stategraph_view::Inspector;
 
 struct Game {
     runtime: Runtime,
@@ -24,8 +28,11 @@ struct Response {
 
 impl Game {
     fn new(graph: &str, script: &str) -> Self {
-        let mut runtime = crate::runtime(graph, script);
-        let address = stategraph_view::inspect(&mut runtime, 0).unwrap();
+        Self::inspected(crate::runtime(graph, script), Inspector::new())
+    }
+
+    fn inspected(mut runtime: Runtime, inspector: Inspector) -> Self {
+        let address = inspector.start(&mut runtime).unwrap();
         let (host, token) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
         Self { runtime, host: host.to_owned(), token: token.trim_end_matches('/').to_owned() }
     }
@@ -53,7 +60,12 @@ impl Game {
     }
 
     fn ask_as(&mut self, page: u32, ask: Value) -> Result<Value, String> {
-        let response = self.exchange(&self.api_head(), &json!({ "page": page, "ask": ask }).to_string());
+        self.post("api", json!({ "page": page, "ask": ask }))
+    }
+
+    fn post(&mut self, path: &str, body: Value) -> Result<Value, String> {
+        let response =
+            self.exchange(&self.api_head().replace("/api", &format!("/{path}")), &body.to_string());
         if response.status == 200 {
             Ok(serde_json::from_str(&response.body).unwrap())
         } else {

@@ -1,12 +1,12 @@
 //! The methods that change an instance, and return nothing.
 
-use stategraph_graph::{Location, Move, StateIx};
+use stategraph_graph::{Move, StateIx};
 use stategraph_machine::{Duration, MoveOptions, Scale};
 
 use super::arguments::{duration, show};
 use super::{Answer, Invocation, direct};
 use crate::lua::convert;
-use crate::lua::places::locate;
+use crate::lua::places::innermost;
 use crate::lua::raw::{Direct, Reply};
 
 pub(super) const ALL: &[(&str, Direct)] = &[
@@ -42,18 +42,10 @@ fn request(call: &mut Invocation<'_>, movement: fn(StateIx) -> Move) -> Answer {
 }
 
 fn ask_for(call: &mut Invocation<'_>, movement: Move, args_place: usize, options: MoveOptions) -> Answer {
-    let line = if call.handler()?.is_explained() { calling_line(call) } else { None };
+    let is_explained = call.handler()?.is_explained();
+    let line = if is_explained { innermost(call.arguments.calling_lines(), &call.stage.files) } else { None };
     let args = call.payload(args_place);
     done(call.handler().map(|mut handler| handler.request(movement, args, options, line)))
-}
-
-/// The innermost line of a script, or of inline code, on the stack.
-fn calling_line(call: &Invocation<'_>) -> Option<Location> {
-    (1..8).find_map(|level| {
-        let (chunk, line) = call.arguments.calling_line(level)?;
-        let (path, line) = locate(chunk.trim_start_matches(['@', '=']), line, &call.stage.files)?;
-        Some(call.stage.files.get(&path)?.text().ok()?.line_span(line).location())
-    })
 }
 
 fn set_tag(call: &mut Invocation<'_>, present: bool) -> Answer {

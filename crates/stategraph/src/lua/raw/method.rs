@@ -3,7 +3,7 @@
 //! A method's [`Body`] is safe Rust that only reads the stack. It describes its result, and that is pushed once
 //! the body has ended, so that a Lua error skips no Rust frame that owns anything.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::panic::catch_unwind;
@@ -265,18 +265,9 @@ impl<'a> Arguments<'a> {
         is_same.unwrap_or(false)
     }
 
-    /// The chunk and the line of a function further up the stack, if that is Lua code.
-    pub fn calling_line(self, level: c_int) -> Option<(String, u32)> {
-        // SAFETY: zeros are a valid record, which Lua fills. These options push nothing.
-        unsafe {
-            let mut frame: ffi::lua_Debug = std::mem::zeroed();
-            #[cfg(feature = "luau")]
-            let exists = ffi::lua_getinfo(self.state, level, c"sl".as_ptr(), &mut frame) != 0;
-            #[cfg(not(feature = "luau"))]
-            let exists = ffi::lua_getstack(self.state, level, &mut frame) != 0
-                && ffi::lua_getinfo(self.state, c"Sl".as_ptr(), &mut frame) != 0;
-            let line = u32::try_from(frame.currentline).ok().filter(|_| exists && !frame.source.is_null())?;
-            Some((CStr::from_ptr(frame.source).to_string_lossy().into_owned(), line))
-        }
+    /// The lines of Lua that have led to this call.
+    pub fn calling_lines(self) -> Vec<(String, u32)> {
+        // SAFETY: the thread is running this call.
+        unsafe { super::lines::of(self.state) }
     }
 }

@@ -1,0 +1,23 @@
+// The project's files, and links that open them in the user's editor.
+
+/** @import {Project} from "./api.js" */
+import { fetchProject } from "./api.js";
+import { make } from "./dom.js";
+
+/** @type {Project | null} */
+export let project = null;
+
+export async function refreshProject() {
+  project = await fetchProject();
+}
+
+/** @param {{file: string, line: number}} place */
+export function linkTo({ file, line }) {
+  const link = make("a", "place", `${file}:${line}`);
+  if (!project?.folder) return link;
+  const parts = `${project.folder}/${file}`.split(/[/\\]/).filter((part) => part !== "" && part !== "?");
+  // The colon of a drive's letter stays.
+  const path = parts.map((part) => `/${encodeURIComponent(part).replaceAll("%3A", ":")}`).join("");
+  const href = project.editor.replace("{line}", String(line)).replace("{file}", path);
+  return Object.assign(link, { href, title: "Open in your editor" });
+}

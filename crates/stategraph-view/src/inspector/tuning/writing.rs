@@ -1,0 +1,94 @@
+//! Replacing a graph's file, if that is safe.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use stategraph::{Diagnostic, Error, Runtime};
+use stategraph_graph::{decode, splice};
+
+use super::knob::Knob;
+
+pub struct Rewrite {
+    /// In the project.
+    path: String,
+    old: Vec<u8>,
+    new: Vec<u8>,
+}
+
+fn has_changed(path: &str) -> String {
+    format!("{path} has changed meanwhile, so nothing was written")
+}
+
+impl Rewrite {
+    /// Also gives the change in words.
+    pub fn of(folder: &Path, turned: &[(&Knob, &str)]) -> Result<(Self, String), String> {
+        let (first, _) = turned.first().ok_or("no value was given")?;
+        let path = first.file.clone();
+        let mut edits = Vec::new();
+        for (knob, text) in turned {
+            edits.extend(knob.edits(text)?);
+        }
+        edits.sort_by_key(|(bytes, _)| bytes.start);
+        if turned.iter().any(|(knob, _)| knob.file != path)
+            || edits.windows(2).any(|it| it[0].0.end > it[1].0.start)
+        {
+            return Err("these values cannot be changed together".to_owned());
+        }
+        let old = fs::read(folder.join(&path)).map_err(|cause| format!("cannot read {path}: {cause}"))?;
+        if !decode(&path, &old).is_ok_and(|now| now.text() == first.source.text()) {
+            return Err(has_changed(&path));
+        }
+        let or_nothing = |text: &str| if text.is_empty() { "nothing".to_owned() } else { text.to_owned() };
+        let changes =
+            turned.iter().map(|(knob, text)| format!("{} → {}", or_nothing(&knob.text), or_nothing(text)));
+        let words = format!("{} in {path}:{}", Vec::from_iter(changes).join(", "), first.line);
+        Ok((Self { new: splice(&old, &first.source, edits), old, path }, words))
+    }
+
+    pub fn is_overtaken(&self, folder: &Path) -> bool {
+        !fs::read(folder.join(&self.path)).is_ok_and(|now| now == self.old)
+    }
+
+    /// Gives the rewrite that takes it back.
+    pub fn carry_out(&self, folder: &Path) -> Result<Self, String> {
+        let error = self.new_error(folder).map_err(|cause| cause.to_string())?;
+        if self.is_overtaken(folder) {
+            return Err(has_changed(&self.path));
+        }
+        if let Some(Diagnostic { location, message, .. }) = error {
+            return Err(format!("it would no longer load, so nothing was written: {message} ({location})"));
+        }
+        replace(&folder.join(&self.path), &self.new)
+            .map_err(|cause| format!("cannot write {}: {cause}", self.path))?;
+        Ok(Self { path: self.path.clone(), old: self.new.clone(), new: self.old.clone() })
+    }
+
+    /// Loads the project on the side. That lacks the game's functions, so errors that it has anyway do not count.
+    fn new_error(&self, folder: &Path) -> Result<Option<Diagnostic>, Error> {
+        let mut trial = Runtime::builder(folder).checks(false).jit(false).build()?;
+        let mut errors_with = |bytes: &[u8]| {
+            trial.set_file(&self.path, bytes)?;
+            Ok::<_, Error>(Vec::from_iter(trial.check().into_iter().filter(Diagnostic::is_error)))
+        };
+        let after = errors_with(&self.new)?;
+        let before = if after.is_empty() { Vec::new() } else { errors_with(&self.old)? };
+        let is_same =
+            |a: &Diagnostic, b: &Diagnostic| a.message == b.message && a.location.file == b.location.file;
+        Ok(after.into_iter().find(|error| !before.iter().any(|old| is_same(old, error))))
+    }
+}
+
+/// Fills a hidden file beside it, and renames that. A link stays a link.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize()?;
+    let permissions = path.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut draft = tempfile::NamedTempFile::with_prefix_in(".tuning-", path.parent().unwrap_or(&path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(&path).map(drop)?)
+}
