@@ -22,4 +22,12 @@ export const BODY = {
   files: { "graphs/body.ron": `(states: { "all": (parallel: true, timers: [${timers}], states: { ${regions} }) })` },
 };
 
+/** A var of 2,500 values. */
+export const HOARD = {
+  args: ["hoard"],
+  files: {
+    "graphs/hoard.ron": `(vars: { "path": [${times(2500, String)}] }, states: { "idle": (timers: [(after: 9000, go: "idle")]) })`,
+  },
+};
+
 export const FENCER = { args: ["fencer"] };

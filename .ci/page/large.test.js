@@ -38,6 +38,7 @@ for (const viewport of [{ width: 1366, height: 768 }, NARROW]) {
     await send("event_0_0");
     await see(".entry.move");
     assert.ok((await boxOf(page.locator(".entry.move .what"))).width > 250);
+    /** @type {Awaited<ReturnType<typeof boxOf>>[]} */
     const boxes = [];
     for (const control of await page.locator(":is(header, main, .tabs) :is(button, input):visible").all()) {
       await assertInside(control, page.locator("body"));

@@ -1,7 +1,7 @@
 // Looking back.
 
 import assert from "node:assert/strict";
-import { BODY, FENCER } from "./graphs.js";
+import { BODY, FENCER, HOARD } from "./graphs.js";
 import { boxOf, scene, soon } from "./scene.js";
 
 scene("a row shows the instance as it was, while the game goes on", async ({ page, see, send }) => {
@@ -42,6 +42,15 @@ scene("the bar scrubs with the pointer and with keys", async ({ page, see, send 
   await page.click("#now");
   await page.locator("#past").waitFor({ state: "hidden" });
 }, FENCER);
+
+scene("a moment says when its vars are an earlier one's", async ({ page, see }) => {
+  await see("#timers .value", /^899[0-8]/);
+  await page.focus("#scrubber");
+  await soon(async () => {
+    await page.keyboard.press("ArrowLeft");
+    assert.match(await page.textContent("#past-time") ?? "", /last read at \d/);
+  });
+}, HOARD);
 
 scene("each region has a lane, and only so much is kept", async ({ page }) => {
   await soon(async () => assert.deepEqual(await page.locator("#lane-names div").allTextContents(), ["legs", "arms", "head", "tags"]));

@@ -45,6 +45,7 @@
  * @property {number | null} parent
  * @property {Timer[]} timers
  * @property {Var[]} vars
+ * @property {number} [varsReadAt] The page sets it on a past moment that borrows an earlier one's vars.
  */
 
 /**

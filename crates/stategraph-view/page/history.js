@@ -38,6 +38,8 @@ export function remember(latest) {
         kept.weight += it.text.length;
         return it;
       });
+    } else {
+      kept.instance.varsReadAt = before?.varsReadAt ?? before?.now;
     }
     kept.weight += ITEM_WEIGHT * (kept.instance.vars.length + instance.timers.length);
     moments.push(kept);

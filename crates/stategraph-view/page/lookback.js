@@ -52,6 +52,12 @@ export function setUpLookBack(changed) {
   byId("now").addEventListener("click", () => lookAt(null));
 }
 
+/** @param {Sight} sight */
+function describe({ instance: { now, varsReadAt }, caveat }) {
+  const stale = varsReadAt !== undefined && `Its vars are large, and were last read at ${varsReadAt.toFixed(3)}s.`;
+  return [`Looking back at ${now.toFixed(3)}s.`, caveat, stale].filter(Boolean).join(" ");
+}
+
 /** @param {Outline} outline */
 export function showLookBack(outline) {
   const kept = frozen ?? moments;
@@ -60,5 +66,5 @@ export function showLookBack(outline) {
   scrubber.ariaValueText = past ? `${past.instance.now.toFixed(2)}s, ${past.instance.leaves.join(", ")}` : "now";
   byId("past").hidden = past === null;
   typed("drive", HTMLFieldSetElement).disabled = past !== null;
-  setText(byId("past-time"), past ? `Looking back at ${past.instance.now.toFixed(3)}s. ${past.caveat ?? ""}` : "");
+  setText(byId("past-time"), past ? describe(past) : "");
 }

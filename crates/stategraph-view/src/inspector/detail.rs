@@ -7,6 +7,8 @@ use super::timeline::clip;
 
 const MAX_VARS: usize = 500;
 const MAX_LISTED: usize = 100;
+/// A long string counts as many values.
+const BYTES_PER_VALUE: usize = 100;
 /// What `Instance::vars` shows in place of values that are not plain data.
 const STAND_INS: [&str; 9] = [
     "<function>",
@@ -104,6 +106,11 @@ impl Detail {
             vars: Value::Nil,
         }
     }
+
+    /// How many values its vars hold, at any depth.
+    pub fn count_values(&self) -> usize {
+        count_values(&self.vars)
+    }
 }
 
 impl Timer {
@@ -130,6 +137,15 @@ fn serialize_vars<S: Serializer>(vars: &Value, serializer: S) -> Result<S::Ok, S
             text,
         }
     }))
+}
+
+fn count_values(value: &Value) -> usize {
+    match value {
+        Value::String(text) => 1 + text.len() / BYTES_PER_VALUE,
+        Value::List(items) => 1 + items.iter().map(count_values).sum::<usize>(),
+        Value::Map(entries) => 1 + entries.iter().map(|(_, value)| count_values(value)).sum::<usize>(),
+        _ => 1,
+    }
 }
 
 fn has_stand_in(value: &Value) -> bool {

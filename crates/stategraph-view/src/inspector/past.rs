@@ -1,7 +1,6 @@
 //! The chosen instance at each tick. The page keeps these, to look back.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use stategraph::Instance;
@@ -12,14 +11,14 @@ use super::detail::Detail;
 const MAX_WAITING: usize = 64;
 /// On the instance's clock, unless something happened.
 const MIN_GAP: f64 = 0.01;
-/// Vars that take longer than this to read are read only as often as keeps them to a small share of the time.
-const SLOW_VARS: Duration = Duration::from_millis(1);
-const REST_AFTER_SLOW_VARS: u32 = 50;
+/// Vars that hold this many values are read at every second moment, twice as many at every third, and so on.
+/// That spares the game's thread.
+const VALUES_PER_MOMENT: usize = 2000;
 
 #[derive(Serialize)]
 pub(super) struct Moment {
     number: u64,
-    /// It has no vars if they are those of the moment before.
+    /// It has no vars if they were not read.
     instance: Detail,
 }
 
@@ -29,7 +28,7 @@ pub(super) struct Past {
     count: u64,
     /// On the instance's clock.
     latest: Option<f64>,
-    vars_rest_until: Option<Instant>,
+    moments_until_vars: usize,
     /// The instance's clock at the last turn.
     now: Option<f64>,
     ticks: u32,
@@ -52,16 +51,12 @@ impl Past {
     }
 
     fn detail(&mut self, instance: Instance<'_>) -> Detail {
-        let start = Instant::now();
-        if self.vars_rest_until.is_some_and(|end| start < end) {
+        if self.moments_until_vars > 0 {
+            self.moments_until_vars -= 1;
             return Detail::new(instance);
         }
         let detail = Detail::with_vars(instance);
-        let cost = start.elapsed();
-        // Twice in a row, since any one read can be slow by chance.
-        let is_slow_again = cost > SLOW_VARS && self.vars_rest_until.is_some();
-        let rest = if is_slow_again { cost * REST_AFTER_SLOW_VARS } else { Duration::ZERO };
-        self.vars_rest_until = (cost > SLOW_VARS).then(|| start + rest);
+        self.moments_until_vars = detail.count_values() / VALUES_PER_MOMENT;
         detail
     }
 

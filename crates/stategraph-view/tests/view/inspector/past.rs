@@ -47,6 +47,20 @@ fn each_tick_leaves_a_moment_and_few_are_kept() {
 }
 
 #[test]
+fn only_large_vars_are_left_out_of_some_moments() {
+    for (items, expected) in [(1000, 12), (2500, 6), (4500, 4)] {
+        let mut game = Game::new(GRAPH, SCRIPT);
+        let id = game.runtime.spawn("g").unwrap();
+        game.runtime.set(id, "path", vec![0; items]).unwrap();
+        (0..2).for_each(|_| drop(game.frame(json!({ "instance": 1 }))));
+        (0..12).for_each(|_| game.runtime.tick(0.25).unwrap());
+        let frame = game.frame(json!({ "instance": 1 }));
+        let latest = frame["moments"].as_array().unwrap().iter().rev().take(12);
+        assert_eq!(latest.filter(|it| it["instance"]["vars"].is_array()).count(), expected);
+    }
+}
+
+#[test]
 fn a_task_goes_on_from_the_line_that_waited() {
     let mut game = watched();
     game.order("send", "act", "").unwrap();

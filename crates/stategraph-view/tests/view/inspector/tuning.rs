@@ -77,7 +77,7 @@ const IDLE_TIME: &str = "/states/1/timers/0/0/1";
 fn only_the_values_text_changes_and_undo_puts_it_back() {
     let mut bench = Bench::new();
     let span = [("/states/2/spans/0/0/1", "3"), ("/states/2/spans/0/1/1", "12")];
-    let cases: [(&[(&str, &str)], &str, &str); 14] = [
+    let cases: [(&[_], _, _); _] = [
         (&[(IDLE_TIME, "2")], "*/ 0.5", "*/ 2.0"),
         (&[(IDLE_TIME, r#""self.speed""#)], "*/ 0.5", r#"*/ "self.speed""#),
         (&span, "(2, 8)", "(3, 12)"),
