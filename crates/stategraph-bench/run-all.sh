@@ -7,7 +7,7 @@ cd "$(dirname "$0")"
 [ -d peers/node_modules/xstate ] || (cd peers && npm ci) || echo "XState could not be installed." >&2
 
 bench() {
-    cargo run --release -p stategraph-bench --no-default-features \
+    cargo run --profile shipping -p stategraph-bench --no-default-features \
         --features "$backend ${FEATURES-statig inspector bevy}" -- "$@"
 }
 for backend in ${BACKENDS:-lua54 luau luajit}; do

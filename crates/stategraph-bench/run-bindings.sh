@@ -21,6 +21,6 @@ touch "$folder/project.godot"
 echo res://addon/stategraph.gdextension >"$folder/.godot/extension_list.cfg"
 
 # All sides share one core, since two cores may differ in speed.
-cargo build --release -p stategraph-bench
+cargo build --profile shipping -p stategraph-bench
 STATEGRAPH_BINDINGS=$folder LD_LIBRARY_PATH=$folder/lib taskset --cpu-list 0 \
-  cargo run --release -p stategraph-bench -- bindings "$@"
+  cargo run --profile shipping -p stategraph-bench -- bindings "$@"

@@ -52,7 +52,9 @@ fn run(arguments: &[&str]) -> Result<()> {
     let is_quick = arguments.contains(&"--quick");
     let runs_all = arguments.iter().all(|word| *word == "--quick");
     if cfg!(debug_assertions) {
-        eprintln!("This is a debug build: its times mean nothing and are not stored. Use --release.");
+        eprintln!(
+            "This is a debug build: its times mean nothing and are not stored. Use --profile shipping."
+        );
     }
     println!("{}. Times are best / median.", Backend::version()?);
     // Each in a new process: whichever side was built in the holes of an earlier workload's heap would be slowed.

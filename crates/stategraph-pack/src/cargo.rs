@@ -72,7 +72,9 @@ impl Build {
             .args(&target);
         cargo.arg("--manifest-path").arg(crate::repository().join("Cargo.toml"));
         cargo.args(["--no-default-features", "--features", &self.lua]);
-        cargo.args((!self.no_tools).then_some("--features=tools")).args((!self.debug).then_some("--release"));
+        cargo
+            .args((!self.no_tools).then_some("--features=tools"))
+            .args((!self.debug).then_some("--profile=shipping"));
         let mut all = Vec::new();
         for line in output_of(&mut cargo)?.lines() {
             let message: Message = serde_json::from_str(line)?;
