@@ -8,6 +8,9 @@ readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/stategraph
 readonly CROSS_RUST=rust-1.95.0
 mkdir -p "$CACHE"
 
+# Each build is made once and never debugged, so these would only cost time.
+export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
+
 # debian PACKAGE...: installs them, unless they are all there.
 debian() {
   local installed
@@ -57,11 +60,17 @@ comma_locale() {
   localedef --inputfile de_DE --charmap UTF-8 de_DE.UTF-8
 }
 
+# clippy_without_lua TARGET ARGUMENT...: names Lua's library, which skips the build script that would compile it.
+clippy_without_lua() {
+  cargo clippy --config "target.$1.lua.rustc-link-lib=['lua']" "${@:2}"
+}
+
 # test_backend FEATURE: lints and tests the crates whose behaviour depends on the Lua backend.
 test_backend() {
   local crates=(-p stategraph -p stategraph-scenario -p stategraph-lsp -p stategraph-cli -p stategraph-tests)
   comma_locale
-  cargo clippy "${crates[@]}" --no-default-features --features "$1" --all-targets -- -D warnings
+  clippy_without_lua "$(rustc --print host-tuple)" "${crates[@]}" --no-default-features --features "$1" \
+    --all-targets -- -D warnings
   cargo test "${crates[@]}" --no-default-features --features "$1"
 }
 
