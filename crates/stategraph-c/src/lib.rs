@@ -14,7 +14,6 @@
 mod arguments;
 mod handle;
 mod results;
-mod unloading;
 
 pub mod status;
 

@@ -8,7 +8,6 @@ use stategraph::{Builder, Diagnostic, Runtime, Source, Value};
 use crate::arguments::{Out, array, growing, optional_text, text};
 use crate::handle::{call, sgr_runtime};
 use crate::status::{Result, report, sgr_status};
-use crate::unloading;
 use crate::values::sgr_value;
 
 /// How to open a runtime. A field that is zero has its default.
@@ -82,7 +81,7 @@ pub(crate) fn rendered(diagnostics: &[Diagnostic]) -> String {
 pub unsafe extern "C" fn sgr_open(options: *const sgr_options, runtime: *mut *mut sgr_runtime) -> sgr_status {
     report(|| {
         let (options, out) = (growing(options, "options")?, Out::required(runtime, "runtime")?);
-        unloading::stay_in_memory();
+        stategraph::stay_in_memory();
         out.set(sgr_runtime::open(options.builder()?.build()?))
     })
 }

@@ -114,6 +114,8 @@ impl Server {
             let _context = executor.enter();
             tokio::net::TcpListener::from_std(listener)?
         };
+        // A layout may still be running when the server has stopped.
+        stategraph::stay_in_memory();
         let (stop, stopped) = oneshot::channel();
         let thread =
             std::thread::Builder::new().name("stategraph inspector".to_owned()).spawn(move || {

@@ -26,6 +26,8 @@ impl Thread {
     }
 }
 
+pub(crate) fn pin_own_library() {}
+
 pub(crate) struct CLocale;
 
 impl CLocale {

@@ -15,6 +15,8 @@ pub(crate) enum Depth {
 impl FileEvents {
     /// `on_change` runs on another thread. With no paths, anything may have changed.
     pub fn new(on_change: impl Fn(&[PathBuf]) + Send + 'static) -> Option<Self> {
+        // Dropping notify's watcher does not wait for its thread.
+        super::stay_in_memory();
         let on_event = move |event: notify::Result<notify::Event>| {
             on_change(event.as_ref().map_or(&[], |event| &event.paths));
         };

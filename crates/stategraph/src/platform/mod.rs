@@ -1,12 +1,13 @@
 //! All that the library asks of the operating system, so that no other module has a system `cfg`.
 //!
-//! Each system's file defines the same three things:
+//! Each system's file defines the same four things:
 //!
 //! - `Thread`: a thread as another thread sees it, to read its CPU clock and to interrupt it.
 //! - `INTERRUPT_BREAKS_WAITS`: whether an interrupt can make a blocking call fail.
 //! - `CLocale`: puts this thread in the C locale until it is dropped.
+//! - `pin_own_library`: keeps the shared library that holds this code from being unloaded.
 
-#![allow(unsafe_code, reason = "the standard library has no CPU clocks, signals or locales")]
+#![allow(unsafe_code, reason = "the standard library has no CPU clocks, signals, locales or loader")]
 #![cfg_attr(feature = "luau", allow(dead_code, reason = "Luau is stopped without interrupting its thread"))]
 
 mod background;
@@ -38,6 +39,16 @@ cfg_select! {
 pub(crate) use background::Background;
 pub(crate) use file_events::{Depth, FileEvents};
 pub(crate) use system::{CLocale, INTERRUPT_BREAKS_WAITS, Thread};
+
+/// Keeps the shared library that holds this crate in memory until the process ends. In a program it changes nothing.
+///
+/// Watching files and the inspector call it, since their threads end a moment after they are dropped.
+/// Call it in a plug-in that is unloaded before the host's threads that used it end: on Unix, Rust runs
+/// some of the plug-in's code as each of those threads ends.
+pub fn stay_in_memory() {
+    static PINNED: std::sync::Once = std::sync::Once::new();
+    PINNED.call_once(system::pin_own_library);
+}
 
 /// Runs `body` on a stack that has room for Lua's 200 levels of C calls.
 ///

@@ -2,11 +2,14 @@
 
 use std::ffi::{CStr, CString, c_int};
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::System::Diagnostics::Debug::{CONTEXT, GetThreadContext};
+use windows_sys::Win32::System::LibraryLoader::{
+    GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_PIN, GetModuleHandleExW,
+};
 use windows_sys::Win32::System::Threading::{
     GetCurrentThreadId, GetThreadTimes, OpenThread, ResumeThread, SuspendThread, THREAD_GET_CONTEXT,
     THREAD_QUERY_INFORMATION, THREAD_SUSPEND_RESUME,
@@ -67,6 +70,12 @@ impl Thread {
             has_stopped
         }
     }
+}
+
+pub(crate) fn pin_own_library() {
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN;
+    // SAFETY: with these flags the name is an address within the module, and is not read.
+    unsafe { GetModuleHandleExW(flags, pin_own_library as *const u16, &mut null_mut()) };
 }
 
 unsafe extern "C" {

@@ -46,6 +46,17 @@ fn this_thread() -> usize {
     unsafe { libc::pthread_self() as usize }
 }
 
+/// Takes one more handle to the library, and never closes it.
+pub(crate) fn pin_own_library() {
+    // SAFETY: zeroes are a valid `Dl_info`, the name is the loader's own, and `RTLD_NOLOAD` loads nothing new.
+    unsafe {
+        let mut library: libc::Dl_info = std::mem::zeroed();
+        if libc::dladdr(pin_own_library as *const libc::c_void, &mut library) != 0 {
+            libc::dlopen(library.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD);
+        }
+    }
+}
+
 /// Holds the locale to go back to.
 pub(crate) struct CLocale(libc::locale_t);
 
