@@ -36,6 +36,14 @@ fn a_warning_alone_passes() {
 }
 
 #[test]
+fn a_warning_fails_when_warnings_are_denied() {
+    let folder = Folder::with_door();
+    assert_eq!(folder.run("check --deny-warnings", "").status, 0);
+    folder.edit("graphs/door.ron", "nomove", "nomvoe");
+    assert_eq!(folder.run("check --deny-warnings", "").status, 1);
+}
+
+#[test]
 fn the_host_module_is_loaded_first() {
     let folder = Folder::with_door();
     folder.write("scripts/game.lua", "return { world = { size = 3 } }");
