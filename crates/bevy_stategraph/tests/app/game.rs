@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use bevy_app::prelude::*;
 use bevy_asset::io::file::FileAssetReader;
-use bevy_asset::io::{AssetReader, AssetReaderError, AssetSourceBuilder, PathStream, Reader};
+use bevy_asset::io::{AssetReader, AssetReaderError, AssetSourceBuilder, PathStream, Reader, VecReader};
 use bevy_asset::processor::{AssetProcessor, FileTransactionLogFactory};
 use bevy_asset::{AssetApp, AssetMode, AssetPlugin, AssetServer};
 use bevy_ecs::prelude::*;
@@ -38,6 +38,8 @@ pub enum Assets {
     Watched,
     /// A subfolder of a named source that cannot list its files.
     Unlisted,
+    /// A named source that finds a lower-case file by a name in any case, as Windows and macOS do.
+    CaseBlind,
     /// A folder that Bevy's processor watches, and copies to the one that the app reads.
     Processed,
     /// Only what the processor made. See [`Game::ship`].
@@ -99,6 +101,8 @@ impl Game {
 
         let root = path.clone();
         let unlisted = AssetSourceBuilder::new(move || Box::new(Unlisted(FileAssetReader::new(&root))));
+        let root = path.clone();
+        let case_blind = AssetSourceBuilder::new(move || Box::new(CaseBlind(FileAssetReader::new(&root))));
         let server = AssetPlugin {
             file_path: path,
             processed_file_path,
@@ -112,6 +116,7 @@ impl Game {
         };
         game.app
             .register_asset_source("remote", unlisted)
+            .register_asset_source("blind", case_blind)
             .add_plugins((TaskPoolPlugin::default(), TimePlugin, server))
             .insert_resource(Time::<Fixed>::from_duration(FRAME / 2));
         if let Some(processor) = game.app.world().get_resource::<AssetProcessor>() {
@@ -121,6 +126,7 @@ impl Game {
         prepare(&mut game.app);
         game.app.add_plugins(match assets {
             Assets::Unlisted => StateGraphPlugin::in_folder("remote://ai"),
+            Assets::CaseBlind => StateGraphPlugin::in_folder("blind://"),
             _ => StateGraphPlugin::default(),
         });
         game.frame(Duration::ZERO);
@@ -190,6 +196,7 @@ impl Game {
         match self.assets {
             Assets::Folder | Assets::Shipped => server.reload(path.to_owned()),
             Assets::Unlisted => server.reload(format!("remote://ai/{path}")),
+            Assets::CaseBlind => server.reload(format!("blind://{path}")),
             Assets::Watched | Assets::Processed => {}
         }
     }
@@ -286,6 +293,27 @@ impl AssetReader for Unlisted {
 
     async fn is_directory<'a>(&'a self, _: &'a Path) -> Result<bool, AssetReaderError> {
         Ok(false)
+    }
+}
+
+struct CaseBlind(FileAssetReader);
+
+impl AssetReader for CaseBlind {
+    async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        let stored = self.0.root_path().join(path.to_str().unwrap().to_lowercase());
+        fs::read(stored).map(VecReader::new).map_err(|_| AssetReaderError::NotFound(path.to_owned()))
+    }
+
+    async fn read_meta<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        self.0.read_meta(path).await
+    }
+
+    async fn read_directory<'a>(&'a self, path: &'a Path) -> Result<Box<PathStream>, AssetReaderError> {
+        self.0.read_directory(path).await
+    }
+
+    async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {
+        self.0.is_directory(path).await
     }
 }
 

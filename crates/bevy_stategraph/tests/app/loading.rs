@@ -185,6 +185,16 @@ fn a_load_that_the_server_refuses_is_reported_and_holds_up_nothing() {
 }
 
 #[test]
+fn letter_case_counts_where_the_system_ignores_it() {
+    let mut game = game(Assets::CaseBlind, &[LAMP]);
+    game.spawn(StateGraph::new("Lamp"));
+    game.expect_soon(&["load Lamp failed: there is no graph `Lamp`: \
+         `graphs/lamp.ron` differs from `graphs/Lamp.ron` only in letter case, which counts on every system"]);
+    game.spawn(StateGraph::new("lamp"));
+    game.expect_soon(&["load lamp ok", "b enter lit"]);
+}
+
+#[test]
 fn the_game_may_bring_its_own_runtime_modules_and_files() {
     let mut runtime = Runtime::builder(Source::memory([("graphs/bird.ron", BIRD)])).build().unwrap();
     let module: stategraph::mlua::Table = runtime.lua().load(SONG).eval().unwrap();
