@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use stategraph::checks::Study;
-use stategraph_check::{Mention, Owner, Topic, Usage};
 use stategraph_graph::{Diagnostic, Name, Quoted, SourceText, StateIx};
+use stategraph_project::{Mention, Owner, Topic, Usage};
 use stategraph_scenario::Scenario;
 
 use crate::symbols::{Occurrence, occurrences_of};

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph::checks::Study;
-use stategraph_check::{Mention, Owner, Topic, Usage};
 use stategraph_graph::{Graph, Name, Span, StateIx};
+use stategraph_project::{Mention, Owner, Topic, Usage};
 
 use crate::scenario;
 use crate::workspace::{Language, Workspace};

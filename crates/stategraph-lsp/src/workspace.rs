@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use stategraph::checks::{Reader, Study};
 use stategraph::{Runtime, Source};
-use stategraph_check::Reach;
 use stategraph_graph::{Diagnostic, SourceText, decode, tidy};
+use stategraph_project::Reach;
 use stategraph_scenario::Scenario;
 
 use crate::scenario;

@@ -70,7 +70,7 @@ fn every_method_of_self_is_known() {
         .lines()
         .filter_map(|line| line.strip_prefix("function Instance:")?.split('(').next());
     let mut defined: Vec<&str> = defined.collect();
-    let mut known: Vec<&str> = stategraph_check::METHODS.iter().map(|method| method.name).collect();
+    let mut known: Vec<&str> = stategraph_project::METHODS.iter().map(|method| method.name).collect();
     defined.sort_unstable();
     known.sort_unstable();
     assert_eq!(known, defined);

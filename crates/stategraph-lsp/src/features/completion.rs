@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use stategraph::checks::Study;
-use stategraph_check::{METHODS, Topic};
 use stategraph_graph::schema::{FieldInfo, Holds};
 use stategraph_graph::syntax::{Kind, Node, StringMap, Tree};
 use stategraph_graph::{BuiltinTags, SourceText, Span, StateIx};
+use stategraph_project::{METHODS, Topic};
 
 use super::editing::quoted;
 use super::lua_context::{self, Wanted};
@@ -240,7 +240,7 @@ impl Place<'_> {
                     .iter()
                     .flat_map(|study| &study.paths)
                     .filter_map(|path| self.workspace.reader.outline(graph_at(path)?));
-                let templates = |file: Arc<stategraph_check::Outline>| {
+                let templates = |file: Arc<stategraph_project::Outline>| {
                     Vec::from_iter(
                         file.definitions.iter().filter(|it| it.is_template).map(|it| it.name.to_string()),
                     )

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use stategraph_check::Topic;
 use stategraph_graph::syntax::{Kind, Tree};
 use stategraph_graph::{Diagnostic, FunctionKind, Location, SourceText, Span};
+use stategraph_project::Topic;
 
 use super::editing::{Edit, append, indent_at, is_lua_name, quoted};
 use crate::spot::{self, Spot};

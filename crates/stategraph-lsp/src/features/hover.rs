@@ -5,10 +5,10 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use stategraph::checks::Study;
-use stategraph_check::Topic;
 use stategraph_graph::schema::{Holds, Struct};
 use stategraph_graph::syntax::{Node, Tree};
 use stategraph_graph::{SourceText, Span, State, StateIx};
+use stategraph_project::Topic;
 
 use crate::spot::{self, Spot};
 use crate::symbols;

@@ -1,6 +1,6 @@
 //! What may be typed next in Lua, from the line so far. A parser would not help: the line is unfinished.
 
-use stategraph_check::{Method, Topic};
+use stategraph_project::{Method, Topic};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Wanted {

@@ -1,7 +1,7 @@
 //! Go to definition, and find references.
 
-use stategraph_check::{Topic, Usage};
 use stategraph_graph::Span;
+use stategraph_project::{Topic, Usage};
 
 use crate::symbols::{self, Occurrence};
 use crate::workspace::Workspace;

@@ -1,7 +1,7 @@
 //! The parts of a file, for an editor's outline.
 
-use stategraph_check::{Outline, Topic};
 use stategraph_graph::Span;
+use stategraph_project::{Outline, Topic};
 
 use crate::scenario;
 use crate::workspace::{Language, Workspace, graph_at};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
-use stategraph_check::{Topic, Usage};
 use stategraph_graph::syntax::{Kind, Tree};
 use stategraph_graph::{BuiltinTags, EventPattern, METHOD_NAMES, Name, Quoted, Span};
+use stategraph_project::{Topic, Usage};
 
 use super::editing::{Edit, append, is_lua_name, prepend, quoted};
 use crate::spot;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
-use stategraph_check::Topic;
 use stategraph_graph::{Diagnostic, Location, SourceText, Span};
+use stategraph_project::Topic;
 
 use super::documents::Project;
 use crate::features::Edit;

@@ -6,8 +6,8 @@
 use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashSet;
-use stategraph_check::Host;
 use stategraph_graph::{Diagnostic, Name};
+use stategraph_project::Host;
 
 pub(crate) struct Forecast {
     pub(super) warnings: Vec<Diagnostic>,

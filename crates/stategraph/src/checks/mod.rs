@@ -1,4 +1,4 @@
-//! Puts a project's files and the Lua state before `stategraph-check`. It makes no promise between versions.
+//! Puts a project's files and the Lua state before `stategraph-project`. It makes no promise between versions.
 
 #![allow(missing_docs, reason = "it is hidden")]
 
@@ -11,9 +11,11 @@ pub(crate) use forecast::Forecast;
 use forecast::Guesses;
 use mlua::{Table, Value};
 pub use reader::{Reader, Study};
-use stategraph_check::{Findings, Host, Outline, Project, Reach, Script, Snippets, Subject, Survey, examine};
 use stategraph_graph::syntax::Tree;
 use stategraph_graph::{Diagnostic, Document, SourceText};
+use stategraph_project::{
+    Findings, Host, Outline, Project, Reach, Script, Snippets, Subject, Survey, examine,
+};
 
 use crate::load::Draft;
 use crate::lua::Engine;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph_check::{Findings, Outline, Owner, Project, Reach, Reparser, Topic};
 use stategraph_graph::{Diagnostic, FunctionKind, Graph, Layers, Name, SourceText, tidy};
+use stategraph_project::{Findings, Outline, Owner, Project, Reach, Reparser, Topic};
 
 use super::Checker;
 use crate::describe::GraphInfo;

@@ -24,7 +24,7 @@ pub(crate) struct Derived {
     /// By graph: those that were prepared, and that no load has taken yet.
     pub compilations: Mutex<FxHashMap<Name, Compilation>>,
     #[cfg(feature = "checks")]
-    pub survey: stategraph_check::Survey,
+    pub survey: stategraph_project::Survey,
 }
 
 impl Clone for Derived {
