@@ -142,11 +142,6 @@ impl<'a> Instance<'a> {
         self.view.can_rotate()
     }
 
-    /// The first of the commands that wait in its buffer.
-    pub fn held_command(self) -> Option<&'a Name> {
-        self.held_commands().next()
-    }
-
     /// The commands that wait in its buffer, in the order in which they are offered.
     pub fn held_commands(self) -> impl Iterator<Item = &'a Name> {
         self.view.held()

@@ -216,7 +216,7 @@ fn check_configuration(instance: Instance<'_>, graph: &State) {
     }
     reach("regions", leaves.len() > 1);
     reach("suspended", instance.suspended().next().is_some());
-    reach("held command", instance.held_command().is_some());
+    reach("held command", instance.held_commands().next().is_some());
     reach("several held commands", instance.held_commands().count() > 1);
     reach("scoped state", leaves.iter().any(|leaf| leaf.contains('/')));
     reach_if("blocked timer", || instance.timers().iter().any(|it| it.remaining == Remaining::Blocked));
