@@ -5,8 +5,10 @@
 //!
 //! **Internal.** This crate changes without notice; games depend on `stategraph`.
 
+mod decode;
 mod diagnostic;
 mod document;
+pub mod edit;
 mod limits;
 mod model;
 mod name;
@@ -14,10 +16,10 @@ mod passes;
 pub mod schema;
 mod source;
 pub mod syntax;
-mod text;
 pub mod time;
 mod value;
 
+pub use decode::decode;
 pub use diagnostic::{
     Code, Diagnostic, Note, Problems, Quoted, Reported, Severity, did_you_mean, edit_distance, nearest, tidy,
 };
@@ -30,5 +32,5 @@ pub use model::{
 pub use name::{AsName, Name, NameRef};
 pub use passes::{Compiled, Layers, Library, compile, unreachable_states};
 pub use source::{Location, SourceText, Span};
-pub use text::{decode, lookalike_punctuation, splice};
+pub use syntax::lookalike_punctuation;
 pub use value::{TaggedValue, Value, ValueError};

@@ -145,6 +145,12 @@ impl Span {
         &self.source.text[self.line_bytes()]
     }
 
+    /// The blanks at the start of that line.
+    pub fn indent(&self) -> &str {
+        let line = self.line_text();
+        &line[..line.len() - line.trim_start().len()]
+    }
+
     pub(crate) fn line_bytes(&self) -> Range<usize> {
         self.source.line_bytes(self.line())
     }

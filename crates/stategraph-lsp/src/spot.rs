@@ -78,19 +78,3 @@ impl<'t> Spot<'t> {
         }
     }
 }
-
-/// The value of a struct's field.
-pub(crate) fn field<'t>(tree: &Tree, node: &'t Node, name: &str) -> Option<&'t Node> {
-    node.entries().iter().find(|(key, _)| tree.word(key) == name).map(|(_, value)| value)
-}
-
-/// The struct of the graph, state or template that starts at this offset.
-pub(crate) fn definition(tree: &Tree, start: usize) -> Option<&Node> {
-    let mut node = &tree.root;
-    while node.range().start != start {
-        let maps = ["states", "templates"].into_iter().filter_map(|name| field(tree, node, name));
-        node =
-            maps.flat_map(Node::entries).map(|(_, body)| body).find(|body| body.range().contains(&start))?;
-    }
-    Some(node)
-}

@@ -1,56 +1,55 @@
-//! The codes of warnings, and the comments that silence them.
+//! The kinds of diagnostics, and the comments that silence warnings.
+
+use strum::{IntoStaticStr, VariantArray};
 
 use crate::Span;
 
-macro_rules! codes {
-    ($($variant:ident = $text:literal,)*) => {
-        /// What sort of thing a warning is about. Its text is what users see, and never changes.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        #[allow(missing_docs, reason = "`docs/checks.md` explains each")]
-        pub enum Code {
-            $($variant,)*
-        }
-
-        impl Code {
-            /// Every code.
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            /// As it is shown, and written in a comment.
-            pub fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)*
-                }
-            }
-        }
-    };
-}
-
-codes! {
-    UnknownState = "unknown-state",
-    UnknownEvent = "unknown-event",
-    UnknownTag = "unknown-tag",
-    UnknownVar = "unknown-var",
-    UnknownKey = "unknown-key",
-    UnknownMethod = "unknown-method",
-    UnknownGlobal = "unknown-global",
-    UnknownGraph = "unknown-graph",
-    UnknownEmit = "unknown-emit",
-    MissingColon = "missing-colon",
-    AssignedMethod = "assigned-method",
-    WaitOutsideTask = "wait-outside-task",
-    ChangeInExpression = "change-in-expression",
-    EventInWatch = "event-in-watch",
-    UselessUntag = "useless-untag",
-    UnreachableState = "unreachable-state",
-    HiddenRule = "hidden-rule",
-    DroppedVariant = "dropped-variant",
-    BufferPattern = "buffer-pattern",
+/// What sort of thing a diagnostic is about. Users see a warning's in kebab case, so it never changes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs, reason = "`docs/checks.md` explains those of warnings")]
+pub enum Code {
+    UnknownState,
+    UnknownEvent,
+    UnknownTag,
+    UnknownVar,
+    UnknownKey,
+    UnknownMethod,
+    UnknownGlobal,
+    UnknownGraph,
+    UnknownEmit,
+    MissingColon,
+    AssignedMethod,
+    WaitOutsideTask,
+    ChangeInExpression,
+    EventInWatch,
+    UselessUntag,
+    UnreachableState,
+    HiddenRule,
+    DroppedVariant,
+    BufferPattern,
+    // Only errors are of these kinds.
+    UnknownHandler,
+    UnknownModule,
 }
 
 /// How many lines of comments above a place are read.
 const COMMENT_LINES: usize = 8;
 
 impl Code {
+    /// Those that a warning can have.
+    pub fn of_warnings() -> impl Iterator<Item = Self> {
+        Self::VARIANTS
+            .iter()
+            .copied()
+            .filter(|code| !matches!(code, Self::UnknownHandler | Self::UnknownModule))
+    }
+
+    /// As it is shown, and written in a comment.
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+
     /// Whether a comment silences it at this place: on the same line, right above, or for the whole file.
     pub fn is_allowed_at(self, span: &Span) -> bool {
         let is_in = |line: &str, directive: &str| {

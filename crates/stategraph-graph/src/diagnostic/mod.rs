@@ -51,6 +51,8 @@ pub struct Diagnostic {
     pub end: Location,
     /// Texts that would likely be right from `location` to `end`, best first.
     pub suggestions: Vec<String>,
+    #[serde(skip)]
+    kind: Option<Code>,
     /// The bytes of `source_line` to underline.
     #[serde(skip)]
     marked: Range<usize>,
@@ -84,12 +86,22 @@ impl Diagnostic {
             code: None,
             end: span.end().location(),
             suggestions: Vec::new(),
+            kind: None,
             marked,
         }
     }
 
     pub fn warning(span: &Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    /// What it is about, for a tool that acts on some kinds. Unlike `code`, an error may have one.
+    pub fn kind(&self) -> Option<Code> {
+        self.kind
+    }
+
+    pub fn with_kind(self, kind: Code) -> Self {
+        Self { kind: Some(kind), ..self }
     }
 
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
@@ -118,8 +130,11 @@ impl Diagnostic {
 
     /// A warning that has a code, unless a comment silences it.
     pub fn coded(code: Code, span: &Span, message: impl Into<String>) -> Option<Self> {
-        (!code.is_allowed_at(span))
-            .then(|| Self { code: Some(code.as_str()), ..Self::warning(span, message) })
+        (!code.is_allowed_at(span)).then(|| Self::error(span, message).into_warning(code))
+    }
+
+    fn into_warning(self, code: Code) -> Self {
+        Self { severity: Severity::Warning, code: Some(code.as_str()), kind: Some(code), ..self }
     }
 
     pub fn with_note(mut self, span: &Span, message: impl Into<String>) -> Self {

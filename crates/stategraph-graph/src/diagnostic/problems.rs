@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Code, Diagnostic, Note, Severity, nearest, tidy};
+use super::{Code, Diagnostic, Note, nearest, tidy};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::{SourceText, Span};
 
@@ -30,15 +30,15 @@ impl Display for Quoted<'_> {
 #[derive(Debug, Default)]
 pub struct Problems {
     shown: Vec<Diagnostic>,
-    /// By the address of the file's text, which the tally keeps alive.
-    files: FxHashMap<usize, Tally>,
+    /// By the address of the file's text, which its entry keeps alive.
+    files: FxHashMap<usize, FileProblems>,
     /// A template's mistake is met once for each state that uses it, and reported once.
     seen: FxHashSet<u64>,
     searched: usize,
 }
 
 #[derive(Debug, Clone)]
-struct Tally {
+struct FileProblems {
     source: Arc<SourceText>,
     count: usize,
     omits_an_error: bool,
@@ -53,6 +53,11 @@ impl Reported<'_> {
     /// Adds a second place.
     pub fn note(self, span: &Span, message: impl Display) -> Self {
         self.amend(|diagnostic| diagnostic.notes.push(Note::new(span, message.to_string())))
+    }
+
+    /// Says what an error is about.
+    pub fn kind(self, kind: Code) -> Self {
+        self.amend(|diagnostic| diagnostic.kind = Some(kind))
     }
 
     /// Changes it, if it is shown.
@@ -81,7 +86,7 @@ impl Problems {
 
     /// Whether a file has had more problems than are shown.
     pub fn is_full(&self) -> bool {
-        self.shown.len() >= MAX_DIAGNOSTICS && self.files.values().any(|tally| tally.count > MAX_DIAGNOSTICS)
+        self.shown.len() >= MAX_DIAGNOSTICS && self.files.values().any(|file| file.count > MAX_DIAGNOSTICS)
     }
 
     /// Reports an unknown name, with `help` if none of the candidates is near it.
@@ -92,23 +97,26 @@ impl Problems {
         name: &str,
         candidates: impl IntoIterator<Item = &'a str>,
         help: impl Display,
-    ) {
-        let mut searched = self.searched;
-        let Reported(Some(diagnostic)) =
-            self.error(span, format_args!("unknown {what} {}", Quoted(name)), help)
+    ) -> Reported<'_> {
+        let Reported(Some(_)) = self.error(span, format_args!("unknown {what} {}", Quoted(name)), help)
         else {
-            return;
+            return Reported(None);
         };
-        if searched < SUGGESTION_BUDGET {
-            let candidates = candidates.into_iter().inspect(|candidate| searched += candidate.len());
-            diagnostic.suggest(span, name, &nearest(name, candidates));
-        }
-        self.searched = searched;
+        Reported(self.shown.last_mut()).amend(|diagnostic| {
+            if self.searched < SUGGESTION_BUDGET {
+                let candidates = candidates.into_iter().inspect(|candidate| self.searched += candidate.len());
+                diagnostic.suggest(span, name, &nearest(name, candidates));
+            }
+        })
     }
 
-    fn tally(&mut self, source: &Arc<SourceText>) -> &mut Tally {
-        let fresh =
-            || Tally { source: source.clone(), count: 0, omits_an_error: false, doubts: Arc::default() };
+    fn of_file(&mut self, source: &Arc<SourceText>) -> &mut FileProblems {
+        let fresh = || FileProblems {
+            source: source.clone(),
+            count: 0,
+            omits_an_error: false,
+            doubts: Arc::default(),
+        };
         self.files.entry(Arc::as_ptr(source).addr()).or_insert_with(fresh)
     }
 
@@ -123,26 +131,24 @@ impl Problems {
         if !self.seen.insert(FxBuildHasher.hash_one((span.identity(), &message))) {
             return Reported(None);
         }
-        let tally = self.tally(span.source());
-        let is_doubtful = tally.doubts.iter().any(|doubt| doubt.contains(&span.bytes().start));
-        if is_doubtful
-            || (tally.count <= MAX_DIAGNOSTICS && code.is_some_and(|code| code.is_allowed_at(span)))
+        let file = self.of_file(span.source());
+        let is_doubtful = file.doubts.iter().any(|doubt| doubt.contains(&span.bytes().start));
+        if is_doubtful || (file.count <= MAX_DIAGNOSTICS && code.is_some_and(|code| code.is_allowed_at(span)))
         {
             return Reported(None);
         }
-        tally.count += 1;
-        if tally.count > MAX_DIAGNOSTICS {
-            tally.omits_an_error |= code.is_none();
+        file.count += 1;
+        if file.count > MAX_DIAGNOSTICS {
+            file.omits_an_error |= code.is_none();
             return Reported(None);
         }
-        let severity = if code.is_some() { Severity::Warning } else { Severity::Error };
         let diagnostic = Diagnostic::error(span, message).with_help(help.to_string());
-        self.shown.push(Diagnostic { severity, code: code.map(Code::as_str), ..diagnostic });
+        self.shown.push(code.into_iter().fold(diagnostic, Diagnostic::into_warning));
         Reported(self.shown.last_mut())
     }
 
     pub(crate) fn doubt(&mut self, source: &Arc<SourceText>, doubts: &[Range<usize>]) {
-        self.tally(source).doubts = doubts.into();
+        self.of_file(source).doubts = doubts.into();
     }
 
     pub(crate) fn copy(&self) -> Self {
@@ -152,9 +158,9 @@ impl Problems {
     }
 
     /// Takes in the problems of a file of which nothing has been reported yet.
-    pub(crate) fn absorb(&mut self, file: &Self) {
-        self.shown.extend_from_slice(&file.shown);
-        self.files.extend(file.files.iter().map(|(&address, tally)| (address, tally.clone())));
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.shown.extend_from_slice(&other.shown);
+        self.files.extend(other.files.iter().map(|(&address, file)| (address, file.clone())));
     }
 
     /// Frees what only reporting needs.
@@ -164,12 +170,12 @@ impl Problems {
 
     /// The diagnostics by place, each file's last saying how many were left out.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        for tally in self.files.values().filter(|tally| tally.count > MAX_DIAGNOSTICS) {
-            let end = tally.source.text().trim_end().len();
-            let message = format!("too many problems in this file: {} more", tally.count - MAX_DIAGNOSTICS);
-            let make = if tally.omits_an_error { Diagnostic::error } else { Diagnostic::warning };
+        for file in self.files.values().filter(|file| file.count > MAX_DIAGNOSTICS) {
+            let end = file.source.text().trim_end().len();
+            let message = format!("too many problems in this file: {} more", file.count - MAX_DIAGNOSTICS);
+            let make = if file.omits_an_error { Diagnostic::error } else { Diagnostic::warning };
             let help = format!("only {MAX_DIAGNOSTICS} are shown; fix those to see the rest");
-            self.shown.push(make(&tally.source.span(end..end), message).with_help(help));
+            self.shown.push(make(&file.source.span(end..end), message).with_help(help));
         }
         tidy(&mut self.shown);
         self.shown

@@ -1,12 +1,12 @@
 //! Reads handlers and expressions.
 
 use super::reader::{Reader, items};
-use super::{Code, Form, Handlers};
+use super::{CodeDef, Form, Handlers};
 use crate::diagnostic::Quoted;
 use crate::syntax::Node;
 
 impl Reader<'_> {
-    pub fn expression(&mut self, node: &Node) -> Option<Code> {
+    pub fn expression(&mut self, node: &Node) -> Option<CodeDef> {
         let text = self.string(node, "a Lua expression")?;
         if text.trim().is_empty() {
             self.error(
@@ -16,7 +16,7 @@ impl Reader<'_> {
             );
             return None;
         }
-        Some(Code {
+        Some(CodeDef {
             module: self.script.clone(),
             text: self.intern(text),
             form: Form::Written,
@@ -25,7 +25,7 @@ impl Reader<'_> {
     }
 
     /// A handler where no lower layer can give any.
-    pub fn handler(&mut self, node: &Node) -> Option<Code> {
+    pub fn handler(&mut self, node: &Node) -> Option<CodeDef> {
         let code = self.handler_or_inherited(node)?;
         if code.form == Form::Inherited {
             let help =
@@ -36,11 +36,11 @@ impl Reader<'_> {
         Some(code)
     }
 
-    fn handler_or_inherited(&mut self, node: &Node) -> Option<Code> {
+    fn handler_or_inherited(&mut self, node: &Node) -> Option<CodeDef> {
         let written = self.name(node, "a handler's name")?;
         if written == "..." || written.contains(['(', '=']) {
             let form = if written == "..." { Form::Inherited } else { Form::Written };
-            return Some(Code { module: self.script.clone(), text: written, form, span: self.span(node) });
+            return Some(CodeDef { module: self.script.clone(), text: written, form, span: self.span(node) });
         }
         let (module, text) = match written.rsplit_once('.') {
             Some(("", _) | (_, "")) => {
@@ -59,16 +59,16 @@ impl Reader<'_> {
                 return None;
             }
         };
-        Some(Code { module: Some(module), text, form: Form::Named, span: self.span(node) })
+        Some(CodeDef { module: Some(module), text, form: Form::Named, span: self.span(node) })
     }
 
-    pub fn own_handlers(&mut self, node: Option<&Node>) -> Vec<Code> {
+    pub fn own_handlers(&mut self, node: Option<&Node>) -> Vec<CodeDef> {
         items(node).iter().filter_map(|item| self.handler(item)).collect()
     }
 
     /// A list that lower layers may have too.
     pub fn handlers(&mut self, node: Option<&Node>) -> Handlers {
-        let mut list: Vec<Code> =
+        let mut list: Vec<CodeDef> =
             items(Some(node?)).iter().filter_map(|item| self.handler_or_inherited(item)).collect();
         let mut inherits = false;
         list.retain(|code| {

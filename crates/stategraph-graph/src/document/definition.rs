@@ -52,8 +52,8 @@ pub(crate) struct StateDef {
     pub resume: Handlers,
     /// Indexed by `Phase`.
     pub updates: [Handlers; 3],
-    pub task: Option<Code>,
-    pub can_enter: Option<Code>,
+    pub task: Option<CodeDef>,
+    pub can_enter: Option<CodeDef>,
     pub cooldown: Option<DelayDef>,
     pub restart: Option<bool>,
     pub initial: Option<Spanned<Name>>,
@@ -82,11 +82,11 @@ impl StateDef {
     }
 }
 
-pub(crate) type Handlers = Option<Vec<Code>>;
+pub(crate) type Handlers = Option<Vec<CodeDef>>;
 
 /// A handler or an expression, with the module that its file gives it.
 #[derive(Debug)]
-pub(crate) struct Code {
+pub(crate) struct CodeDef {
     pub module: Option<Name>,
     pub text: Name,
     pub form: Form,
@@ -108,11 +108,11 @@ pub(crate) struct SpanDef {
     pub name: Option<Name>,
     /// `None` after an error.
     pub ends: Option<[DelayDef; 2]>,
-    pub when: Option<Code>,
+    pub when: Option<CodeDef>,
     pub tags: Vec<Name>,
     pub defer: Vec<EventPattern>,
-    pub enter: Vec<Code>,
-    pub exit: Vec<Code>,
+    pub enter: Vec<CodeDef>,
+    pub exit: Vec<CodeDef>,
     pub span: Span,
 }
 
@@ -136,20 +136,20 @@ pub(crate) struct TimerDef {
 pub(crate) enum DelayDef {
     Time(Flicks),
     Random(Flicks, Flicks),
-    Expression(Code),
+    Expression(CodeDef),
     Frames(Spanned<u32>),
-    FramesExpression(Code),
+    FramesExpression(CodeDef),
 }
 
 #[derive(Debug)]
 pub(crate) struct ActionDef {
     pub name: Option<Name>,
-    pub when: Option<Code>,
+    pub when: Option<CodeDef>,
     pub with: Vec<Name>,
     pub without: Vec<Name>,
     pub untag: Vec<Name>,
     pub tag: Vec<Name>,
-    pub call: Vec<Code>,
+    pub call: Vec<CodeDef>,
     pub emit: Option<Name>,
     pub send: Option<Name>,
     pub movement: Option<MoveDef>,
@@ -174,5 +174,5 @@ pub(crate) enum MoveDef {
 #[derive(Debug)]
 pub(crate) enum WeightDef {
     Fixed(f64),
-    Expression(Code),
+    Expression(CodeDef),
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::{Code, Form};
+use crate::document::{CodeDef, Form};
 use crate::{Function, FunctionIx, FunctionKind, Name, Role, StateIx};
 
 #[derive(Default)]
@@ -10,11 +10,11 @@ pub(super) struct Functions<'a> {
     pub all: Vec<Function>,
     handlers: FxHashMap<(Option<&'a Name>, &'a Name), FunctionIx>,
     /// The mentions whose spans are recorded: a template's come by once for each use.
-    recorded: FxHashSet<*const Code>,
+    recorded: FxHashSet<*const CodeDef>,
 }
 
 impl<'a> Functions<'a> {
-    pub fn handler(&mut self, code: &'a Code, state: StateIx, role: Role) -> FunctionIx {
+    pub fn handler(&mut self, code: &'a CodeDef, state: StateIx, role: Role) -> FunctionIx {
         if code.form == Form::Written {
             return self.add(code, FunctionKind::Inline { state, role });
         }
@@ -33,18 +33,18 @@ impl<'a> Functions<'a> {
 
     pub fn handlers(
         &mut self,
-        list: impl IntoIterator<Item = &'a Code>,
+        list: impl IntoIterator<Item = &'a CodeDef>,
         state: StateIx,
         role: Role,
     ) -> Vec<FunctionIx> {
         list.into_iter().map(|code| self.handler(code, state, role)).collect()
     }
 
-    pub fn expression(&mut self, code: &Code, state: StateIx) -> FunctionIx {
+    pub fn expression(&mut self, code: &CodeDef, state: StateIx) -> FunctionIx {
         self.add(code, FunctionKind::Expression { state })
     }
 
-    fn add(&mut self, code: &Code, kind: FunctionKind) -> FunctionIx {
+    fn add(&mut self, code: &CodeDef, kind: FunctionKind) -> FunctionIx {
         let (module, text) = (code.module.clone(), code.text.clone());
         self.all.push(Function { module, text, kind, spans: vec![code.span.clone()] });
         FunctionIx(self.all.len() as u32 - 1)

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashSet;
 
 use super::templates::Layer;
-use crate::document::{Code, Form, Handlers};
+use crate::document::{CodeDef, Form, Handlers};
 use crate::{BuiltinTags, Name, Value};
 
 /// The items whose key has not come before.
@@ -46,7 +46,7 @@ pub(super) fn data<'a>(layers: &[Layer<'a>], scopes: impl Iterator<Item = &'a Va
 }
 
 /// The highest of the lists, with what the lower ones give in place of its `"..."`.
-pub(super) fn handlers<'a>(lists: impl Iterator<Item = &'a Handlers>) -> Vec<&'a Code> {
+pub(super) fn handlers<'a>(lists: impl Iterator<Item = &'a Handlers>) -> Vec<&'a CodeDef> {
     let (mut before, mut after) = (Vec::new(), Vec::new());
     for list in lists.flatten() {
         let gap = list.iter().position(|code| code.form == Form::Inherited);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Context;
 use super::templates::Layer;
 use crate::document::{Spanned, StateDef};
-use crate::{Name, Names, StateIx};
+use crate::{Code, Name, Names, StateIx};
 
 #[derive(Default)]
 pub(super) struct Tree<'a> {
@@ -74,7 +74,10 @@ impl<'a> Tree<'a> {
                     }
                     None => f.write_str("add it to `states`, or include the file that has it"),
                 });
-            context.problems.unknown(&name.span, "state", &name.value, known.map(Name::as_str), help);
+            context
+                .problems
+                .unknown(&name.span, "state", &name.value, known.map(Name::as_str), help)
+                .kind(Code::UnknownState);
         }
         found
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::Kind;
 use super::literal::{self, Literal};
+use super::lookalike::Lookalike;
 use super::mistake::Mistake;
 use super::words::{comment_length, first_line, is_blank, skip_blanks, starts_comment, word};
-use crate::text::Lookalike;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bracket {

@@ -6,10 +6,10 @@ use serde::Deserializer;
 use serde::de::{Error, MapAccess, Visitor};
 
 use super::Kind;
+use super::lookalike::Lookalike;
 use super::mistake::Mistake;
 use super::words::{first_line, is_blank, starts_prefixed_literal, word};
 use crate::Value;
-use crate::text::Lookalike;
 
 pub(super) struct Literal {
     pub length: usize,
@@ -34,8 +34,18 @@ pub(super) fn starts_literal(text: &str, word: &str) -> bool {
         )
 }
 
-/// The literal that the text starts with.
+/// The literal that the text starts with. A line end in a string is `\n`, however the file writes it.
 pub(super) fn read(text: &str) -> Literal {
+    let literal = read_as_written(text);
+    let written = &text[..literal.length];
+    if literal.mistake.is_none() && written.contains("\r\n") {
+        // In the written text, so that an escaped `\r` stays.
+        return Literal { kind: read_as_written(&written.replace("\r\n", "\n")).kind, ..literal };
+    }
+    literal
+}
+
+fn read_as_written(text: &str) -> Literal {
     if text.starts_with('"')
         && let Some(broken) = runaway_string(text)
     {

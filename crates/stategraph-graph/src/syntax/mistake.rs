@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::Lookalike;
+use super::lookalike::Lookalike;
 
 pub(super) struct Mistake {
     pub bytes: Range<usize>,

@@ -5,6 +5,7 @@
 
 mod lexer;
 mod literal;
+mod lookalike;
 mod mistake;
 mod parser;
 mod recovery;
@@ -14,9 +15,10 @@ mod words;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use lookalike::lookalike_punctuation;
 use rustc_hash::FxHashSet;
 pub use string_map::StringMap;
-pub(crate) use words::skip_blanks;
+pub(crate) use words::{skip_blanks, word};
 
 use crate::diagnostic::Problems;
 use crate::{Diagnostic, SourceText, Value};
@@ -57,6 +59,28 @@ impl Tree {
     /// The word that a node starts with: a field's name, a variant, or the name before a struct.
     pub fn word(&self, node: &Node) -> &str {
         leading_word(node, self.source.text())
+    }
+
+    /// The value of a struct's field.
+    pub fn field<'t>(&self, node: &'t Node, name: &str) -> Option<&'t Node> {
+        node.entries().iter().find(|(key, _)| self.word(key) == name).map(|(_, value)| value)
+    }
+
+    /// The value that starts at this offset, or whose key does.
+    pub fn value_at(&self, start: usize) -> Option<&Node> {
+        let mut node = &self.root;
+        while node.range().start != start {
+            node = match &node.kind {
+                Kind::List(items) | Kind::Tuple(items) => {
+                    items.iter().rfind(|item| item.range().start <= start)?
+                }
+                _ => match node.entries().iter().rfind(|(key, _)| key.range().start <= start)? {
+                    (key, value) if key.range().start == start => return Some(value),
+                    (_, value) => value,
+                },
+            };
+        }
+        Some(node)
     }
 }
 
@@ -151,6 +175,6 @@ impl Node {
 }
 
 pub(crate) fn leading_word<'a>(node: &Node, text: &'a str) -> &'a str {
-    let word = words::word(&text[node.range()]);
+    let word = word(&text[node.range()]);
     word.strip_prefix("r#").unwrap_or(word)
 }

@@ -1,4 +1,4 @@
-//! From places in a string's text to places in the file, which differ by its quotes and escapes.
+//! From places in a string's text to places in the file, which differ by its quotes, escapes and line ends.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use crate::Span;
 /// Finds where parts of one string are written.
 pub struct StringMap {
     literal: Span,
-    /// After the opening quote and after each escape: the offset in the text, and in the file.
+    /// After the opening quote and after each escape or CRLF: the offset in the text, and in the file.
     marks: Vec<(usize, usize)>,
 }
 
@@ -23,7 +23,8 @@ impl StringMap {
         };
         let mut marks = vec![(0, start + opening)];
         let (mut in_text, mut at) = (0, opening);
-        while let Some(plain) = written.get(at..).and_then(|rest| rest.find('\\')).filter(|_| !is_raw) {
+        let is_special = |byte: u8| byte == b'\r' || (byte == b'\\' && !is_raw);
+        while let Some(plain) = written.get(at..).and_then(|rest| rest.bytes().position(is_special)) {
             let (length, meant) = escape(&written[at + plain..]);
             (in_text, at) = (in_text + plain + meant, at + plain + length);
             marks.push((in_text, start + at));
@@ -41,8 +42,11 @@ impl StringMap {
     }
 }
 
-/// The length of the escape that the text starts with, and of what it stands for.
+/// The length of the escape or line end that the text starts with, and of what it stands for.
 fn escape(text: &str) -> (usize, usize) {
+    if text.starts_with('\r') {
+        return (if text.starts_with("\r\n") { 2 } else { 1 }, 1);
+    }
     if let Some((digits, _)) = text.strip_prefix("\\u{").and_then(|rest| rest.split_once('}')) {
         let letter = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
         return (digits.len() + 4, letter.map_or(1, char::len_utf8));

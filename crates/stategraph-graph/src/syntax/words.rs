@@ -51,7 +51,7 @@ pub(super) fn starts_prefixed_literal(text: &str) -> bool {
 }
 
 /// The identifier that the text starts with, or nothing.
-pub(super) fn word(text: &str) -> &str {
+pub(crate) fn word(text: &str) -> &str {
     let starts_word = text.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first));
     if !starts_word || starts_prefixed_literal(text) {
         return "";

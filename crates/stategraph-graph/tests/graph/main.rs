@@ -1,5 +1,6 @@
 //! Files in, whole rendered diagnostics and outlines out. `UPDATE_EXPECT=1` rewrites the expectations.
 
+mod edits;
 mod errors;
 mod fields;
 mod limits;

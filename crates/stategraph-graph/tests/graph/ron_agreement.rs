@@ -1,8 +1,8 @@
 //! The tree and the `ron` crate accept the same texts, and see the same values in them.
 
 use fastrand::Rng;
-use stategraph_graph::SourceText;
 use stategraph_graph::syntax::{Kind, Node, StringMap, Tree};
+use stategraph_graph::{SourceText, Value};
 
 #[rustfmt::skip]
 const LEAVES: &[&str] = &[
@@ -108,9 +108,30 @@ fn comments_and_values_keep_their_places() {
 
 #[test]
 fn a_place_in_a_string_is_found_past_escapes() {
-    for written in [r#""\"\u{1F600}\x41\n待 here""#, "r#\"\\\"\n here\"#", "here"] {
+    for written in [
+        r#""\"\u{1F600}\x41\n待 here""#,
+        "r#\"\\\"\n here\"#",
+        "here",
+        "\"\r\n\\r\r\n\r here\r\n\"",
+        "r\"\\\r\n\r\nhere\"",
+    ] {
         let tree = Tree::parse(SourceText::new("t", written));
         let at = tree.root.as_str().unwrap_or(written).find("here").unwrap();
         assert_eq!(StringMap::new(tree.source.span(tree.root.range())).span(at..at + 4).text(), "here");
+    }
+}
+
+#[test]
+fn a_line_end_in_a_string_is_one_line_feed_and_escapes_stay() {
+    for (written, meant) in [
+        ("\"a\r\nb\"", Value::from("a\nb")),
+        ("\"\\t\r\n\\r\\n\\r\n\"", "\t\n\r\n\r\n".into()),
+        ("r\"a\r\n\\r\"", "a\n\\r".into()),
+        ("r#\"\"\r\n\"#", "\"\n".into()),
+        ("b\"a\r\n\"", Value::Bytes(b"a\n"[..].into())),
+    ] {
+        let tree = Tree::parse(SourceText::new("t", written));
+        assert!(matches!(&tree.root.kind, Kind::Literal(value) if *value == meant), "{written:?}: {tree:?}");
+        assert_eq!(tree.root.range(), 0..written.len());
     }
 }

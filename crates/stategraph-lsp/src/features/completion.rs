@@ -5,15 +5,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use stategraph::checks::Study;
+use stategraph_graph::edit::quoted;
 use stategraph_graph::schema::{FieldInfo, Holds};
 use stategraph_graph::syntax::{Kind, Node, StringMap, Tree};
 use stategraph_graph::{BuiltinTags, SourceText, Span, StateIx};
 use stategraph_project::{METHODS, Topic};
 
-use super::editing::quoted;
 use super::lua_context::{self, Wanted};
 use crate::scenario;
-use crate::spot::{self, Spot};
+use crate::spot::Spot;
 use crate::workspace::{Language, Workspace, graph_at};
 
 /// Of the graphs that share a file, this many lend their names.
@@ -91,7 +91,7 @@ impl Place<'_> {
                 let has_colon =
                     self.text.text()[key.map_or(self.offset, |key| key.range().end)..].starts_with(':');
                 let missing =
-                    of.fields().filter(|it| is_own(it.name) || spot::field(&tree, within, it.name).is_none());
+                    of.fields().filter(|it| is_own(it.name) || tree.field(within, it.name).is_none());
                 let item = |field: &FieldInfo| Item {
                     label: field.name.to_owned(),
                     sort: Sort::Field,
@@ -123,7 +123,7 @@ impl Place<'_> {
         let is_past_string =
             leaf.is_some_and(|it| matches!(it.kind, Kind::Literal(_)) && self.offset == it.range().end);
         let typed = self.text.text().get(start..self.offset).filter(|_| !is_past_string)?;
-        let script = || spot::field(tree, &tree.root, "script").and_then(Node::as_str).unwrap_or_default();
+        let script = || tree.field(&tree.root, "script").and_then(Node::as_str).unwrap_or_default();
         let mut found = match field.holds {
             Holds::Bool => return self.replacing(typed.len(), items(["true", "false"], Sort::Keyword)),
             Holds::History => {

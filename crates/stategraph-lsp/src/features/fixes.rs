@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use stategraph_graph::syntax::{Kind, Tree};
-use stategraph_graph::{Diagnostic, FunctionKind, Location, SourceText, Span};
+use stategraph_graph::edit::{self, Edit};
+use stategraph_graph::syntax::Tree;
+use stategraph_graph::{Code, Diagnostic, FunctionKind, Location, SourceText, Span};
 use stategraph_project::Topic;
 
-use super::editing::{Edit, append, indent_at, is_lua_name, quoted};
-use crate::spot::{self, Spot};
+use super::rename::is_lua_name;
+use crate::spot::Spot;
 use crate::workspace::{Language, Workspace};
 
 pub(crate) struct Fix {
@@ -54,7 +55,7 @@ pub(crate) fn fixes(workspace: &mut Workspace, text: &Arc<SourceText>, bytes: Ra
 /// Beside the state that names it or, from a script or a template, at the graph's top level.
 fn create_state(workspace: &mut Workspace, diagnostic: &Diagnostic, span: &Span) -> Option<(String, Edit)> {
     let graph = workspace.finder_of(diagnostic)?.to_owned();
-    let study = workspace.study(&graph).filter(|_| diagnostic.message.starts_with("unknown state"))?;
+    let study = workspace.study(&graph).filter(|_| diagnostic.kind() == Some(Code::UnknownState))?;
     let mut mentions = study.findings.groups.iter().flat_map(|group| &group.mentions);
     let is_here =
         |at: &Span| Arc::ptr_eq(at.source(), span.source()) && span.bytes().contains(&at.bytes().start);
@@ -70,23 +71,20 @@ fn create_state(workspace: &mut Workspace, diagnostic: &Diagnostic, span: &Span)
     let is_initial = matches!(Spot::at(&tree, span.bytes().start), Some(Spot::Value { field, .. }) if field.name == "initial");
     let is_in_template = around.clone().any(|it| definitions[it].is_template);
     let parent = around.nth_back(usize::from(!is_initial)).filter(|_| !is_in_template).unwrap_or(0);
-    let parent = spot::definition(&tree, definitions[parent].body.start)?;
-    let state = format!("{}: ()", quoted(name));
-    let edit = match spot::field(&tree, parent, "states") {
-        Some(states) if matches!(states.kind, Kind::Map(_)) => append(&tree, states, &state),
-        Some(_) => return None,
-        None => append(&tree, parent, &format!("states: {{ {state} }}")),
-    };
+    let edit = edit::add_state(&tree, tree.value_at(definitions[parent].body.start)?, name)?;
     Some((format!("Create the state `{name}`"), edit))
 }
 
 fn create_handler(workspace: &mut Workspace, diagnostic: &Diagnostic, span: &Span) -> Option<(String, Edit)> {
     let graph = workspace.finder_of(diagnostic)?.to_owned();
-    let study = workspace.study(&graph).filter(|_| diagnostic.message.starts_with("unknown handler"))?;
+    let study = workspace.study(&graph).filter(|_| diagnostic.is_error())?;
     let mut handlers = study.graph.as_ref()?.functions.iter().filter(|it| it.kind == FunctionKind::Handler);
     let handler = handlers
         .find(|it| it.spans.iter().any(|at| at.identity() == span.identity()) && is_lua_name(&it.text))?;
-    let (script, name) = (workspace.reader.module_text(handler.module.as_ref()?)?, &handler.text);
+    let (module, name) = (handler.module.as_ref()?, &handler.text);
+    let (_, table) = study.findings.modules.iter().find(|(other, _)| other == module)?;
+    let script =
+        workspace.reader.module_text(module).filter(|_| table.fields.iter().all(|it| it.0 != *name))?;
 
     let tree = Tree::parse(span.source().clone());
     let Some(Spot::Value { field, .. }) = Spot::at(&tree, span.bytes().start) else { return None };
@@ -118,10 +116,7 @@ fn silence(diagnostic: &Diagnostic, span: &Span) -> Option<(String, Edit)> {
             let tree = Tree::parse(source.clone());
             matches!(Spot::at(&tree, line), Some(Spot::Value { leaf: Some(string), .. }) if string.range().start < line)
         };
-    let comment = format!(
-        "{}{} stategraph: allow({code})\n",
-        indent_at(source, line),
-        if is_in_lua { "--" } else { "//" }
-    );
+    let comment =
+        format!("{}{} stategraph: allow({code})\n", span.indent(), if is_in_lua { "--" } else { "//" });
     Some((format!("Allow `{code}` here"), Edit::insert(source, line, &comment)))
 }

@@ -10,7 +10,7 @@ use stategraph_graph::syntax::{Node, Tree};
 use stategraph_graph::{SourceText, Span, State, StateIx};
 use stategraph_project::Topic;
 
-use crate::spot::{self, Spot};
+use crate::spot::Spot;
 use crate::symbols;
 use crate::workspace::{Language, Workspace, graph_at};
 
@@ -75,7 +75,7 @@ fn merged(workspace: &Workspace, study: &Study, ix: StateIx) -> String {
             continue;
         };
         let tree = Tree::parse(outline.source.clone());
-        let fields = spot::definition(&tree, definition.body.start).map_or(&[][..], Node::entries);
+        let fields = tree.value_at(definition.body.start).map_or(&[][..], Node::entries);
         let fields = fields.iter().filter(|(key, _)| is_own || tree.word(key) == "data");
         let lines: String =
             fields.filter_map(|(key, value)| merge.field(&tree, tree.word(key), value)).collect();

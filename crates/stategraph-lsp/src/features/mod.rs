@@ -1,12 +1,9 @@
 //! What an editor can ask for, a file each.
 
 pub(crate) mod completion;
-mod editing;
 pub(crate) mod fixes;
 pub(crate) mod hover;
 mod lua_context;
 pub(crate) mod navigation;
 pub(crate) mod outline;
 pub(crate) mod rename;
-
-pub(crate) use editing::Edit;

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
-use stategraph_graph::syntax::{Kind, Tree};
+use stategraph_graph::edit::{self, Edit};
 use stategraph_graph::{BuiltinTags, EventPattern, METHOD_NAMES, Name, Quoted, Span};
 use stategraph_project::{Topic, Usage};
 
-use super::editing::{Edit, append, is_lua_name, prepend, quoted};
-use crate::spot;
 use crate::symbols::{self, Occurrence};
 use crate::workspace::Workspace;
 
@@ -37,12 +35,9 @@ pub(crate) fn rename(workspace: &mut Workspace, path: &str, offset: usize, new: 
     let (topic, all) = (here[0].symbol.topic, symbols::tied_to(workspace, &here));
     check_form(topic, new, &all)?;
     check_is_free(workspace, topic, old.text(), new, &all)?;
-    let mut edits: Vec<Edit> =
-        symbols::spans(&all).into_iter().map(|span| Edit { span, text: new.to_owned() }).collect();
-    if topic == Topic::State {
-        edits.extend(earlier_names(workspace, old.text(), &all)?);
-    }
-    Ok(edits)
+    let states = if topic == Topic::State { definitions(workspace, old.text(), &all)? } else { Vec::new() };
+    edit::rename(&symbols::spans(&all), &states, old.text(), new)
+        .context("mend the syntax errors in the state first")
 }
 
 fn check_form(topic: Topic, new: &str, all: &[Occurrence]) -> Result<()> {
@@ -131,9 +126,9 @@ fn share_names(a: &str, b: &str) -> bool {
     a.starts_with(b) || b.starts_with(a)
 }
 
-/// Gives each state `was`, so that a running game and its saves find it. The lowest layer serves the most graphs.
-fn earlier_names(workspace: &mut Workspace, old: &str, all: &[Occurrence]) -> Result<Vec<Edit>> {
-    let (mut edits, mut seen) = (Vec::new(), BTreeSet::new());
+/// The definitions that get a `was`. Each is a state's lowest layer, which serves the most graphs.
+fn definitions(workspace: &mut Workspace, old: &str, all: &[Occurrence]) -> Result<Vec<Span>> {
+    let (mut keys, mut seen) = (Vec::new(), BTreeSet::new());
     let symbols: BTreeSet<_> =
         all.iter().filter_map(|it| Some((it.symbol.graph.as_ref()?, &it.symbol.key))).collect();
     for (graph, name) in symbols {
@@ -171,28 +166,15 @@ fn earlier_names(workspace: &mut Workspace, old: &str, all: &[Occurrence]) -> Re
             .rfind(declares)
             .context("the state's definition cannot be found")?;
         if seen.insert(layer.location()) {
-            edits.push(add_was(workspace, layer, old).context("mend the syntax errors in the state first")?);
+            keys.push(layer.clone());
         }
     }
-    Ok(edits)
+    Ok(keys)
 }
 
-fn add_was(workspace: &Workspace, key: &Span, old: &str) -> Option<Edit> {
-    let outline = workspace.reader.outline(crate::workspace::graph_at(key.source().path())?)?;
-    let tree = Tree::parse(key.source().clone());
-    let body =
-        spot::definition(&tree, outline.definitions[outline.definition_at(key.bytes().start)?].body.start)?;
-    let old = quoted(old);
-    Some(match spot::field(&tree, body, "was") {
-        Some(list) if matches!(list.kind, Kind::List(_) | Kind::Tuple(_)) => append(&tree, list, &old),
-        Some(one) => {
-            let span = tree.source.span(one.range());
-            Edit {
-                text: if one.as_str().is_some() { format!("[{}, {old}]", span.text()) } else { old },
-                span,
-            }
-        }
-        None if matches!(body.kind, Kind::Struct(_)) => prepend(&tree, body, &format!("was: [{old}]")),
-        None => return None,
-    })
+pub(super) fn is_lua_name(name: &str) -> bool {
+    const KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|letter| letter == '_' || letter.is_ascii_alphanumeric())
+        && !KEYWORDS.split(' ').any(|keyword| keyword == name)
 }

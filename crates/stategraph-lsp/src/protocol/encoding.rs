@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
+use stategraph_graph::edit::Edit;
 use stategraph_graph::{Diagnostic, Location, SourceText, Span};
 use stategraph_project::Topic;
 
 use super::documents::Project;
-use crate::features::Edit;
 use crate::features::completion::{Completions, Item, Sort};
 use crate::features::fixes::offset_of;
 use crate::features::outline::Heading;

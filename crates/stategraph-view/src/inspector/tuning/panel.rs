@@ -9,7 +9,7 @@ use stategraph::Name;
 use stategraph_graph::syntax::{Kind, Node, Tree};
 use stategraph_graph::{Compiled, Graph, Span, StateIx, compile};
 
-use super::knob::{Knob, Written};
+use super::knob::{Form, Knob, Written};
 use super::shelf::{Playing, Shelf};
 
 /// Of one state's `data`, or of the vars.
@@ -61,7 +61,7 @@ impl Panel {
 #[derive(Default)]
 struct Table {
     knobs: Vec<Knob>,
-    places: FxHashMap<(String, usize, bool), usize>,
+    places: FxHashMap<(String, usize, Form), usize>,
     /// The graph and the state whose knobs are being found.
     user: (String, Option<String>),
 }

@@ -5,9 +5,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use stategraph::{Diagnostic, Error, Runtime};
-use stategraph_graph::{decode, splice};
+use stategraph_graph::syntax::Tree;
+use stategraph_graph::{decode, edit};
 
 use super::knob::Knob;
+
+const NOT_TOGETHER: &str = "these values cannot be changed together";
 
 pub struct Rewrite {
     /// In the project.
@@ -25,15 +28,12 @@ impl Rewrite {
     pub fn of(folder: &Path, turned: &[(&Knob, &str)]) -> Result<(Self, String), String> {
         let (first, _) = turned.first().ok_or("no value was given")?;
         let path = first.file.clone();
-        let mut edits = Vec::new();
+        let (tree, mut edits) = (Tree::parse(first.source.clone()), Vec::new());
         for (knob, text) in turned {
-            edits.extend(knob.edits(text)?);
-        }
-        edits.sort_by_key(|(bytes, _)| bytes.start);
-        if turned.iter().any(|(knob, _)| knob.file != path)
-            || edits.windows(2).any(|it| it[0].0.end > it[1].0.start)
-        {
-            return Err("these values cannot be changed together".to_owned());
+            if knob.file != path {
+                return Err(NOT_TOGETHER.to_owned());
+            }
+            edits.extend(knob.edits(&tree, text)?);
         }
         let old = fs::read(folder.join(&path)).map_err(|cause| format!("cannot read {path}: {cause}"))?;
         if !decode(&path, &old).is_ok_and(|now| now.text() == first.source.text()) {
@@ -43,7 +43,7 @@ impl Rewrite {
         let changes =
             turned.iter().map(|(knob, text)| format!("{} → {}", or_nothing(&knob.text), or_nothing(text)));
         let words = format!("{} in {path}:{}", Vec::from_iter(changes).join(", "), first.line);
-        Ok((Self { new: splice(&old, &first.source, edits), old, path }, words))
+        Ok((Self { new: edit::apply(&old, &edits).ok_or(NOT_TOGETHER)?, old, path }, words))
     }
 
     pub fn is_overtaken(&self, folder: &Path) -> bool {

@@ -1,4 +1,4 @@
-//! Bytes to text.
+//! The bytes of a graph or a script, as people save them, to text.
 
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 /// A character that passes for ASCII punctuation.
 #[derive(Clone, Copy)]
-pub(crate) struct Lookalike {
+pub(super) struct Lookalike {
     found: char,
     kind: &'static str,
     /// What was meant; a space for what is invisible.
