@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use stategraph_graph::{Diagnostic, Name, ValueError};
 use stategraph_machine::InstanceId;
 
-use crate::SaveError;
+/// The latest format of saves.
+pub(crate) const SAVE_VERSION: u32 = 2;
 
 /// Why a call failed. A failed call changes nothing.
 ///
@@ -84,6 +85,39 @@ pub enum Error {
     /// Lua refused something that the host asked for.
     #[error("{0}")]
     Lua(String),
+}
+
+/// Why a save cannot be made or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// A value is a coroutine, userdata, or a function or class that cannot be found again. The text gives its path.
+    #[error("cannot save: {0}")]
+    NotPlainData(String),
+    /// The bytes are not a save at all.
+    #[error("this is not a stategraph save")]
+    NotASave,
+    /// Its end is missing.
+    #[error("the save is cut short")]
+    CutShort,
+    /// Its contents have been altered.
+    #[error("the save is damaged: {0}")]
+    Damaged(String),
+    /// A later release made it, in the format of this version.
+    #[error("the save has format version {0}, and this release reads up to version {SAVE_VERSION}")]
+    Newer(u32),
+    /// A graph that it needs is missing or cannot load.
+    #[error("the save needs a graph that is not at hand: {0}")]
+    Graph(Box<Error>),
+    /// An object's class, or a function that it holds, is no longer in the scripts. The text names both.
+    #[error("cannot restore: {0}")]
+    MissingClass(String),
+    /// It holds one instance, where a whole runtime was asked for.
+    #[error("this is the save of one instance, not of a whole runtime")]
+    OneInstance,
+    /// It holds a whole runtime, where one instance was asked for.
+    #[error("this is the save of a whole runtime, not of one instance")]
+    WholeRuntime,
 }
 
 impl Error {

@@ -5,7 +5,7 @@ use stategraph_graph::{AsName, Name, StateIx, Value};
 use stategraph_machine::{InstanceId, OpenSpan, TimerInfo, View, VisitId};
 
 use crate::Error;
-use crate::lua::Engine;
+use crate::lua::Heap;
 
 /// One instance, to ask about. Made by [`Runtime::instance`](crate::Runtime::instance).
 ///
@@ -14,7 +14,7 @@ use crate::lua::Engine;
 #[derive(Clone, Copy)]
 pub struct Instance<'a> {
     pub(crate) view: View<'a>,
-    pub(crate) engine: &'a Engine,
+    pub(crate) heap: &'a Heap,
 }
 
 impl<'a> Instance<'a> {
@@ -184,13 +184,13 @@ impl<'a> Instance<'a> {
     #[inline]
     pub fn get<T: DeserializeOwned>(self, var: impl AsName) -> Result<T, Error> {
         let var = var.as_name().text();
-        let value = self.engine.var(self.id().index(), var)?;
+        let value = self.heap.var(self.id().index(), var)?;
         T::deserialize(value).map_err(|error| Error::Value(format!("var `{var}`: {error}")))
     }
 
     /// Every var, as a map for display. What is not plain data shows as text, such as `<function>`.
     pub fn vars(self) -> Value {
-        self.engine.display_vars(self.id().index())
+        self.heap.display_vars(self.id().index())
     }
 
     /// Its `self` table, for vars that are not plain data. Recordings miss what is written here.
@@ -198,7 +198,7 @@ impl<'a> Instance<'a> {
     /// # Errors
     /// [`Error::Lua`] if mlua has no room for another handle.
     pub fn table(self) -> Result<mlua::Table, Error> {
-        Ok(self.engine.table_of(self.id().index())?)
+        Ok(self.heap.table_of(self.id().index())?)
     }
 
     fn find(self, state: impl AsName) -> Option<StateIx> {

@@ -4,13 +4,13 @@ use serde::de::DeserializeOwned;
 use stategraph_graph::Value;
 
 use crate::Error;
-use crate::lua::convert;
+use crate::lua::{HostValue, convert};
 
 /// What a call takes as a payload, args or a var's value: anything that is `Serialize`, or a
 /// [`Native`] Lua value. Pass `()` for none.
 pub trait Payload {
     #[doc(hidden)]
-    fn into_parcel(self) -> Result<Parcel, Error>;
+    fn into_host_value(self) -> Result<HostValue, Error>;
 }
 
 /// A Lua value handed over as it is, such as the host's own userdata. Recordings cannot hold one.
@@ -25,33 +25,16 @@ impl Native {
     }
 }
 
-/// Not nameable outside, which seals [`Payload`].
-#[derive(Debug, Clone)]
-pub enum Parcel {
-    Plain(Value),
-    Native(mlua::Value),
-}
-
-impl Parcel {
-    /// As a recording holds it; `None` if it cannot.
-    pub(crate) fn plain(&self) -> Option<Value> {
-        match self {
-            Self::Plain(value) => Some(value.clone()),
-            Self::Native(_) => None,
-        }
-    }
-}
-
 impl<T: Serialize> Payload for T {
     #[inline]
-    fn into_parcel(self) -> Result<Parcel, Error> {
-        Ok(Parcel::Plain(Value::of(&self)?))
+    fn into_host_value(self) -> Result<HostValue, Error> {
+        Ok(HostValue::Plain(Value::of(&self)?))
     }
 }
 
 impl Payload for Native {
-    fn into_parcel(self) -> Result<Parcel, Error> {
-        Ok(Parcel::Native(self.0))
+    fn into_host_value(self) -> Result<HostValue, Error> {
+        Ok(HostValue::Native(self.0))
     }
 }
 

@@ -2,7 +2,7 @@ use serde::Serialize;
 use stategraph_graph::{AsName, Name, Value};
 
 use crate::Payload;
-use crate::payload::Parcel;
+use crate::lua::HostValue;
 
 /// How to spawn an instance, for [`Runtime::spawn_with`](crate::Runtime::spawn_with).
 ///
@@ -13,8 +13,8 @@ use crate::payload::Parcel;
 #[must_use]
 pub struct Spawn {
     pub(crate) graph: Name,
-    pub(crate) vars: Vec<(Name, Parcel)>,
-    pub(crate) args: Parcel,
+    pub(crate) vars: Vec<(Name, HostValue)>,
+    pub(crate) args: HostValue,
     pub(crate) clock: Option<Name>,
     pub(crate) start: bool,
     /// Why the first value that did not convert did not, for `spawn_with` to return.
@@ -28,7 +28,7 @@ impl Spawn {
         Self {
             graph,
             vars: Vec::new(),
-            args: Parcel::Plain(Value::Nil),
+            args: HostValue::Plain(Value::Nil),
             clock: None,
             start: true,
             error: None,
@@ -44,9 +44,12 @@ impl Spawn {
 
     /// Sets a var for each field of a struct, or each entry of a map with string keys.
     pub fn vars(mut self, vars: impl Serialize) -> Self {
-        let named = |(name, value): (Value, Value)| Some((Name::new(name.as_str()?), Parcel::Plain(value)));
+        let named =
+            |(name, value): (Value, Value)| Some((Name::new(name.as_str()?), HostValue::Plain(value)));
         let entries = match self.convert(vars) {
-            Parcel::Plain(Value::Map(entries)) => entries.into_iter().map(named).collect::<Option<Vec<_>>>(),
+            HostValue::Plain(Value::Map(entries)) => {
+                entries.into_iter().map(named).collect::<Option<Vec<_>>>()
+            }
             _ => None,
         };
         match entries {
@@ -74,10 +77,10 @@ impl Spawn {
         self
     }
 
-    fn convert(&mut self, value: impl Payload) -> Parcel {
-        value.into_parcel().unwrap_or_else(|error| {
+    fn convert(&mut self, value: impl Payload) -> HostValue {
+        value.into_host_value().unwrap_or_else(|error| {
             self.error.get_or_insert(error.to_string());
-            Parcel::Plain(Value::Nil)
+            HostValue::Plain(Value::Nil)
         })
     }
 }

@@ -109,7 +109,7 @@ impl Project for Files {
 impl Engine {
     /// The globals, or the library in one, if it is a table that shows all its fields.
     fn provided(&self, library: Option<&str>) -> Option<Table> {
-        let globals = self.lua.globals();
+        let globals = self.lua().globals();
         let Some(library) = library else { return Some(globals) };
         globals.raw_get::<Table>(library).ok().filter(|table| table.metatable().is_none())
     }
@@ -131,6 +131,6 @@ impl Host for Engine {
     }
 
     fn has_module(&self, module: &str) -> bool {
-        self.tables.host_modules.contains_key(module).unwrap_or(false)
+        self.programs.has_host_module(module)
     }
 }

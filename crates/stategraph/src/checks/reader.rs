@@ -132,8 +132,8 @@ impl Reader {
         let (files, engine) = (self.runtime.project.files(), &self.runtime.engine);
         let required =
             findings.groups[0].mentions.iter().filter(|it| it.topic == Topic::Module && it.is_sure);
-        let missing =
-            required.filter(|it| files.module(&it.name).is_none() && !engine.is_standard_library(&it.name));
+        let missing = required
+            .filter(|it| files.module(&it.name).is_none() && !engine.programs.is_standard_library(&it.name));
         missing
             .map(|it| {
                 Diagnostic::error(&it.span, format!("unknown module `{}`", it.name))

@@ -68,7 +68,7 @@ impl Loader<'_> {
             Some(split) => split,
             None => (function.module.as_deref()?, function.text.as_str()),
         };
-        let is_hosts = self.engine.tables.host_modules.contains_key(module).unwrap_or(false);
+        let is_hosts = self.engine.programs.has_host_module(module);
         let table = program.module(module).or_else(|| {
             // Running a script is not free, so one that the graph does not use has to spell the name out.
             let spells_it = |file: &Arc<File>| file.literals().strings.contains(name);
@@ -86,7 +86,7 @@ impl Loader<'_> {
         let module = function.module.as_ref().and_then(|name| program.module(name));
         let (cause, line, help) = match stray_punctuation(text) {
             Some((bytes, help)) => (format!("`{}` is not part of Lua", &text[bytes]), None, help),
-            None => match self.engine.compile_inline(program, module.as_ref(), function, role) {
+            None => match self.engine.programs.compile_inline(program, module.as_ref(), function, role) {
                 Ok(maker) => return Some(maker),
                 Err(Failure { cause, place, .. }) => {
                     let slips =

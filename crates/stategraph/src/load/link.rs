@@ -113,7 +113,7 @@ impl Loader<'_> {
         let text = &function.text;
         let (cause, help) = match (
             stray_punctuation(text),
-            self.engine.compile_expression(program, module, text, is_watch),
+            self.engine.programs.compile_expression(program, module, text, is_watch),
         ) {
             (None, Ok(maker)) => {
                 self.only_reading.iter_mut().for_each(|sound| _ = sound.insert(text.clone()));
@@ -143,7 +143,8 @@ impl Loader<'_> {
         if self.only_reading.is_some() {
             return None;
         }
-        let data = function.text.contains("data").then(|| program.data(&self.engine.lua, graph, state).ok());
+        let data =
+            function.text.contains("data").then(|| self.engine.programs.data(program, graph, state).ok());
         let code = self.engine.bind_data(self.machine, maker, data.flatten());
         let problem = || {
             Diagnostic::error(&function.spans[0], "this is more than one expression")

@@ -140,7 +140,7 @@ impl<'a> Loader<'a> {
     }
 
     fn program(&mut self, blamed: &str) -> Option<Program> {
-        let program = self.engine.new_program();
+        let program = self.engine.programs.new_program();
         program.map_err(|error| self.diagnostics.push(self.files.error_at(blamed, error.to_string()))).ok()
     }
 

@@ -6,7 +6,7 @@ use mlua::{Table, Value};
 use stategraph_graph::{Diagnostic, SourceText, Span};
 
 use super::Loader;
-use crate::lua::{Failure, Program};
+use crate::lua::{Failure, FailureKind, Program};
 use crate::project::{File, module_path};
 
 impl Loader<'_> {
@@ -23,7 +23,7 @@ impl Loader<'_> {
             None => loader.files.error_at(&path, message),
         };
         self.precompile(program, module);
-        let is_hosts = self.engine.tables.host_modules.contains_key(module).unwrap_or(false);
+        let is_hosts = self.engine.programs.has_host_module(module);
         let file = self.files.module(module).cloned();
         if !is_hosts && file.is_none() {
             let problem = error(self, format!("unknown module `{module}`"))
@@ -44,15 +44,23 @@ impl Loader<'_> {
                     .with_help("handlers are looked up in a table"),
             },
             Err(Failure { place: Some((file, _)), .. }) if self.broken.contains(&file) => return None,
-            Err(failure) => {
-                let help = match &failure.cause {
-                    cause if cause.contains("require each other") => {
-                        "require one of them inside the function that needs it"
-                    }
-                    _ => "a module's top level runs at every load, so it should only define things",
-                };
-                self.at_script_line(path, failure, help)
-            }
+            Err(failure) => match &failure.kind {
+                FailureKind::UnknownModule(name) => {
+                    let (cause, help) =
+                        (format!("unknown module `{name}`"), self.files.help_for_module(name));
+                    self.at_script_line(path, Failure { cause, ..failure }, &help)
+                }
+                FailureKind::RequireCycle => self.at_script_line(
+                    path,
+                    failure,
+                    "require one of them inside the function that needs it",
+                ),
+                _ => self.at_script_line(
+                    path,
+                    failure,
+                    "a module's top level runs at every load, so it should only define things",
+                ),
+            },
         };
         self.diagnostics.push(problem);
         None
@@ -93,19 +101,14 @@ impl Loader<'_> {
                 Diagnostic::error(&text.span(bytes), "this character is not part of Lua").with_help(help),
             );
         }
-        let failure = self.engine.precompile(program, module, text, &file.chunk).err()?;
+        let failure = self.engine.programs.precompile(program, module, text).err()?;
         let help = help_for_names(&failure.cause)
             .unwrap_or("this is not valid Lua; the mistake is here or just before");
         Some(self.at_script_line(text.path(), failure, help))
     }
 
     fn at_script_line(&self, fallback: &str, failure: Failure, help: &str) -> Diagnostic {
-        let Failure { cause, place, .. } = failure;
-        // What follows a colon in our own messages is advice.
-        let (message, help) = match cause.split_once("`: ") {
-            Some((message, advice)) if cause.starts_with("unknown module") => (format!("{message}`"), advice),
-            _ => (cause.clone(), help),
-        };
+        let Failure { cause: message, place, .. } = failure;
         let text = place.as_ref().and_then(|(path, line)| Some((self.files.get(path)?.text().ok()?, *line)));
         let Some((text, line)) = text else { return self.files.error_at(fallback, message).with_help(help) };
         // Lua puts an early end of the file after its last line break.

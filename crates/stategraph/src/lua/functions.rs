@@ -11,17 +11,19 @@ use parking_lot::Mutex;
 use stategraph_graph::Name;
 use stategraph_machine::View;
 
-use super::budget::cursor::SEAT;
+use super::Engine;
 use super::failure::{flatten, panic_text};
+use super::guard::cursor::SEAT;
+use super::heap::convert;
 use super::raw::{Checked, Results};
-use super::{Engine, SharedStage, convert};
+use super::stage::SharedStage;
 use crate::journal::{Answer, Answers, Entry};
 
-#[derive(Default)]
 pub(crate) struct Functions {
+    running: RunningCode,
     log: Arc<Log>,
     /// Every function. A stand-in has the answers that it has yet to give.
-    by_name: BTreeMap<Name, Option<Arc<Mutex<Script>>>>,
+    by_name: BTreeMap<Name, Option<Arc<Mutex<Queue>>>>,
 }
 
 #[derive(Default)]
@@ -31,18 +33,19 @@ struct Log {
 }
 
 /// Each answer with how often to give it. The last is given for ever.
-type Script = VecDeque<(Answer, u64)>;
+type Queue = VecDeque<(Answer, u64)>;
 
 /// Finds out whose code is running.
-pub(crate) struct Cursor {
+#[derive(Clone)]
+pub(crate) struct RunningCode {
     stage: SharedStage,
-    list: Table,
+    cursor: Table,
 }
 
-impl Cursor {
+impl RunningCode {
     pub fn ask<T>(&self, question: fn(View<'_>) -> T) -> Option<T> {
         let running = self.stage.with(|stage| {
-            let seat = if stage.machine.is_in_batch() { self.list.raw_get(SEAT).ok()? } else { 0_usize };
+            let seat = if stage.machine.is_in_batch() { self.cursor.raw_get(SEAT).ok()? } else { 0_usize };
             Some(question(stage.machine.caller(seat.wrapping_sub(1))?.view()))
         });
         running.ok()?
@@ -50,6 +53,14 @@ impl Cursor {
 }
 
 impl Functions {
+    pub(super) fn new(stage: &SharedStage, cursor: Table) -> Self {
+        Self {
+            running: RunningCode { stage: stage.clone(), cursor },
+            log: Arc::default(),
+            by_name: BTreeMap::new(),
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         self.by_name.keys()
     }
@@ -68,23 +79,23 @@ impl Engine {
     pub fn add_function<A: FromLuaMulti, R: IntoLuaMulti>(
         &mut self,
         name: &Name,
-        body: impl Fn(&Lua, &Cursor, mlua::Result<A>) -> Result<R, String> + MaybeSend + 'static,
+        body: impl Fn(&Lua, &RunningCode, mlua::Result<A>) -> Result<R, String> + MaybeSend + 'static,
     ) -> mlua::Result<()> {
-        let cursor = Cursor { stage: self.stage.clone(), list: self.tables.cursor.clone() };
+        let running = self.functions.running.clone();
         let (log, own_name) = (self.functions.log.clone(), name.clone());
-        let function = self.lua.create_function(move |lua, Checked(arguments)| {
+        let function = self.lua().create_function(move |lua, Checked(arguments)| {
             if log.is_on.load(Relaxed) {
                 let results =
-                    || body(lua, &cursor, arguments)?.into_lua_multi(lua).map_err(|it| flatten(&it));
+                    || body(lua, &running, arguments)?.into_lua_multi(lua).map_err(|it| flatten(&it));
                 return log.record(lua, &own_name, results).map(Results::Converted);
             }
-            body(lua, &cursor, arguments).map(Results::Own).map_err(mlua::Error::RuntimeError)
+            body(lua, &running, arguments).map(Results::Own).map_err(mlua::Error::RuntimeError)
         })?;
         let (tables, last) = name.rsplit_once('.').unwrap_or(("", name));
-        let mut holder = self.lua.globals();
+        let mut holder = self.lua().globals();
         for part in tables.split('.').filter(|part| !part.is_empty()) {
             if holder.raw_get::<mlua::Value>(part)?.is_nil() {
-                holder.raw_set(part, self.lua.create_table()?)?;
+                holder.raw_set(part, self.lua().create_table()?)?;
             }
             let taken =
                 |_| mlua::Error::runtime(format!("`{name}` cannot be made, since `{part}` is not a table"));
@@ -98,17 +109,17 @@ impl Engine {
 
     /// Makes a function give these answers from now on. With none, it only makes sure that there is a stand-in.
     pub fn stand_in(&mut self, name: &Name, answers: Answers) -> mlua::Result<()> {
-        let script = self.functions.by_name.get(name).cloned().flatten();
-        let script = script.map_or_else(|| self.add_stand_in(name), Ok)?;
+        let queue = self.functions.by_name.get(name).cloned().flatten();
+        let queue = queue.map_or_else(|| self.add_stand_in(name), Ok)?;
         if !answers.is_empty() {
-            *script.lock() = answers.into();
+            *queue.lock() = answers.into();
         }
         Ok(())
     }
 
-    fn add_stand_in(&mut self, name: &Name) -> mlua::Result<Arc<Mutex<Script>>> {
-        let script = Arc::<Mutex<Script>>::default();
-        let own = script.clone();
+    fn add_stand_in(&mut self, name: &Name) -> mlua::Result<Arc<Mutex<Queue>>> {
+        let queue = Arc::<Mutex<Queue>>::default();
+        let own = queue.clone();
         self.add_function(name, move |lua, _, _: mlua::Result<()>| {
             let answer = next_answer(&mut own.lock());
             match answer {
@@ -120,18 +131,18 @@ impl Engine {
                 Answer::Panic(text) => resume_unwind(Box::new(text)),
             }
         })?;
-        self.functions.by_name.insert(name.clone(), Some(script.clone()));
-        Ok(script)
+        self.functions.by_name.insert(name.clone(), Some(queue.clone()));
+        Ok(queue)
     }
 }
 
-fn next_answer(script: &mut Script) -> Answer {
-    let is_last = script.len() == 1;
-    let Some((answer, times)) = script.front_mut() else { return Answer::Values(Vec::new()) };
+fn next_answer(queue: &mut Queue) -> Answer {
+    let is_last = queue.len() == 1;
+    let Some((answer, times)) = queue.front_mut() else { return Answer::Values(Vec::new()) };
     let answer = answer.clone();
     *times = times.saturating_sub(1);
     if *times == 0 && !is_last {
-        script.pop_front();
+        queue.pop_front();
     }
     answer
 }

@@ -1,76 +1,63 @@
 //! The Lua side: one state that holds every instance's vars and every graph's scripts.
 //!
-//! Rust keeps no handle for an instance, a function or a payload, since LuaJIT allows only a few
-//! thousand. They live in Lua arrays (see `core/types.lua`), and calls name them by index.
+//! Each folder uses only those above it in this list, and the [`Engine`] joins them.
+//!
+//! - `raw`: Lua's stack, without mlua's handles.
+//! - `heap`: the data of play, which is all that a save needs.
+//! - `failure`: what went wrong, and at which line.
+//! - `stage`: what Rust functions reach while a script runs.
+//! - `guard`: the budgets of time and memory.
+//! - `program`: each graph's scripts, compiled and run.
+//! - `dispatch`: calls of handlers, tasks and batches.
+//! - `methods`: those of `self`.
+//!
+//! `core` is the runtime's own Lua. Rust keeps no handle for an instance, a function or a payload, since LuaJIT
+//! allows only a few thousand. They live in Lua arrays (see `core/types.lua`), and calls name them by index.
 
-mod budget;
-mod budgeted;
 mod calls;
-mod collector;
-pub(crate) mod convert;
+mod dispatch;
 mod failure;
 mod functions;
-mod leaks;
-pub(crate) mod lent;
+mod guard;
+mod heap;
+mod loading;
 mod methods;
 mod natives;
-mod objects;
-mod places;
 mod program;
-mod raising;
 pub(crate) mod raw;
-mod reflection;
-mod rosters;
 mod setup;
 mod stage;
-mod stopwatch;
-mod strings;
-mod unordered_walks;
-mod vars;
 
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use budget::{Allowance, MemoryLimit, TimeLimit};
-pub(crate) use collector::Collector;
-pub(crate) use failure::{EXPRESSION_CHUNK, Failure};
-pub(crate) use functions::Cursor;
+use dispatch::Dispatcher;
+pub(crate) use failure::{Failure, FailureKind};
 use functions::Functions;
-use mlua::{Function, Lua, Table};
-pub(crate) use objects::{Address, Code, Uses};
-pub(crate) use program::{ChunkCache, Program, Requires};
-use raw::Anchors;
+pub(crate) use functions::RunningCode;
+pub(crate) use guard::Budgets;
+use guard::Guard;
+pub(crate) use heap::{Address, Code, Heap, HostValue, Uses, convert};
+use mlua::Lua;
+pub(crate) use program::{Program, Programs, Requires};
 use stage::SharedStage;
-use stategraph_graph::Name;
-use stategraph_machine::GraphIx;
-use strings::Strings;
+pub(crate) use stage::lent;
+use stategraph_graph::{Diagnostic, Name};
 
 use crate::HandlerTime;
 use crate::journal::Overrun;
 use crate::project::Files;
 
 pub(crate) struct Engine {
-    time_limit: TimeLimit,
-    memory_limit: MemoryLimit,
-    pub lua: Lua,
-    pub tables: Tables,
-    anchors: Arc<Anchors>,
-    core: Core,
-    stage: SharedStage,
-    strings: Strings,
+    guard: Guard,
+    pub heap: Heap,
+    pub programs: Programs,
     pub functions: Functions,
-    /// The graph that `core.enter` is known to have been called for last.
-    entered: Option<GraphIx>,
-    /// By graph: the functions that overran a budget.
-    turned_off: Vec<Vec<u32>>,
+    dispatcher: Dispatcher,
+    stage: SharedStage,
     pub time_budget: Option<Duration>,
     pub memory_budget: Option<usize>,
-    allowance: Allowance,
-    leak_search: Option<leaks::Search>,
-    /// How often code that the loader ran has overrun the time budget.
-    pub loads_out_of_time: u64,
-    /// `None` while Lua collects by itself.
-    pub collector: Option<Collector>,
     pub calls: u64,
     /// Overruns that observers have yet to be told of.
     pub overruns: Vec<Overrun>,
@@ -78,56 +65,17 @@ pub(crate) struct Engine {
     pub overruns_to_replay: Vec<Overrun>,
     /// Whether calls go on the stage's stopwatch.
     pub is_timing: bool,
-    #[cfg(feature = "luau")]
-    jit: bool,
-}
-
-/// The tables that Rust shares with the runtime's own Lua.
-#[derive(Clone)]
-pub(crate) struct Tables {
-    addresses: Table,
-    cursor: Table,
-    pub host_modules: Table,
-    pub index_of: Table,
-    programs: Table,
-    pub selfs: Table,
-    pub shared: Table,
-    pub values: Table,
-}
-
-/// What the runtime's own Lua defines.
-struct Core {
-    update_all: Function,
-    update_all_timed: Function,
-    test_all: Function,
-    turn_off: Function,
-    turn_all_on: Function,
-    drop_program: Function,
-    start_task: Function,
-    resume_task: Function,
-    cancel_task: Function,
-    add_seats: Function,
-    shift_seats: Function,
-    compact_roster: Function,
-    discard_roster: Function,
-    new_program: Function,
-    expression_scope: Function,
-    inline_scope: Function,
-    field: Function,
-    find_holder: Function,
-    measure_holder: Function,
-    assign_addresses: Function,
-    address_of: Function,
-    look_up: Function,
-    may_have_objects: Function,
-    find_uses: Function,
-    redirect: Function,
-    instance_meta: Table,
-    /// The names of the standard globals.
-    standard: Table,
 }
 
 impl Engine {
+    pub fn lua(&self) -> &Lua {
+        self.heap.lua()
+    }
+
+    pub fn files(&self) -> Arc<Files> {
+        self.stage.lock().files.clone()
+    }
+
     /// The files that `require` reads from now on.
     pub fn set_files(&mut self, files: Arc<Files>) {
         self.stage.lock().files = files;
@@ -137,17 +85,17 @@ impl Engine {
         self.stage.lock().load_errors.insert(graph.clone(), error);
     }
 
+    /// Turns on again every function that overran.
+    pub fn turn_all_on(&mut self) {
+        self.dispatcher.turn_all_on();
+    }
+
     pub fn take_handler_times(&self) -> Vec<HandlerTime> {
         self.stage.lock().stopwatch.take()
     }
 
-    /// Whether `require` gives this without a file, as it does `string`.
-    pub fn is_standard_library(&self, name: &str) -> bool {
-        (name == "_G" || self.core.standard.contains_key(name).unwrap_or(false))
-            && self.lua.globals().raw_get::<Table>(name).is_ok()
-    }
-
-    pub fn files(&self) -> Arc<Files> {
-        self.stage.lock().files.clone()
+    /// From now on, gives one warning for each line where `pairs` has no fixed order.
+    pub fn watch_unordered_walks(&self) -> Receiver<Diagnostic> {
+        self.stage.lock().unordered_walks.listen()
     }
 }

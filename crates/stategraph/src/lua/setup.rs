@@ -5,13 +5,12 @@ use std::sync::Arc;
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 use stategraph_machine::{Machine, Outbox, Settings};
 
-use super::budget::{Allowance, MemoryLimit, TimeLimit};
-use super::failure::OWN_CHUNK;
+use super::guard::cursor::Cursor;
 use super::program::compile_in;
-use super::raw::{Anchored, Anchors, create_error_handler, registry_address};
-use super::{Core, Engine, Functions, SharedStage, Strings, Tables, natives};
+use super::raw::{Anchored, Anchors, OWN_CHUNK, create_error_handler, registry_address};
+use super::{Budgets, Dispatcher, Engine, Functions, Guard, Heap, Programs, SharedStage, natives};
+use crate::Error;
 use crate::project::Files;
-use crate::{Builder, Error};
 
 /// In the order in which they run. Each keeps the standard functions as those before it have left them.
 const CORE: &[(&str, &str)] = &[
@@ -42,50 +41,44 @@ const BACKEND: &str = match (cfg!(feature = "luau"), cfg!(feature = "luajit")) {
     _ => "lua54",
 };
 
+/// The tables that Rust shares with the runtime's own Lua. `core/types.lua` says what they hold.
+const TABLES: [&str; 10] = [
+    "addresses",
+    "host_modules",
+    "index_of",
+    "instance_meta",
+    "programs",
+    "rosters",
+    "selfs",
+    "shared",
+    "strings",
+    "values",
+];
+
 impl Engine {
-    pub fn new(builder: &Builder, settings: Settings, files: Arc<Files>) -> Result<Self, Error> {
-        let lua =
-            builder.lua.clone().map_or_else(|| Lua::new_with(harmless_libraries(), LuaOptions::new()), Ok)?;
-        set_jit(&lua, builder.jit)?;
-        let memory_limit = MemoryLimit::new(&lua, builder.memory_budget)?;
-        let time_limit = TimeLimit::new(&lua, builder.time_budget)?;
+    /// With `hosts_lua`, scripts are trusted.
+    pub fn new(
+        hosts_lua: Option<Lua>,
+        budgets: Budgets,
+        jit: bool,
+        settings: Settings,
+        files: Arc<Files>,
+    ) -> Result<Self, Error> {
+        let is_hosts = hosts_lua.is_some();
+        let lua = hosts_lua.map_or_else(|| Lua::new_with(harmless_libraries(), LuaOptions::new()), Ok)?;
+        set_jit(&lua, jit)?;
 
-        let core = lua.create_table()?;
-        let add = |name: &str| {
-            let table = lua.create_table()?;
-            core.raw_set(name, &table).map(|()| table)
-        };
-        let tables = Tables {
-            addresses: add("addresses")?,
-            cursor: time_limit.cursor.clone(),
-            host_modules: add("host_modules")?,
-            index_of: add("index_of")?,
-            programs: add("programs")?,
-            selfs: add("selfs")?,
-            shared: add("shared")?,
-            values: add("values")?,
-        };
-        let (strings, anchor) = (lua.create_table()?, |table: &Table| Anchored::new(&lua, table));
-        let anchors = Arc::new(Anchors {
-            registry: registry_address(&lua),
-            cursor: anchor(&tables.cursor)?,
-            index_of: anchor(&tables.index_of)?,
-            instance_meta: anchor(&add("instance_meta")?)?,
-            programs: anchor(&tables.programs)?,
-            rosters: anchor(&add("rosters")?)?,
-            selfs: anchor(&tables.selfs)?,
-            strings: anchor(&strings)?,
-            values: anchor(&tables.values)?,
-            error_handler: Anchored::new(&lua, create_error_handler(&lua)?)?,
-            core: anchor(&core)?,
-        });
-        let stage = SharedStage::new(Machine::new(settings, 0, Outbox::new(0)), anchors.clone(), files);
+        let (core, cursor) = (lua.create_table()?, Cursor::new(&lua)?);
+        TABLES.into_iter().try_for_each(|name| core.raw_set(name, lua.create_table()?))?;
         core.raw_set("backend", BACKEND)?;
-        core.raw_set("cursor", &tables.cursor)?;
-        core.raw_set("trusted", builder.lua.is_some())?;
-        core.raw_set("host_names", host_names(&lua, builder.lua.is_some())?)?;
+        core.raw_set("cursor", &cursor.list)?;
+        core.raw_set("trusted", is_hosts)?;
+        core.raw_set("host_names", host_names(&lua, is_hosts)?)?;
+        let anchors = Arc::new(anchors(&lua, &core)?);
+        let stage = SharedStage::new(Machine::new(settings, 0, Outbox::new(0)), anchors.clone(), files);
+        let guard = Guard::new(&lua, &core, cursor, &stage, budgets)?;
 
-        let native = natives::create(&lua, &stage, &tables, &time_limit.monitor)?;
+        let native = natives::create(&lua, &stage, &core, &guard)?;
         for &(name, source) in CORE {
             let name = format!("={OWN_CHUNK}/{name}");
             compile_in(&lua, source.as_bytes(), &name, &lua.globals(), &[])?.call::<()>((&native, &core))?;
@@ -95,66 +88,37 @@ impl Engine {
             lua.globals().raw_set(name, native.raw_get::<Function>(name)?)?;
         }
         Ok(Self {
-            time_limit,
-            memory_limit,
-            anchors,
-            core: Core::read(&core)?,
-            lua,
-            tables,
+            guard,
+            heap: Heap::new(&lua, &core, anchors.clone())?,
+            programs: Programs::new(&lua, &core, &stage, jit)?,
+            functions: Functions::new(&stage, core.raw_get("cursor")?),
+            dispatcher: Dispatcher::new(&lua, &core, anchors)?,
             stage,
-            strings: Strings::new(strings),
-            functions: Functions::default(),
-            entered: None,
-            turned_off: Vec::new(),
-            time_budget: builder.time_budget,
-            memory_budget: builder.memory_budget,
-            allowance: Allowance::new(builder.memory_budget),
-            leak_search: None,
-            loads_out_of_time: 0,
-            collector: None,
+            time_budget: budgets.time,
+            memory_budget: budgets.memory,
             calls: 0,
             overruns: Vec::new(),
             overruns_to_replay: Vec::new(),
             is_timing: false,
-            #[cfg(feature = "luau")]
-            jit: builder.jit,
         })
     }
 }
 
-impl Core {
-    fn read(core: &Table) -> mlua::Result<Self> {
-        let function = |name: &str| core.raw_get::<Function>(name);
-        Ok(Self {
-            update_all: function("update_all")?,
-            update_all_timed: function("update_all_timed")?,
-            drop_program: function("drop_program")?,
-            turn_off: function("turn_off")?,
-            turn_all_on: function("turn_all_on")?,
-            test_all: function("test_all")?,
-            start_task: function("start_task")?,
-            resume_task: function("resume_task")?,
-            cancel_task: function("cancel_task")?,
-            add_seats: function("add_seats")?,
-            shift_seats: function("shift_seats")?,
-            compact_roster: function("compact_roster")?,
-            discard_roster: function("discard_roster")?,
-            new_program: function("new_program")?,
-            expression_scope: function("expression_scope")?,
-            inline_scope: function("inline_scope")?,
-            field: function("field")?,
-            find_holder: function("find_holder")?,
-            measure_holder: function("measure_holder")?,
-            assign_addresses: function("assign_addresses")?,
-            address_of: function("address_of")?,
-            look_up: function("look_up")?,
-            may_have_objects: function("may_have_objects")?,
-            find_uses: function("find_uses")?,
-            redirect: function("redirect")?,
-            instance_meta: core.raw_get("instance_meta")?,
-            standard: core.raw_get("standard")?,
-        })
-    }
+fn anchors(lua: &Lua, core: &Table) -> mlua::Result<Anchors> {
+    let anchor = |name: &str| Anchored::new(lua, core.raw_get::<Table>(name)?);
+    Ok(Anchors {
+        registry: registry_address(lua),
+        cursor: anchor("cursor")?,
+        index_of: anchor("index_of")?,
+        instance_meta: anchor("instance_meta")?,
+        programs: anchor("programs")?,
+        rosters: anchor("rosters")?,
+        selfs: anchor("selfs")?,
+        strings: anchor("strings")?,
+        values: anchor("values")?,
+        error_handler: Anchored::new(lua, create_error_handler(lua)?)?,
+        core: Anchored::new(lua, core)?,
+    })
 }
 
 /// The globals of the host's own state that a plain one lacks. Graphs share these, and copy the rest.

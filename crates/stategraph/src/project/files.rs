@@ -6,7 +6,6 @@ use stategraph_graph::{Diagnostic, Document, Library, SourceText, decode, did_yo
 
 use super::derived::Derived;
 use super::{Literals, graph_path, module_path};
-use crate::lua::ChunkCache;
 
 /// One version of one file. What is worked out from it alone is worked out once, by whichever
 /// thread asks first.
@@ -19,7 +18,6 @@ pub(crate) struct File {
     pub document: OnceLock<Arc<Document>>,
     literals: OnceLock<Literals>,
     may_make_objects: OnceLock<bool>,
-    pub chunk: ChunkCache,
     #[cfg(feature = "checks")]
     pub for_checks: crate::checks::FileCache,
 }
@@ -33,7 +31,6 @@ impl File {
             document: OnceLock::new(),
             literals: OnceLock::new(),
             may_make_objects: OnceLock::new(),
-            chunk: ChunkCache::default(),
             #[cfg(feature = "checks")]
             for_checks: Default::default(),
         }

@@ -34,7 +34,7 @@ impl Runtime {
         values: &mut [T],
     ) -> Result<(), Error> {
         self.check_crowd(ids, vars.len(), values.len())?;
-        self.engine.read_vars(ids, vars, values)
+        self.engine.heap.read_vars(ids, vars, values)
     }
 
     /// Writes some vars of many instances, several times faster than [`set`](Self::set). `values` is laid out as
@@ -57,7 +57,7 @@ impl Runtime {
                 self.note(|| Some(Input::To(id, Order::Set(var.as_name().to_name(), value.into()))));
             }
         }
-        self.engine.write_vars(ids, vars, values)
+        self.engine.heap.write_vars(ids, vars, values)
     }
 
     fn check_crowd(&self, ids: &[InstanceId], vars: usize, values: usize) -> Result<(), Error> {
@@ -109,11 +109,11 @@ impl Runtime {
         event: impl AsName,
         payload: impl Payload,
     ) -> Result<usize, Error> {
-        let (event, payload, mut taken) = (self.names.get(event.as_name()), payload.into_parcel()?, 0);
+        let (event, payload, mut taken) = (self.names.get(event.as_name()), payload.into_host_value()?, 0);
         for id in Vec::from_iter(self.instances().filter(is_meant).map(|instance| instance.id())) {
             // A child may have gone with its parent.
             if self.machine.view(id).is_some() {
-                taken += usize::from(self.send_parcel(id, event.as_name(), &payload)? == Outcome::Taken);
+                taken += usize::from(self.send_value(id, event.as_name(), &payload)? == Outcome::Taken);
             }
         }
         Ok(taken)

@@ -49,10 +49,10 @@ impl Runtime {
                 return true;
             };
             let module = module_name(stem.strip_suffix("/init").unwrap_or(stem));
-            let is_hosts = self.engine.tables.host_modules.contains_key(&*module).unwrap_or(false);
+            let is_hosts = self.engine.programs.has_host_module(&module);
             !is_hosts
                 && (files.contains_key(path)
-                    || files.module(stem).is_none() && !self.engine.is_standard_library(&module))
+                    || files.module(stem).is_none() && !self.engine.programs.is_standard_library(&module))
         };
         paths.into_iter().filter(is_needed).collect()
     }

@@ -134,7 +134,7 @@ impl Runtime {
     pub fn describe(&self, graph: impl AsName) -> Option<GraphInfo> {
         let version = self.graphs.get(&graph.as_name().to_name())?.version.as_ref()?;
         Some(GraphInfo::new(&version.graph, &version.children.named, |function| {
-            let (path, line) = self.engine.definition(version.ix, function)?;
+            let (path, line) = self.engine.programs.definition(version.ix, function)?;
             // A handler may come from a script that is not the graph's own, such as the host's module.
             Some((&**version.files.get(&path).or_else(|| self.project.files().get(&path))?, line))
         }))
@@ -212,14 +212,16 @@ impl Runtime {
 
     /// Loads a new version, and notes what was found.
     fn attempt_alone(&mut self, name: &Name) -> Option<Version> {
-        let out_of_time = self.engine.loads_out_of_time;
+        let out_of_time = self.engine.loads_out_of_time();
         #[cfg(feature = "luau")]
-        self.engine.hold_native_code(self.graphs.get(name).is_some_and(|entry| entry.version.is_some()));
+        self.engine
+            .programs
+            .hold_native_code(self.graphs.get(name).is_some_and(|entry| entry.version.is_some()));
         let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(name);
         #[cfg(feature = "luau")]
-        self.engine.hold_native_code(false);
+        self.engine.programs.hold_native_code(false);
         let entry = self.graphs.entry(name.clone()).or_default();
-        let was_slow = self.engine.loads_out_of_time > out_of_time;
+        let was_slow = self.engine.loads_out_of_time() > out_of_time;
         entry.slow_attempts = if was_slow { entry.slow_attempts.saturating_add(1) } else { 0 };
         (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
         entry.unchecked = attempt.draft;
@@ -236,7 +238,7 @@ impl Runtime {
         self.machine.set_playing(ix);
         // If this fails for lack of memory, the bytecode does the same work.
         #[cfg(feature = "luau")]
-        let _ = self.engine.compile_busy_code(ix, &graph);
+        let _ = self.engine.programs.compile_busy_code(ix, &graph);
         Some(Version {
             children: attempt.children,
             ix,

@@ -5,8 +5,7 @@ use stategraph_machine::{ClockIx, Event, InstanceId, MoveOptions, Outcome, Slot,
 
 use super::Runtime;
 use crate::input::{Input, NewInstance, Order};
-use crate::lua::convert;
-use crate::payload::Parcel;
+use crate::lua::{HostValue, convert};
 use crate::{Error, Instance, Payload, Spawn};
 
 impl Runtime {
@@ -42,15 +41,15 @@ impl Runtime {
             }))
         });
         let graph = self.version_of(&graph)?.ix;
-        let table = convert::to_vars(&self.engine.lua, &self.machine.graph(graph).vars)?;
+        let table = convert::to_vars(self.engine.lua(), &self.machine.graph(graph).vars)?;
         for (name, value) in &vars {
             check_var_name(name.as_name())?;
-            table.raw_set(name.as_str(), self.engine.unpack(value)?)?;
+            table.raw_set(name.as_str(), self.engine.heap.to_lua(value)?)?;
         }
         let args = self.hold(&args)?;
         let clock = clock.map_or(ClockIx::DEFAULT, |clock| self.machine.ensure_clock(clock.as_name()));
         let id = self.machine.add_instance(graph, clock);
-        self.engine.set_self(id.index(), Some(&table))?;
+        self.engine.heap.set_self(id.index(), Some(&table))?;
         if start {
             self.drive(|driver| driver.start(id.index(), args));
         }
@@ -72,7 +71,7 @@ impl Runtime {
     /// # Errors
     /// [`Error::StaleId`], and [`Error::Value`] if the args do not convert.
     pub fn start(&mut self, id: InstanceId, args: impl Payload) -> Result<Outcome, Error> {
-        let args = args.into_parcel()?;
+        let args = args.into_host_value()?;
         let index = self.order(id, || Some(Order::Start(args.plain()?)))?;
         let args = self.hold(&args)?;
         Ok(self.drive(|driver| driver.start(index, args)))
@@ -95,14 +94,14 @@ impl Runtime {
     #[inline]
     pub fn instance(&self, id: InstanceId) -> Result<Instance<'_>, Error> {
         match self.machine.view(id) {
-            Some(view) => Ok(Instance { view, engine: &self.engine }),
+            Some(view) => Ok(Instance { view, heap: &self.engine.heap }),
             None => Err(Error::StaleId(id)),
         }
     }
 
     /// Every instance.
     pub fn instances(&self) -> impl Iterator<Item = Instance<'_>> {
-        self.machine.views().map(|view| Instance { view, engine: &self.engine })
+        self.machine.views().map(|view| Instance { view, heap: &self.engine.heap })
     }
 
     /// How many instances there are, stopped ones included.
@@ -127,15 +126,15 @@ impl Runtime {
         event: impl AsName,
         payload: impl Payload,
     ) -> Result<Outcome, Error> {
-        self.send_parcel(id, event.as_name(), &payload.into_parcel()?)
+        self.send_value(id, event.as_name(), &payload.into_host_value()?)
     }
 
     #[inline]
-    pub(super) fn send_parcel(
+    pub(super) fn send_value(
         &mut self,
         id: InstanceId,
         event: NameRef<'_>,
-        payload: &Parcel,
+        payload: &HostValue,
     ) -> Result<Outcome, Error> {
         let (index, event) = self.event(id, event, payload, Order::Send)?;
         Ok(self.drive(|driver| driver.send(index, &event)))
@@ -152,7 +151,7 @@ impl Runtime {
         event: impl AsName,
         payload: impl Payload,
     ) -> Result<Outcome, Error> {
-        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::Command)?;
+        let (index, event) = self.event(id, event.as_name(), &payload.into_host_value()?, Order::Command)?;
         Ok(self.drive(|driver| driver.command(index, event)))
     }
 
@@ -166,7 +165,8 @@ impl Runtime {
         event: impl AsName,
         payload: impl Payload,
     ) -> Result<Outcome, Error> {
-        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::WouldSend)?;
+        let (index, event) =
+            self.event(id, event.as_name(), &payload.into_host_value()?, Order::WouldSend)?;
         Ok(self.drive(|driver| driver.ask(index, &event, false)))
     }
 
@@ -180,7 +180,8 @@ impl Runtime {
         event: impl AsName,
         payload: impl Payload,
     ) -> Result<Outcome, Error> {
-        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, Order::WouldCommand)?;
+        let (index, event) =
+            self.event(id, event.as_name(), &payload.into_host_value()?, Order::WouldCommand)?;
         Ok(self.drive(|driver| driver.ask(index, &event, true)))
     }
 
@@ -197,7 +198,7 @@ impl Runtime {
         payload: impl Payload,
     ) -> Result<Outcome, Error> {
         let order = |name, payload| Order::Reply(visit, name, payload);
-        let (index, event) = self.event(id, event.as_name(), &payload.into_parcel()?, order)?;
+        let (index, event) = self.event(id, event.as_name(), &payload.into_host_value()?, order)?;
         Ok(self.drive(|driver| driver.reply(index, visit, &event)))
     }
 
@@ -207,7 +208,7 @@ impl Runtime {
     /// [`Error::StaleId`], [`Error::UnknownState`], and [`Error::Value`] if the args do not convert. A refusal is
     /// an [`Outcome`].
     pub fn go(&mut self, id: InstanceId, state: impl AsName, args: impl Payload) -> Result<Outcome, Error> {
-        self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Go, Move::Go, false)
+        self.move_to(id, state.as_name(), &args.into_host_value()?, Order::Go, Move::Go, false)
     }
 
     /// As [`go`](Self::go), but through `atomic`. Other refusals still apply.
@@ -220,7 +221,7 @@ impl Runtime {
         state: impl AsName,
         args: impl Payload,
     ) -> Result<Outcome, Error> {
-        self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Force, Move::Go, true)
+        self.move_to(id, state.as_name(), &args.into_host_value()?, Order::Force, Move::Go, true)
     }
 
     /// As [`go`](Self::go), but suspends the states that it would exit.
@@ -228,7 +229,7 @@ impl Runtime {
     /// # Errors
     /// Those of [`go`](Self::go).
     pub fn push(&mut self, id: InstanceId, state: impl AsName, args: impl Payload) -> Result<Outcome, Error> {
-        self.move_to(id, state.as_name(), &args.into_parcel()?, Order::Push, Move::Push, false)
+        self.move_to(id, state.as_name(), &args.into_host_value()?, Order::Push, Move::Push, false)
     }
 
     /// Exits the latest pushed state and resumes what it suspended; with none, goes to the initial state.
@@ -236,7 +237,7 @@ impl Runtime {
     /// # Errors
     /// [`Error::StaleId`], and [`Error::Value`] if the args do not convert.
     pub fn pop(&mut self, id: InstanceId, args: impl Payload) -> Result<Outcome, Error> {
-        let args = args.into_parcel()?;
+        let args = args.into_host_value()?;
         let index = self.order(id, || Some(Order::Pop(args.plain()?)))?;
         let args = self.hold(&args)?;
         Ok(self.drive(|driver| driver.make_move(index, Move::Pop, args, MoveOptions::default())))
@@ -248,10 +249,10 @@ impl Runtime {
     /// [`Error::StaleId`], [`Error::ReservedVar`], and [`Error::Value`] if the value does not convert.
     #[inline]
     pub fn set(&mut self, id: InstanceId, var: impl AsName, value: impl Payload) -> Result<(), Error> {
-        let (var, value) = (var.as_name(), value.into_parcel()?);
+        let (var, value) = (var.as_name(), value.into_host_value()?);
         let index = self.order(id, || Some(Order::Set(var.to_name(), value.plain()?)))?;
         check_var_name(var)?;
-        self.engine.set_var(index, var.text(), &value)
+        self.engine.heap.set_var(index, var.text(), &value)
     }
 
     /// Turns a state off or on for one instance. Moves that would enter a state that is off are
@@ -283,8 +284,8 @@ impl Runtime {
     }
 
     #[inline]
-    fn hold(&mut self, parcel: &Parcel) -> Result<Option<Slot>, Error> {
-        self.engine.hold(&mut self.machine.slots, parcel)
+    fn hold(&mut self, value: &HostValue) -> Result<Option<Slot>, Error> {
+        self.engine.heap.hold(&mut self.machine.slots, value)
     }
 
     #[inline]
@@ -292,7 +293,7 @@ impl Runtime {
         &mut self,
         id: InstanceId,
         name: NameRef<'_>,
-        payload: &Parcel,
+        payload: &HostValue,
         order: impl FnOnce(Name, Value) -> Order,
     ) -> Result<(u32, Event), Error> {
         let name = self.names.get(name);
@@ -304,7 +305,7 @@ impl Runtime {
         &mut self,
         id: InstanceId,
         state: NameRef<'_>,
-        args: &Parcel,
+        args: &HostValue,
         order: fn(Name, Value) -> Order,
         movement: fn(StateIx) -> Move,
         force: bool,

@@ -27,7 +27,7 @@ pub use time::Clock;
 pub use world::Caller;
 
 use crate::load::Checker;
-use crate::lua::Engine;
+use crate::lua::{Budgets, Engine};
 use crate::names::Names;
 use crate::project::Project;
 use crate::{Builder, Error, Source};
@@ -72,6 +72,7 @@ impl Runtime {
             batched: builder.batched,
             short_cuts: builder.short_cuts,
         };
+        let budgets = Budgets { time: builder.time_budget, memory: builder.memory_budget };
         let readers = Readers::default();
         let prepare = Box::new(reload::preparer(readers.clone(), builder.checks));
         let project =
@@ -80,7 +81,7 @@ impl Runtime {
             machine: Machine::new(settings, builder.seed, Outbox::new(builder.output_limit)),
             graphs: BTreeMap::new(),
             host_module: None,
-            engine: Engine::new(&builder, settings, project.files().clone())?,
+            engine: Engine::new(builder.lua, budgets, builder.jit, settings, project.files().clone())?,
             project,
             readers,
             names: Names::default(),
@@ -113,7 +114,7 @@ impl Runtime {
     ///
     /// For functions, prefer [`register_function`](Self::register_function), whose results can be recorded.
     pub fn lua(&self) -> &Lua {
-        &self.engine.lua
+        self.engine.lua()
     }
 
     /// Gives scripts a module to `require`, in place of any file of that name. Graphs share it, and
@@ -122,7 +123,7 @@ impl Runtime {
     /// # Errors
     /// [`Error::Lua`] if the module does not convert.
     pub fn register_module(&mut self, name: &str, module: impl IntoLua) -> Result<(), Error> {
-        Ok(self.engine.tables.host_modules.raw_set(name, module)?)
+        Ok(self.engine.programs.add_host_module(name, module)?)
     }
 
     /// Works out afresh who is due when. Tests check that this changes nothing.

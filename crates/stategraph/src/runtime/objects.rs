@@ -16,12 +16,12 @@ impl Runtime {
         of_host: bool,
     ) -> Option<Uses> {
         let graphs: Vec<&Name> = graphs.filter(|name| self.may_have_classes(name)).collect();
-        if (graphs.is_empty() && !of_host) || !self.engine.may_have_objects() {
+        if (graphs.is_empty() && !of_host) || !self.engine.heap.may_have_objects() {
             return None;
         }
         let find = |code| {
             self.assign_addresses(graphs.iter().copied(), of_host, code);
-            self.engine.find_uses(&graphs)
+            self.engine.heap.find_uses(&graphs)
         };
         find(Code::Classes).filter(|uses| !uses.has_strays).or_else(|| find(Code::Functions))
     }
@@ -55,10 +55,10 @@ impl Runtime {
         for (name, version) in
             graphs.filter_map(|name| Some((name, self.graphs.get(name)?.version.as_ref()?)))
         {
-            self.engine.assign_addresses(Some((version.ix, name)), code);
+            self.engine.heap.assign_addresses(Some((version.ix, name)), code);
         }
         if of_host {
-            self.engine.assign_addresses(None, code);
+            self.engine.heap.assign_addresses(None, code);
         }
     }
 

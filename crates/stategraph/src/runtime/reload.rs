@@ -69,7 +69,7 @@ impl Runtime {
             host.paths.extend(attempt.paths.iter().cloned());
         }
         let (fields, _) = attempt.loaded.ok_or(attempt.diagnostics)?;
-        let globals = self.engine.lua.globals();
+        let globals = self.engine.lua().globals();
         for old in self.host_module.take().into_iter().flat_map(|host| host.globals) {
             let _ = globals.raw_set(old, mlua::Nil);
         }
@@ -104,6 +104,7 @@ impl Runtime {
         self.engine.set_files(Arc::default());
         let changed = self.project.take_changes();
         self.engine.set_files(self.project.files().clone());
+        self.engine.programs.forget_scripts(&changed);
         changed
     }
 
@@ -144,8 +145,6 @@ impl Runtime {
         if self.graphs.values().flat_map(|entry| &entry.version).any(|version| version.children.is_open) {
             self.load_children(Children { is_open: true, ..Children::default() });
         }
-        // Frees the chunks of the scripts that were replaced.
-        self.engine.lua.expire_registry_values();
         self.finish_call();
     }
 
@@ -196,7 +195,7 @@ impl Runtime {
                 Change::VarAdded(name.clone())
             });
             for &index in &instances {
-                let _ = self.engine.follow_default(index, name, before.unwrap_or(&Value::Nil), default);
+                let _ = self.engine.heap.follow_default(index, name, before.unwrap_or(&Value::Nil), default);
             }
         }
         let mut driver = Driver { machine: &mut self.machine, scripts: &mut self.engine };

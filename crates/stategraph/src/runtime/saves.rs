@@ -52,13 +52,14 @@ impl Runtime {
     pub fn restore(&mut self, save: &Save) -> Result<Vec<Reload>, Error> {
         let mut ready = self.prepare(save, true, Input::Restore)?;
         let skeletons = self.add_skeletons(&ready)?;
-        self.engine.clear_selfs()?;
+        self.engine.heap.clear_selfs()?;
         self.restores += 1;
         self.engine.turn_all_on();
         self.machine.outbox.forget_overruns();
-        ready.thawed.replace_shared(&self.engine)?;
+        ready.thawed.replace_shared(&self.engine.heap)?;
         let Ready { world, thawed, .. } = &mut ready;
-        self.machine.restore(world, &skeletons, &mut |slots, datum| thawed.hold(&self.engine, slots, datum));
+        self.machine
+            .restore(world, &skeletons, &mut |slots, datum| thawed.hold(&self.engine.heap, slots, datum));
         let ids: Vec<_> =
             world.instances.iter().map(|instance| InstanceId::from_number(instance.id)).collect();
         self.bring_in(ready, &skeletons, &ids)
@@ -103,7 +104,7 @@ impl Runtime {
 
     fn freeze(&self, only: Option<InstanceId>) -> Result<Save, Error> {
         let ids = only.map_or_else(|| self.machine.views().map(|view| view.id()).collect(), |id| vec![id]);
-        let mut freezer = Freezer::new(&self.engine, only.is_none(), &ids)?;
+        let mut freezer = Freezer::new(&self.engine.heap, only.is_none(), &ids)?;
         let world =
             self.machine.save(only.map(InstanceId::index), &mut freezer).map_err(SaveError::NotPlainData)?;
         Ok(Save::encode(&Contents { world, heap: freezer.finish()? })?)
@@ -129,7 +130,7 @@ impl Runtime {
                 self.version_of(&outline.name).map_err(|cause| SaveError::Graph(Box::new(cause)))?;
             destinations.push((version.ix, Mapping::for_restore(outline, &version.graph, &version.outline)));
         }
-        let code = self.engine.lua.create_table()?;
+        let code = self.engine.lua().create_table()?;
         for (&number, address) in &addresses {
             let Some(found) = self.look_up(address)? else {
                 return Err(contents.lacking(number, address).into());
@@ -138,7 +139,7 @@ impl Runtime {
         }
         let Contents { world, heap } = contents;
         Ok(Ready {
-            thawed: Thawed::new(&self.engine, heap, code, world.instances.len())?,
+            thawed: Thawed::new(&self.engine.heap, heap, code, world.instances.len())?,
             world,
             destinations,
         })
@@ -148,7 +149,7 @@ impl Runtime {
         let skeletons =
             ready.world.graphs.iter().zip(&ready.destinations).map(|(outline, (graph, mapping))| {
                 let skeleton = outline.skeleton(self.machine.graph(*graph), mapping);
-                Ok(self.add_version(Arc::new(skeleton), &self.engine.new_program()?))
+                Ok(self.add_version(Arc::new(skeleton), &self.engine.programs.new_program()?))
             });
         skeletons.collect()
     }
@@ -157,7 +158,7 @@ impl Runtime {
         let skeletons = self.add_skeletons(&ready)?;
         let Ready { world, thawed, .. } = &mut ready;
         self.machine.restore_one(world, skeletons[0], id.index(), &mut |slots, datum| {
-            thawed.hold(&self.engine, slots, datum)
+            thawed.hold(&self.engine.heap, slots, datum)
         });
         Ok(self.bring_in(ready, &skeletons, &[id])?.swap_remove(0))
     }
@@ -178,9 +179,9 @@ impl Runtime {
         for (place, (saved, id)) in world.instances.iter().zip(ids).enumerate() {
             let table = thawed.instance(place)?;
             for (name, default) in &unsaved[saved.graph as usize] {
-                table.raw_set(name.as_str(), convert::to_lua(&self.engine.lua, default)?)?;
+                table.raw_set(name.as_str(), convert::to_lua(self.engine.lua(), default)?)?;
             }
-            self.engine.set_self(id.index(), Some(&table))?;
+            self.engine.heap.set_self(id.index(), Some(&table))?;
         }
         let mut reloads = Vec::new();
         for ((outline, &skeleton), (graph, mapping)) in world.graphs.iter().zip(skeletons).zip(destinations) {

@@ -9,7 +9,6 @@ use stategraph_machine::{ClockIx, InstanceId, Scale};
 use super::Runtime;
 use crate::Error;
 use crate::input::{Input, Order};
-use crate::lua::Collector;
 
 /// How a clock stands.
 #[derive(Debug, Clone, PartialEq)]
@@ -101,10 +100,8 @@ impl Runtime {
             return Ok(None);
         }
         self.note(|| Some(input(dt)));
-        self.engine.sweep(&mut self.machine.slots);
-        if let Some(collector) = &mut self.engine.collector {
-            collector.work(&self.engine.lua);
-        }
+        self.engine.heap.sweep(&mut self.machine.slots);
+        self.engine.heap.collect_in_budget();
         Ok(Some(flicks))
     }
 
@@ -112,8 +109,7 @@ impl Runtime {
     /// ticks of scripts that make garbage. If that is too little and the heap grows eightfold, one tick
     /// pays for a whole collection. With `None`, the default, Lua collects as it sees fit.
     pub fn set_gc_budget(&mut self, budget: Option<Duration>) {
-        Collector::hand_back(&self.engine.lua);
-        self.engine.collector = budget.map(|budget| Collector::take_over(&self.engine.lua, budget));
+        self.engine.heap.set_gc_budget(budget);
     }
 
     /// Every clock, oldest first.

@@ -9,14 +9,14 @@ use stategraph_machine::InstanceId;
 
 use super::Runtime;
 use crate::Error;
-use crate::lua::Cursor;
+use crate::lua::RunningCode;
 use crate::lua::lent::{self, Missing};
 
 /// The script that has called a [registered function](Runtime::register_function).
 #[derive(Clone, Copy)]
 pub struct Caller<'a> {
     lua: &'a Lua,
-    cursor: &'a Cursor,
+    running: &'a RunningCode,
 }
 
 impl<'a> Caller<'a> {
@@ -25,13 +25,13 @@ impl<'a> Caller<'a> {
     /// # Errors
     /// [`Error::NoCaller`] at the top level of a script.
     pub fn id(self) -> Result<InstanceId, Error> {
-        self.cursor.ask(|view| view.id()).ok_or(Error::NoCaller)
+        self.running.ask(|view| view.id()).ok_or(Error::NoCaller)
     }
 
     /// The instance that spawned that one, if it is a child. A child's first handlers run before the game has read
     /// its [`Output::Spawn`](crate::Output::Spawn).
     pub fn parent(self) -> Option<InstanceId> {
-        self.cursor.ask(|view| view.parent())?
+        self.running.ask(|view| view.parent())?
     }
 
     /// The Lua state, for making tables and userdata.
@@ -79,9 +79,9 @@ impl Runtime {
         function: impl Fn(&mut W, Caller<'_>, A) -> Result<R, Box<dyn std::error::Error>> + MaybeSend + 'static,
     ) -> Result<(), Error> {
         let name = Name::new(name);
-        self.engine.add_function(&name.clone(), move |lua, cursor, arguments| {
+        self.engine.add_function(&name.clone(), move |lua, running, arguments| {
             let arguments = arguments.map_err(|error| failed(&name, &error))?;
-            let called = lent::with(|world| function(world, Caller { lua, cursor }, arguments));
+            let called = lent::with(|world| function(world, Caller { lua, running }, arguments));
             called.map_err(|missing| lacks::<W>(&name, missing))?.map_err(|error| failed(&name, &error))
         })?;
         self.tell_observers();

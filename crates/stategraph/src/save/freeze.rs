@@ -1,4 +1,4 @@
-//! Turns the Lua values that a save reaches into a [`Heap`].
+//! Turns the Lua values that a save reaches into a [`SavedHeap`].
 //!
 //! Lua walks a table in an order that differs from run to run. So the tables are first read as they
 //! come, into a [`Snapshot`], and then numbered by their contents alone.
@@ -13,12 +13,12 @@ use stategraph_machine::{InstanceId, Slot};
 
 use super::flaws::{Flaw, Root, find_first};
 use super::snapshot::Snapshot;
-use super::{Heap, SaveError};
+use super::{SaveError, SavedHeap};
 use crate::Error;
-use crate::lua::Engine;
+use crate::lua::Heap;
 
 pub(crate) struct Freezer<'a> {
-    engine: &'a Engine,
+    heap: &'a Heap,
     is_whole: bool,
     /// Strings and tables by address. Nothing is freed meanwhile, since no script runs.
     seen: FxHashMap<*const c_void, Datum>,
@@ -46,15 +46,15 @@ pub(crate) struct Freezer<'a> {
 const UNKNOWN_CLASS: &str = "a table with a metatable";
 
 impl<'a> Freezer<'a> {
-    pub fn new(engine: &'a Engine, is_whole: bool, instances: &[InstanceId]) -> Result<Self, Error> {
+    pub fn new(heap: &'a Heap, is_whole: bool, instances: &[InstanceId]) -> Result<Self, Error> {
         let tables = instances.len() + 1;
         let mut freezer = Self {
-            engine,
+            heap,
             is_whole,
             seen: FxHashMap::with_capacity_and_hasher(tables, Default::default()),
             strings: FxHashMap::default(),
             is_private: Vec::new(),
-            found: engine.lua.create_table_with_capacity(tables, 0)?,
+            found: heap.lua().create_table_with_capacity(tables, 0)?,
             has_private_keys: Vec::with_capacity(tables),
             roots: std::iter::once(Root::Shared)
                 .chain(instances.iter().copied().map(Root::Instance))
@@ -65,14 +65,14 @@ impl<'a> Freezer<'a> {
             index_key: None,
             owners: tables,
         };
-        freezer.add_table(&engine.tables.shared, true)?;
+        freezer.add_table(heap.shared(), true)?;
         for id in instances {
-            freezer.add_table(&engine.table_of(id.index())?, true)?;
+            freezer.add_table(&heap.table_of(id.index())?, true)?;
         }
         Ok(freezer)
     }
 
-    pub fn finish(mut self) -> Result<Heap, Error> {
+    pub fn finish(mut self) -> Result<SavedHeap, Error> {
         let mut snapshot = Snapshot::new(self.roots.len(), self.strings.len());
         // Breadth first, so that no depth can overflow the stack.
         while snapshot.table_count() < self.has_private_keys.len() {
@@ -171,7 +171,7 @@ impl<'a> Freezer<'a> {
     }
 
     fn add_code(&mut self, value: &Value, is_prototype: bool) -> Option<Datum> {
-        let address = self.engine.address_of(value, is_prototype)?;
+        let address = self.heap.address_of(value, is_prototype)?;
         Some(Datum::Code(self.number_string(&address.as_bytes())))
     }
 
@@ -205,8 +205,8 @@ impl<'a> Freezer<'a> {
     }
 
     fn add_inner_table(&mut self, table: &Table) -> Result<Datum, String> {
-        let is_instance = table.has_metatable() && self.engine.is_instance(table);
-        if is_instance && self.engine.tables.index_of.contains_key(table).unwrap_or(false) {
+        let is_instance = table.has_metatable() && self.heap.is_instance(table);
+        if is_instance && self.heap.is_live_instance(table) {
             return Err("another instance".into());
         }
         // What is left of a despawned instance is saved as a plain table.
@@ -224,7 +224,7 @@ impl<'a> Freezer<'a> {
 
 impl Keeper for Freezer<'_> {
     fn keep(&mut self, slot: &Slot, path: Arguments<'_>) -> Result<Datum, String> {
-        let value = self.engine.tables.values.raw_get(slot.index()).unwrap_or_default();
+        let value = self.heap.held(slot);
         let datum = self.known(&value).map_or_else(|| self.add(&value), Ok);
         self.roots.resize_with(self.has_private_keys.len(), || Root::Named(path.to_string()));
         datum.map_err(|what| format!("{path} is {what}"))

@@ -22,10 +22,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use stategraph_machine::saved::{Datum, World, v1};
 pub(crate) use thaw::Thawed;
 
-use crate::Error;
+pub use crate::error::SaveError;
+use crate::error::{Error, SAVE_VERSION as VERSION};
 
 const MAGIC: &[u8; 8] = b"SGSAVE\r\n";
-const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 24;
 
 /// A runtime or one instance, as it was. The same play gives the same bytes, and every later release opens them.
@@ -35,44 +35,11 @@ const HEADER_BYTES: usize = 24;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Save(Arc<[u8]>);
 
-/// Why a save cannot be made or used.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SaveError {
-    /// A value is a coroutine, userdata, or a function or class that cannot be found again. The text gives its path.
-    #[error("cannot save: {0}")]
-    NotPlainData(String),
-    /// The bytes are not a save at all.
-    #[error("this is not a stategraph save")]
-    NotASave,
-    /// Its end is missing.
-    #[error("the save is cut short")]
-    CutShort,
-    /// Its contents have been altered.
-    #[error("the save is damaged: {0}")]
-    Damaged(String),
-    /// A later release made it, in the format of this version.
-    #[error("the save has format version {0}, and this release reads up to version {VERSION}")]
-    Newer(u32),
-    /// A graph that it needs is missing or cannot load.
-    #[error("the save needs a graph that is not at hand: {0}")]
-    Graph(Box<Error>),
-    /// An object's class, or a function that it holds, is no longer in the scripts. The text names both.
-    #[error("cannot restore: {0}")]
-    MissingClass(String),
-    /// It holds one instance, where a whole runtime was asked for.
-    #[error("this is the save of one instance, not of a whole runtime")]
-    OneInstance,
-    /// It holds a whole runtime, where one instance was asked for.
-    #[error("this is the save of a whole runtime, not of one instance")]
-    WholeRuntime,
-}
-
 /// Frozen, like the types in it: see [`stategraph_machine::saved`].
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Contents {
     pub world: World,
-    pub heap: Heap,
+    pub heap: SavedHeap,
 }
 
 /// Every Lua string and table that the save reaches, each once, so that sharing and cycles come back.
@@ -80,7 +47,7 @@ pub(crate) struct Contents {
 /// Table 0 is `shared`, and is left empty in the save of one instance. The instances' own tables
 /// follow, in the world's order.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Heap {
+pub(crate) struct SavedHeap {
     strings: Vec<Vec<u8>>,
     /// How many entries each table has.
     tables: Vec<u32>,
@@ -162,7 +129,7 @@ impl Save {
     }
 }
 
-impl Heap {
+impl SavedHeap {
     fn is_sound(&self, instances: usize) -> bool {
         let is_sound = |datum: Datum| match datum {
             Datum::Nil | Datum::Metatable => false,

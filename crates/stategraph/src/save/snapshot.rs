@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 use stategraph_machine::saved::Datum;
 
-use super::{Heap, table_keys};
+use super::{SavedHeap, table_keys};
 
 /// Its strings and tables are numbered in the order in which Lua happened to give them, but for the
 /// roots, which come first and keep their numbers: the machine's part of the save already holds those.
@@ -32,7 +32,7 @@ impl Snapshot {
     }
 
     /// For a heap that has been checked.
-    pub fn of(heap: Heap) -> Self {
+    pub fn of(heap: SavedHeap) -> Self {
         let ends = heap.tables.iter().scan(0, |end, &count| {
             *end += count as usize;
             Some(*end)
@@ -90,7 +90,7 @@ impl Snapshot {
     }
 
     /// Numbers everything by how it is first reached, so that equal contents give an equal heap.
-    pub fn into_heap(mut self) -> Heap {
+    pub fn into_heap(mut self) -> SavedHeap {
         let tables = self.number_tables();
         let mut strings = Numbering::new(self.strings.len(), self.root_strings);
         let (mut sizes, mut entries) = (Vec::new(), Vec::with_capacity(self.entries.len()));
@@ -112,7 +112,7 @@ impl Snapshot {
             entries.extend_from_slice(own);
         }
         let strings = strings.order.iter().map(|&text| std::mem::take(&mut self.strings[text as usize]));
-        Heap { strings: strings.collect(), tables: sizes, entries }
+        SavedHeap { strings: strings.collect(), tables: sizes, entries }
     }
 
     fn number_tables(&self) -> Numbering {

@@ -1,12 +1,12 @@
-//! Builds a [`Heap`]'s tables in Lua, where nothing sees them until the restore is certain.
+//! Builds a [`SavedHeap`]'s tables in Lua, where nothing sees them until the restore is certain.
 
 use mlua::{IntoLua, Table, Value};
 use stategraph_machine::saved::Datum;
 use stategraph_machine::{Slot, Slots};
 
-use super::{Heap, SaveError};
+use super::{SaveError, SavedHeap};
 use crate::Error;
-use crate::lua::Engine;
+use crate::lua::Heap;
 use crate::lua::raw::{Anchored, SavedLists, with_stack};
 
 pub(crate) struct Thawed {
@@ -20,24 +20,25 @@ pub(crate) struct Thawed {
 
 impl Thawed {
     /// `code` has the class or function for each string that is an address.
-    pub fn new(engine: &Engine, heap: Heap, code: Table, instances: usize) -> Result<Self, Error> {
-        let lua = &engine.lua;
+    pub fn new(heap: &Heap, saved: SavedHeap, code: Table, instances: usize) -> Result<Self, Error> {
+        let lua = heap.lua();
         let thawed = Self {
-            strings: lua.create_table_with_capacity(heap.strings.len(), 0)?,
-            tables: lua.create_table_with_capacity(heap.tables.len(), 0)?,
+            strings: lua.create_table_with_capacity(saved.strings.len(), 0)?,
+            tables: lua.create_table_with_capacity(saved.tables.len(), 0)?,
             new_shared: lua.create_table()?,
             code,
         };
-        for (place, text) in (1..).zip(&heap.strings) {
+        for (place, text) in (1..).zip(&saved.strings) {
             thawed.strings.raw_seti(place, lua.create_string(text)?)?;
         }
         let by_table = || {
-            heap.tables
+            saved
+                .tables
                 .iter()
-                .scan(&heap.entries[..], |rest, &count| rest.split_off(..count as usize))
+                .scan(&saved.entries[..], |rest, &count| rest.split_off(..count as usize))
                 .zip(1_usize..)
         };
-        thawed.tables.raw_seti(1, &engine.tables.shared)?;
+        thawed.tables.raw_seti(1, heap.shared())?;
         for (entries, place) in by_table().skip(1) {
             let listed =
                 entries.iter().zip(1..).take_while(|((key, _), index)| *key == Datum::Int(*index)).count();
@@ -46,7 +47,7 @@ impl Thawed {
         // While the tables are empty, so that no `__gc` in one of them counts.
         for (entries, place) in by_table() {
             for &(_, meta) in entries.iter().filter(|(key, _)| *key == Datum::Metatable) {
-                match thawed.value(engine, meta)? {
+                match thawed.value(heap, meta)? {
                     Value::Table(meta) if place > instances + 1 => {
                         thawed.tables.raw_get::<Table>(place)?.set_metatable(Some(meta))?
                     }
@@ -81,20 +82,20 @@ impl Thawed {
     }
 
     #[inline]
-    fn value(&self, engine: &Engine, datum: Datum) -> mlua::Result<Value> {
+    fn value(&self, heap: &Heap, datum: Datum) -> mlua::Result<Value> {
         match datum {
             Datum::Nil | Datum::Metatable => Ok(Value::Nil),
             Datum::Code(text) => self.code.raw_get(u64::from(text) + 1),
             Datum::Bool(flag) => Ok(Value::Boolean(flag)),
-            Datum::Int(number) => number.into_lua(&engine.lua),
+            Datum::Int(number) => number.into_lua(heap.lua()),
             Datum::Float(number) => Ok(Value::Number(number)),
             Datum::String(text) => self.strings.raw_get(u64::from(text) + 1),
             Datum::Table(table) => self.tables.raw_get(u64::from(table) + 1),
         }
     }
 
-    pub fn hold(&self, engine: &Engine, slots: &mut Slots, datum: Datum) -> Option<Slot> {
-        self.value(engine, datum).and_then(|value| engine.tables.hold(slots, value)).ok()?
+    pub fn hold(&self, heap: &Heap, slots: &mut Slots, datum: Datum) -> Option<Slot> {
+        self.value(heap, datum).and_then(|value| heap.hold_native(slots, value)).ok()?
     }
 
     /// The table of the instance at this place in the world's list.
@@ -103,8 +104,8 @@ impl Thawed {
     }
 
     /// Refills `shared` in place, since scripts hold it. Its fields that are never saved stay.
-    pub fn replace_shared(&self, engine: &Engine) -> mlua::Result<()> {
-        let shared = &engine.tables.shared;
+    pub fn replace_shared(&self, heap: &Heap) -> mlua::Result<()> {
+        let shared = heap.shared();
         shared.for_each(|key: Value, value: Value| match key.as_string() {
             Some(name) if name.as_bytes().starts_with(b"_") => self.new_shared.raw_set(key, value),
             _ => Ok(()),

@@ -230,3 +230,25 @@ fn script_timers_stop_at_their_limit() {
     );
     assert_eq!(runtime.instance(id).unwrap().get::<u32>("set").unwrap(), 10_000);
 }
+
+/// The watchdog reads the cursor's memory from its own thread, and a table's memory moves as it grows.
+#[test]
+fn neither_a_watch_nor_the_host_can_get_hold_of_the_cursor() {
+    let watching = |guard: &str| {
+        let graph =
+            format!(r#"(script: "s", states: {{"a": (rules: [(when: "{guard}", go: "b")]), "b": ()}})"#);
+        project(&graph, "function M.grab(it) shared.got = shared.got or it ~= nil end")
+    };
+    for guard in ["grab(__cursor)", "grab(__cursor or __cursor__cursor)"] {
+        let (mut runtime, _) = start(watching(guard));
+        runtime.tick(0.1).unwrap();
+        assert_eq!(runtime.lua().load("return shared.got").eval::<Option<bool>>().unwrap(), Some(false));
+        let named: stategraph::mlua::Value = runtime.lua().named_registry_value("stategraph.cursor").unwrap();
+        assert!(named.is_nil());
+    }
+    // Its comments hide the real loop, which comes between the two places where the text is written out.
+    let own_loop =
+        r"-- ]], function() do do if (0 --[=[\n 0) end, function(_, _, _, it) grab(it) end --[[ ]=]";
+    let error = watching(own_loop).build().unwrap().load("g").unwrap_err();
+    assert!(error.to_string().contains("this expression is not valid Lua"), "{error}");
+}

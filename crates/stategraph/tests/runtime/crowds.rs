@@ -1,8 +1,11 @@
 //! Calls for many instances, and outputs one by one.
 
-use serde_json::json;
-use stategraph::{Error, InstanceId, Output, Runtime, Source, Value};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use serde_json::json;
+use stategraph::{Error, FaultKind, InstanceId, Output, Plain, Runtime, Source, Value};
+
+use crate::budgets::fault_kinds;
 use crate::support::{line, project, start, state, trace, vars};
 
 const ANT: &str = r#"(vars: (x: 0, name: "ant"), states: {
@@ -121,4 +124,62 @@ fn outputs_and_diagnostics_serialize() {
     assert_eq!((&reload["type"], &reload["ok"]), (&json!("reload"), &json!(false)));
     assert_eq!((&problem["severity"], &problem["suggestions"]), (&json!("error"), &json!(["\"idle\""])));
     assert_eq!(problem["location"], json!({ "file": "graphs/g.ron", "line": 1, "column": 42 }));
+}
+
+/// Panics whenever it is converted.
+#[derive(Clone, Copy)]
+struct Bomb;
+
+impl<'de> serde::Deserialize<'de> for Bomb {
+    fn deserialize<D: serde::Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
+        resume_unwind(Box::new("bang"))
+    }
+}
+
+impl serde::Serialize for Bomb {
+    fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+        resume_unwind(Box::new("bang"))
+    }
+}
+
+impl From<Bomb> for Value {
+    fn from(_: Bomb) -> Self {
+        resume_unwind(Box::new("bang"))
+    }
+}
+
+#[test]
+fn a_panic_in_the_hosts_conversion_reaches_the_host_and_leaves_lua_whole() {
+    let calls: [fn(&mut Runtime, InstanceId); 6] = [
+        |runtime, id| drop(runtime.read_vars(&[id], &["x"], &mut [Bomb])),
+        |runtime, id| drop(runtime.write_vars(&[id], &["x"], &[Bomb])),
+        |runtime, id| drop(runtime.instance(id).unwrap().get::<Bomb>("x")),
+        |runtime, id| drop(runtime.set(id, "x", Bomb)),
+        |runtime, id| drop(runtime.send(id, "alarm", Bomb)),
+        |runtime, _| drop(runtime.register_module("bomb", Plain(Bomb))),
+    ];
+    // Under a limit of the host's own, Lua's stack is used from inside a protected call.
+    for limit in [0, 1 << 30] {
+        let (mut runtime, [id]) = ants();
+        for call in calls {
+            runtime.lua().set_memory_limit(limit).unwrap();
+            let panic = catch_unwind(AssertUnwindSafe(|| call(&mut runtime, id))).unwrap_err();
+            assert_eq!(panic.downcast_ref(), Some(&"bang"));
+            assert_eq!(runtime.lua().set_memory_limit(0).unwrap(), limit);
+        }
+        runtime.send(id, "alarm", json!({})).unwrap();
+        assert_eq!(vars(&runtime, id), r#"{"heard":1,"name":"ant","x":0}"#);
+    }
+}
+
+#[test]
+fn a_panic_in_converting_a_functions_argument_or_result_is_a_fault() {
+    for call in ["take(1)", "give()"] {
+        let graph = format!(r#"(states: {{"a": (), "b": (enter: "{call}")}})"#);
+        let (mut runtime, id) = start(project(&graph, ""));
+        runtime.register_function("take", |(): &mut (), _, _: Plain<Bomb>| Ok(())).unwrap();
+        runtime.register_function("give", |(): &mut (), _, ()| Ok(Plain(Bomb))).unwrap();
+        runtime.lend(&mut (), |runtime| runtime.go(id, "b", ())).unwrap();
+        assert_eq!((fault_kinds(&mut runtime), &*state(&runtime, id)), (vec![FaultKind::Panic], "b"));
+    }
 }

@@ -14,7 +14,7 @@ function core.with_traceback(problem)
   return problem
 end
 
-local RAISED = 4 -- see `budget/cursor.rs`
+local RAISED = 4 -- see `guard/cursor.rs`
 
 -- For an error that goes no further, and so must not be taken for a later one.
 ---@param ok boolean

@@ -33,11 +33,13 @@ function core.add_require(program, find)
     if problem then
       local library = not path and (standard[name] or OTHER_LIBRARIES[name]) and (rawget(own, name) or globals[name])
       if type(library) == "table" then return library end
+      if not path then program.refusal = { raised = problem, unknown = name } end
       error(problem, 2)
     end
     for place = 1, #loading do
       if loading[place] == name then
-        error("modules require each other: " .. concat(loading, " -> ", place) .. " -> " .. name, 2)
+        program.refusal = { raised = "modules require each other: " .. concat(loading, " -> ", place) .. " -> " .. name }
+        error(program.refusal.raised, 2)
       end
     end
     chunk = native.bind_chunk(chunk or chunks[name], own)

@@ -58,6 +58,7 @@
 ---@field [integer] function the graph's handlers and expressions
 ---@field chunks table<string, function> compiled modules, which other programs share
 ---@field start (fun(module: string): any)? requires a module for the graph itself
+---@field refusal { raised: string, unknown: string? }? `require`'s latest error: an unknown module, or else a cycle
 ---@field string_metatable table?
 ---@field modules table<string, table> those that the graph names
 ---@field loops table<integer, function> by a watch's guard: a loop that tries it on a roster
@@ -68,7 +69,7 @@
 ---@class stategraph.Core
 ---@field addresses table<table|function, string>
 ---@field backend "lua54"|"luau"|"luajit"
----@field cursor table the seat that a batch has reached, and more: see `budget/cursor.rs`
+---@field cursor table the seat that a batch has reached, and more: see `guard/cursor.rs`
 ---@field host_modules table<string, any>
 ---@field host_names table<string, true> the host's globals, if it brought its own Lua
 ---@field index_of table<any, integer>

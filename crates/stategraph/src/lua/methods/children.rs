@@ -6,7 +6,7 @@ use stategraph_machine::{Child, GraphIx};
 
 use super::arguments::show;
 use super::{Handles, Invocation, Wrapped, to_text};
-use crate::lua::convert;
+use crate::lua::heap::convert;
 use crate::lua::raw::look_at;
 
 pub(super) const ALL: &[(&str, Wrapped)] = &[("spawn_child", spawn_child)];
@@ -17,10 +17,7 @@ fn spawn_child(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value,
     let vars = vars(call, handles, child.graph)?;
     read_options(call, handles, &mut child)?;
     let id = call.handler()?.spawn_child(child)?;
-    let parent: Table = handles.tables.selfs.raw_get(call.index + 1).map_err(to_text)?;
-    vars.set_metatable(parent.metatable())
-        .and_then(|()| handles.tables.add_self(id.index(), &vars))
-        .map_err(to_text)?;
+    handles.roots.add_self(id.index(), &vars).map_err(to_text)?;
     id.number().into_lua(handles.lua).map_err(to_text)
 }
 
@@ -55,7 +52,7 @@ fn read_options(call: &mut Invocation<'_>, handles: Handles<'_>, child: &mut Chi
     for (key, value) in entries(handles, 2, "options are a table such as `{ bound = true }`")? {
         match (text(&key).as_deref(), text(&value).map(Name::from)) {
             (Some("args"), _) => {
-                child.args = handles.tables.hold(&mut call.stage.machine.slots, value).map_err(to_text)?
+                child.args = handles.roots.hold(&mut call.stage.machine.slots, value).map_err(to_text)?
             }
             (Some("clock"), Some(clock)) => child.clock = Some(clock),
             (Some("clock"), None) => {

@@ -5,8 +5,8 @@ use stategraph_machine::{Duration, MoveOptions, Scale};
 
 use super::arguments::{duration, show};
 use super::{Answer, Invocation, direct};
-use crate::lua::convert;
-use crate::lua::places::innermost;
+use crate::lua::failure::places::innermost;
+use crate::lua::heap::convert;
 use crate::lua::raw::{Direct, Reply};
 
 pub(super) const ALL: &[(&str, Direct)] = &[

@@ -2,12 +2,13 @@
 
 use mlua::{Table, Value};
 use stategraph_graph::StateIx;
-use stategraph_machine::{FaultKind, Inquiry, Quantity, Question};
+use stategraph_machine::{Inquiry, Quantity, Question};
 
 use super::arguments::quantity;
 use super::{Handles, Invocation, Wrapped, to_text};
+use crate::lua::failure::{Failure, FailureKind};
+use crate::lua::heap::convert;
 use crate::lua::raw::Item;
-use crate::lua::{Failure, convert};
 
 pub(super) const ALL: &[(&str, Wrapped)] = &[("can_go", can_go), ("can_take", can_take), ("answer", answer)];
 
@@ -39,7 +40,7 @@ fn answer(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value, Stri
             Err(Failure::from_message(&String::from_utf8_lossy(problem), &call.stage.files))
         }
         (_, value) if is_weight => {
-            quantity(value, Quantity::Weight).map_err(|cause| Failure::new(FaultKind::Script, cause))
+            quantity(value, Quantity::Weight).map_err(|cause| Failure::new(FailureKind::Script, cause))
         }
         (_, value) => Ok(f64::from(value.is_true())),
     };
@@ -59,14 +60,14 @@ fn answer(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value, Stri
 /// A bool; or the expression's function, in a pair with its `event` if that is a constant.
 fn to_lua(
     call: &Invocation<'_>,
-    Handles { lua, tables, .. }: Handles<'_>,
+    Handles { lua, programs, .. }: Handles<'_>,
     step: Inquiry,
 ) -> Result<Value, String> {
     let (expression, constant) = match step {
         Inquiry::Done(verdict) => return Ok(Value::Boolean(verdict)),
         Inquiry::Needs { expression, constant } => (expression, constant),
     };
-    let program: Table = tables.programs.raw_get(call.view()?.graph_ix().0 + 1).map_err(to_text)?;
+    let program: Table = programs.raw_get(call.view()?.graph_ix().0 + 1).map_err(to_text)?;
     let code: Value = program.raw_get(expression.0 + 1).map_err(to_text)?;
     let Some(constant) = constant else { return Ok(code) };
     let pair = convert::to_lua(lua, &constant).and_then(|event| lua.create_sequence_from([code, event]));

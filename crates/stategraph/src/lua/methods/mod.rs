@@ -14,10 +14,10 @@ pub(super) use arguments::{draw, duration, quantity};
 use mlua::{Lua, Table, Value};
 use stategraph_machine::{Caller, View};
 
-use super::budget::cursor::SEAT;
+use super::guard::cursor::SEAT;
+use super::heap::Roots;
 use super::raw::{Arguments, Direct, Ending, Reply, with_arguments};
-use super::stage::{BUSY, SharedStage, Stage};
-use super::{Tables, lent};
+use super::stage::{BUSY, SharedStage, Stage, lent};
 
 /// `Err` is raised at the script's line.
 type Answer = Result<Reply, String>;
@@ -55,12 +55,13 @@ struct Invocation<'a> {
 #[derive(Clone, Copy)]
 struct Handles<'a> {
     lua: &'a Lua,
-    tables: &'a Tables,
+    roots: &'a Roots,
+    programs: &'a Table,
     /// Those after `self`.
     arguments: &'a [Value],
 }
 
-pub(super) fn register(lua: &Lua, native: &Table, stage: &SharedStage, tables: &Tables) -> mlua::Result<()> {
+pub(super) fn register(lua: &Lua, native: &Table, stage: &SharedStage, core: &Table) -> mlua::Result<()> {
     let add = |group: &str, methods: &[(&str, Direct)]| {
         let table = lua.create_table()?;
         methods.iter().try_for_each(|(name, method)| table.raw_set(*name, method.create(lua)?))?;
@@ -72,10 +73,10 @@ pub(super) fn register(lua: &Lua, native: &Table, stage: &SharedStage, tables: &
 
     let wrapped = lua.create_table()?;
     for &(method, body) in inquiries::ALL.iter().chain(children::ALL) {
-        let (stage, tables) = (stage.clone(), tables.clone());
+        let (stage, roots, programs) = (stage.clone(), Roots::of(core)?, core.raw_get("programs")?);
         let run = move |lua: &Lua, (own, a, b, c): (Value, Value, Value, Value)| {
             let values = [own, a, b, c];
-            let handles = Handles { lua, tables: &tables, arguments: &values[1..] };
+            let handles = Handles { lua, roots: &roots, programs: &programs, arguments: &values[1..] };
             with_arguments(lua, &values, |arguments| {
                 stage.with(|stage| {
                     reply(

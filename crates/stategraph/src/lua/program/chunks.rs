@@ -4,43 +4,49 @@
 //! runs it. The functions that this makes keep those globals and have that run's locals, so graphs
 //! share only the code, which on Luau includes the native code.
 
+use std::sync::{Arc, Weak};
+
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaString, RegistryKey, Table, Value};
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use stategraph_graph::SourceText;
 
 use crate::lua::failure::flatten;
 use crate::platform::CLocale;
 use crate::project::module_name;
 
-/// Where a version of a script keeps its chunk. A chunk that is not running has Lua's own globals.
-#[derive(Debug, Default)]
-pub(crate) struct ChunkCache(Mutex<Option<Compiled>>);
+/// By path: the chunk of a script's latest version. A chunk that is not running has Lua's own globals.
+#[derive(Clone, Default)]
+pub(super) struct Chunks(Arc<Mutex<FxHashMap<String, Compiled>>>);
 
-#[derive(Debug)]
 struct Compiled {
-    /// Not a handle, of which LuaJIT allows only a few thousand. `Err` is a syntax error.
-    chunk: mlua::Result<RegistryKey>,
+    source: Weak<SourceText>,
     /// The globals that Luau did not take for constants.
     mutable: Vec<String>,
+    /// Not a handle, of which LuaJIT allows only a few thousand. `Err` is a syntax error.
+    chunk: mlua::Result<RegistryKey>,
 }
 
-impl ChunkCache {
-    pub(super) fn get(&self, lua: &Lua, text: &SourceText, mutable: &[String]) -> mlua::Result<Function> {
-        let mut cached = self.0.lock();
-        let compiled = match cached.take().filter(|compiled| compiled.mutable == mutable) {
-            Some(compiled) => compiled,
-            None => {
-                let name = format!("@{}", text.path());
-                let chunk = match compile(lua, text.text().as_bytes(), &name, &lua.globals(), mutable) {
-                    Err(error @ mlua::Error::SyntaxError { .. }) => Err(error),
-                    // Any other error, such as a lack of memory, may pass.
-                    chunk => Ok(lua.create_registry_value(chunk?)?),
-                };
-                Compiled { chunk, mutable: mutable.to_vec() }
-            }
+impl Chunks {
+    pub fn get(&self, lua: &Lua, text: &Arc<SourceText>, mutable: &[String]) -> mlua::Result<Function> {
+        let read = |compiled: &Compiled| lua.registry_value(compiled.chunk.as_ref().map_err(Clone::clone)?);
+        let is_current = |it: &&Compiled| it.source.as_ptr() == Arc::as_ptr(text) && it.mutable == mutable;
+        if let Some(compiled) = self.0.lock().get(text.path()).filter(is_current) {
+            return read(compiled);
+        }
+        let name = format!("@{}", text.path());
+        let chunk = match compile(lua, text.text().as_bytes(), &name, &lua.globals(), mutable) {
+            Err(error @ mlua::Error::SyntaxError { .. }) => Err(error),
+            // Any other error, such as a lack of memory, may pass.
+            chunk => Ok(lua.create_registry_value(chunk?)?),
         };
-        lua.registry_value(cached.insert(compiled).chunk.as_ref().map_err(Clone::clone)?)
+        let compiled = Compiled { source: Arc::downgrade(text), mutable: mutable.to_vec(), chunk };
+        read(self.0.lock().entry(text.path().to_owned()).insert_entry(compiled).get())
+    }
+
+    pub fn forget(&self, path: &str) {
+        self.0.lock().remove(path);
     }
 }
 

@@ -1,23 +1,41 @@
-//! One version of one graph's scripts.
+//! Programs. One is a version of a graph's scripts, with its own globals and its own run of each module.
 
 mod chunks;
 #[cfg(feature = "luau")]
 mod native_code;
 mod requires;
 
-use mlua::{Function, Lua, Table, Value};
+use std::sync::Arc;
+
+use mlua::{Function, IntoLua, Lua, ObjectLike, Table, Value};
 use stategraph_graph::{Function as Code, FunctionIx, Graph, Role, SourceText, StateIx};
 use stategraph_machine::{GraphIx, Machine, Random};
 
-pub(crate) use self::chunks::ChunkCache;
-use self::chunks::{ALWAYS_MUTABLE, keep_fast};
+use self::chunks::{ALWAYS_MUTABLE, Chunks, keep_fast};
 pub(super) use self::chunks::{compile_in, register};
 pub(crate) use self::requires::Requires;
-use super::calls::run_own;
-use super::failure::flatten;
-use super::places::inline_chunk;
-use super::{Engine, Failure, convert, raw};
+use super::failure::places::inline_chunk;
+use super::failure::{EXPRESSION_CHUNK, Failure, FailureKind, flatten};
+use super::guard::Guard;
+use super::heap::convert;
+use super::raw;
+use super::stage::SharedStage;
 use crate::project::{module_name, module_path};
+
+/// Makes programs, and holds those that are installed.
+pub(crate) struct Programs {
+    lua: Lua,
+    stage: SharedStage,
+    chunks: Chunks,
+    /// What the runtime's own Lua defines.
+    core: Table,
+    installed: Table,
+    host_modules: Table,
+    /// The names of the standard globals.
+    standard: Table,
+    #[cfg_attr(not(feature = "luau"), expect(dead_code))]
+    jit: bool,
+}
 
 /// A program while it loads. Once it is installed Lua alone holds it, which saves a handle.
 pub(crate) struct Program {
@@ -27,92 +45,107 @@ pub(crate) struct Program {
     pub requires: Requires,
 }
 
-impl Engine {
+impl Programs {
+    pub(super) fn new(lua: &Lua, core: &Table, stage: &SharedStage, jit: bool) -> mlua::Result<Self> {
+        Ok(Self {
+            lua: lua.clone(),
+            stage: stage.clone(),
+            chunks: Chunks::default(),
+            core: core.clone(),
+            installed: core.raw_get("programs")?,
+            host_modules: core.raw_get("host_modules")?,
+            standard: core.raw_get("standard")?,
+            jit,
+        })
+    }
+
+    pub fn add_host_module(&self, name: &str, module: impl IntoLua) -> mlua::Result<()> {
+        self.host_modules.raw_set(name, module)
+    }
+
+    pub fn has_host_module(&self, name: &str) -> bool {
+        self.host_modules.contains_key(name).unwrap_or(false)
+    }
+
+    /// Whether `require` gives this without a file, as it does `string`.
+    pub fn is_standard_library(&self, name: &str) -> bool {
+        (name == "_G" || self.is_standard(name)) && self.lua.globals().raw_get::<Table>(name).is_ok()
+    }
+
+    fn is_standard(&self, global: &str) -> bool {
+        self.standard.contains_key(global).unwrap_or(false)
+    }
+
+    /// Frees the chunks of scripts that have changed or gone.
+    pub fn forget_scripts(&self, paths: &[String]) {
+        paths.iter().for_each(|path| self.chunks.forget(path));
+        self.lua.expire_registry_values();
+    }
+
     pub fn new_program(&self) -> mlua::Result<Program> {
         let mut mutable: Vec<String> = ALWAYS_MUTABLE.map(String::from).into();
         if cfg!(feature = "luau") {
-            let names = self
-                .lua
-                .globals()
-                .pairs::<String, Value>()
-                .flatten()
-                .map(|(name, _)| name)
-                .collect::<Vec<_>>();
-            mutable.extend(
-                names.into_iter().filter(|name| !self.core.standard.contains_key(&**name).unwrap_or(false)),
-            );
+            let globals = self.lua.globals();
+            let names = globals.pairs::<String, Value>().flatten().map(|(name, _)| name);
+            mutable.extend(names.filter(|name| !self.is_standard(name)));
         }
         let requires = Requires::default();
         let (stage, noted, own_mutable) = (self.stage.clone(), requires.clone(), mutable.clone());
+        let chunks = self.chunks.clone();
         let find = move |lua: &Lua, (module, by, wanted): (String, Option<String>, bool)| {
             let files = stage.with(|stage| stage.files.clone())?;
             noted.add(by.as_deref().map(module_path), module_path(&module));
             noted.add_folder_of(&module, &files);
             let file = files.module(&module);
             let path = file.map(|file| file.path().to_owned());
-            let chunk = match file.map(|file| (&file.chunk, file.text())) {
+            let chunk = match file.map(|file| file.text()) {
                 _ if !wanted => return Ok((path, None, None)),
                 None => Err(format!("unknown module `{module}`: {}", files.help_for_module(&module))),
-                Some((_, Err(problem))) => {
+                Some(Err(problem)) => {
                     Err(format!("{}:{}: {}", problem.location.file, problem.location.line, problem.message))
                 }
-                Some((cache, Ok(text))) => {
-                    cache.get(lua, text, &own_mutable).map_err(|error| flatten(&error))
-                }
+                Some(Ok(text)) => chunks.get(lua, text, &own_mutable).map_err(|error| flatten(&error)),
             };
             Ok(match chunk {
                 Ok(chunk) => (path, Some(chunk), None),
                 Err(problem) => (path, None, Some(problem)),
             })
         };
-        let table: Table = self.core.new_program.call(self.lua.create_function(find)?)?;
+        let table: Table = self.core.call_function("new_program", self.lua.create_function(find)?)?;
         keep_fast(&table.raw_get("globals")?);
         Ok(Program { table, mutable, requires })
     }
 
     /// Gives a program a module's code without running it, for `require` to find.
-    pub fn precompile(
-        &self,
-        program: &Program,
-        module: &str,
-        text: &SourceText,
-        cache: &ChunkCache,
-    ) -> Result<(), Failure> {
-        let chunk = cache.get(&self.lua, text, &program.mutable);
+    pub fn precompile(&self, program: &Program, module: &str, text: &Arc<SourceText>) -> Result<(), Failure> {
+        let chunk = self.chunks.get(&self.lua, text, &program.mutable);
         let kept = chunk
             .and_then(|chunk| program.table.raw_get::<Table>("chunks")?.raw_set(module_name(module), chunk));
-        kept.map_err(|error| Failure::from_error(&error, &self.files()))
+        kept.map_err(|error| self.failure(&error))
     }
 
-    /// Runs a module's top level, under the budgets.
-    pub fn require(
-        &mut self,
+    /// Runs the top level of an installed program's module, unless it has run.
+    pub(super) fn require_in(
+        &self,
+        guard: &mut Guard,
         machine: &mut Box<Machine>,
-        program: &Program,
+        graph: GraphIx,
         module: &str,
-    ) -> Result<Value, Failure> {
-        self.start_module(machine, &program.table, module)
-    }
-
-    pub(super) fn start_module(
-        &mut self,
-        machine: &mut Box<Machine>,
-        program: &Table,
-        module: &str,
-    ) -> Result<Value, Failure> {
-        // From a stream of its own, so that loading or reloading a graph changes no later draw.
-        let own = Random::new(machine.seed(), u64::MAX);
-        let play = std::mem::replace(machine.random(), own);
-        let result = self.run_for_loader(machine, |_| program.raw_get::<Function>("start")?.call(module));
-        *machine.random() = play;
-        result
+    ) -> Option<Value> {
+        require(guard, machine, &self.installed.raw_get(graph.0 + 1).ok()?, module).ok()
     }
 
     /// A module's field, which it may inherit.
-    pub fn field(&mut self, machine: &mut Box<Machine>, module: &Table, name: &str) -> Value {
+    pub(super) fn field(
+        &self,
+        guard: &mut Guard,
+        machine: &mut Box<Machine>,
+        module: &Table,
+        name: &str,
+    ) -> Value {
         match module.raw_get(name) {
-            Ok(Value::Nil) if module.has_metatable() => self
-                .run_for_loader(machine, |engine| engine.core.field.call((module, name)))
+            Ok(Value::Nil) if module.has_metatable() => guard
+                .run_for_loader(machine, || self.core.call_function("field", (module, name)))
                 .unwrap_or_default(),
             found => found.unwrap_or_default(),
         }
@@ -128,22 +161,28 @@ impl Engine {
         text: &str,
         is_watch: bool,
     ) -> mlua::Result<Function> {
-        let scope: Table = self.core.expression_scope.call((&program.table, module))?;
+        let scope: Table = self.core.call_function("expression_scope", (&program.table, module))?;
+        let name = format!("={EXPRESSION_CHUNK}");
+        let compile =
+            |source: &str| compile_in(&self.lua, source.as_bytes(), &name, &scope, &program.mutable);
         let mut source = format!("local data = ... return function(self, event) return ({text}\n) end");
         if is_watch {
+            // The loop is given the cursor, which no script may get hold of. So the text must neither name it, nor
+            // end the function around it and put a loop of its own in this one's place.
+            let mut cursor = "__cursor".to_owned();
+            while text.contains(&cursor) {
+                cursor = cursor.repeat(2);
+            }
+            if text.contains("end") {
+                compile(&format!("return {text}\n"))?;
+            }
             source += &format!(
-                ", function(__seats, __first, __last, __cursor, __holds, event) for __seat = __first, __last do \
-                 local self = __seats[__seat] if self then __cursor[1] = __seat \
+                ", function(__seats, __first, __last, {cursor}, __holds, event) for __seat = __first, __last do \
+                 local self = __seats[__seat] if self then {cursor}[1] = __seat \
                  if ({text}\n) then __holds(__seat) end end end end"
             );
         }
-        compile_in(
-            &self.lua,
-            source.as_bytes(),
-            &format!("={}", super::EXPRESSION_CHUNK),
-            &scope,
-            &program.mutable,
-        )
+        compile(&source)
     }
 
     /// Compiles an inline handler to a function that takes `data` and gives the handler.
@@ -163,43 +202,33 @@ impl Engine {
             Role::Plain => "self",
         };
         let (text, name) = (code.text.as_str(), inline_chunk(code));
-        let compiled = self.core.inline_scope.call((&program.table, module)).and_then(|scope| {
+        let compiled = self.core.call_function("inline_scope", (&program.table, module)).and_then(|scope| {
             let compile =
                 |source: &str| compile_in(&self.lua, source.as_bytes(), &name, &scope, &program.mutable);
             let wrapped = compile(&format!("local data = ... return function({parameters}) {text}\nend"));
             // Alone, the text gives an error that speaks of nothing that its author did not write.
             wrapped.or_else(|error| compile(text).and(Err(error)))
         });
-        compiled.map_err(|error| Failure::from_error(&error, &self.files()))
+        compiled.map_err(|error| self.failure(&error))
     }
 
-    /// Gives compiled code its `data`. Under the budgets, since stray parentheses can make code run here.
-    pub fn bind_data(
-        &mut self,
-        machine: &mut Box<Machine>,
-        maker: &Function,
-        data: Option<Value>,
-    ) -> Result<(Function, Option<Function>), Failure> {
-        self.run_for_loader(machine, |_| maker.call(data))
+    /// A state's `data`.
+    pub fn data(&self, program: &Program, graph: &Graph, state: StateIx) -> mlua::Result<Value> {
+        data_of(&self.lua, &program.table, graph, state)
     }
 
-    /// Makes a program the one that a version's calls go to.
-    pub fn install(&mut self, graph: GraphIx, program: &Program) {
-        let place = graph.0 as usize;
-        self.turned_off.resize_with(self.turned_off.len().max(place + 1), Vec::new);
-        self.turned_off[place].clear();
+    pub(super) fn install(&self, graph: GraphIx, program: &Program) {
         // With no budget in force, a raw write cannot fail.
-        let _ = raw::unlimited(&self.lua, || self.tables.programs.raw_seti(place + 1, &program.table));
+        let _ = raw::unlimited(&self.lua, || self.installed.raw_seti(graph.0 as usize + 1, &program.table));
     }
 
-    pub fn uninstall(&mut self, graph: GraphIx) {
-        self.entered = None;
-        run_own(&self.lua, &self.core.drop_program, graph.0 + 1);
+    fn failure(&self, error: &mlua::Error) -> Failure {
+        Failure::from_error(error, &self.stage.lock().files)
     }
 
     /// The script and line where a version's handler is defined.
     pub fn definition(&self, graph: GraphIx, function: FunctionIx) -> Option<(String, u32)> {
-        let program: Table = self.tables.programs.raw_get(graph.0 + 1).ok()?;
+        let program: Table = self.installed.raw_get(graph.0 + 1).ok()?;
         let info = program.raw_get::<Function>(function.0 + 1).ok()?.info();
         let path = info.source?.trim_start_matches(['@', '=']).to_owned();
         path.starts_with("scripts/").then_some((path, info.line_defined? as u32))
@@ -224,9 +253,43 @@ impl Program {
         self.table.raw_get::<Table>("loops")?.raw_set(guard.0 + 1, code)
     }
 
-    pub fn data(&self, lua: &Lua, graph: &Graph, state: StateIx) -> mlua::Result<Value> {
-        data_of(lua, &self.table, graph, state)
+    pub(super) fn require(
+        &self,
+        guard: &mut Guard,
+        machine: &mut Box<Machine>,
+        module: &str,
+    ) -> Result<Value, Failure> {
+        require(guard, machine, &self.table, module)
     }
+}
+
+/// Runs a module's top level.
+fn require(
+    guard: &mut Guard,
+    machine: &mut Box<Machine>,
+    program: &Table,
+    module: &str,
+) -> Result<Value, Failure> {
+    // From a stream of its own, so that loading or reloading a graph changes no later draw.
+    let own = Random::new(machine.seed(), u64::MAX);
+    let play = std::mem::replace(machine.random(), own);
+    let result = guard.run_for_loader(machine, || program.raw_get::<Function>("start")?.call(module));
+    *machine.random() = play;
+    result.map_err(|failure| match refusal(program) {
+        // A script may have caught that one, and raised another.
+        Some((kind, raised)) if raised == failure.cause => Failure { kind, ..failure },
+        _ => failure,
+    })
+}
+
+/// Why the program's `require` last refused, and the error that it raised.
+fn refusal(program: &Table) -> Option<(FailureKind, String)> {
+    let refusal: Table = program.raw_get("refusal").ok()?;
+    let unknown: Option<String> = refusal.raw_get("unknown").ok()?;
+    Some((
+        unknown.map_or(FailureKind::RequireCycle, FailureKind::UnknownModule),
+        refusal.raw_get("raised").ok()?,
+    ))
 }
 
 /// A state's `data`, made on first use. With none written, it is an empty table.

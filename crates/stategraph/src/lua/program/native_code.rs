@@ -4,9 +4,10 @@ use mlua::{Function, Table};
 use stategraph_graph::Graph;
 use stategraph_machine::GraphIx;
 
-use crate::lua::{Engine, raw};
+use super::Programs;
+use crate::lua::raw;
 
-impl Engine {
+impl Programs {
     /// While this is on, new code stays bytecode.
     pub fn hold_native_code(&self, is_held: bool) {
         self.lua.enable_jit(self.jit && !is_held);
@@ -17,7 +18,7 @@ impl Engine {
         if !self.jit {
             return Ok(());
         }
-        let program: Table = self.tables.programs.raw_get(ix.0 + 1)?;
+        let program: Table = self.installed.raw_get(ix.0 + 1)?;
         for update in graph.states.iter().flat_map(|state| state.updates.iter().flatten()) {
             raw::compile_natively(&self.lua, &program.raw_get(update.0 + 1)?)?;
         }

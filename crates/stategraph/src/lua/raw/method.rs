@@ -13,8 +13,8 @@ use stategraph_graph::Name;
 
 use super::call::Reset;
 use super::push::{push_integer, push_text};
+use super::raise::raise_text;
 use super::{Anchor, Anchored, Item, make_room};
-use crate::lua::raising::raise_text;
 
 /// The most arguments that a method reads, `self` included.
 const MAX_ARGUMENTS: usize = 5;

@@ -13,6 +13,7 @@ mod keys;
 mod lines;
 mod method;
 mod push;
+mod raise;
 mod stack;
 
 use std::ffi::c_int;
@@ -25,7 +26,8 @@ pub(super) use lines::waiting_lines;
 pub(super) use method::{Arguments, Body, Direct, Ending, Reply, with_arguments};
 use mlua::{IntoLua, Lua, RegistryKey, ffi, lua_State};
 pub(super) use push::to_table;
-pub(super) use stack::{KeyAt, Record, unlimited};
+pub(super) use raise::{OWN_CHUNK, push_place};
+pub(super) use stack::{KeyAt, Record, call_own, unlimited};
 pub(crate) use stack::{SavedLists, with_stack};
 
 /// A value that can be pushed by a number.

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::ffi::c_int;
 use std::marker::PhantomData;
 
-use mlua::{Lua, ffi, lua_State};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, ffi, lua_State};
 use stategraph_graph::Value;
 use stategraph_machine::saved::Datum;
 
@@ -57,6 +57,18 @@ pub(in crate::lua) fn unlimited<T>(lua: &Lua, body: impl FnOnce() -> T) -> T {
         let _ = lua.set_memory_limit(limit);
     }
     result
+}
+
+/// Calls the runtime's own Lua. No script code runs and no budget applies, so it fails only if the
+/// host's own allocator refuses.
+pub(in crate::lua) fn call_own<T: FromLuaMulti>(
+    lua: &Lua,
+    function: &Function,
+    args: impl IntoLuaMulti,
+) -> Option<T> {
+    let result = unlimited(lua, || function.call(args));
+    debug_assert!(matches!(result, Ok(_) | Err(mlua::Error::MemoryError(_))), "{:?}", result.err());
+    result.ok()
 }
 
 /// Runs `body`, or gives `None` if there is no room or no memory.

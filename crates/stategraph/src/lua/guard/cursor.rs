@@ -1,44 +1,58 @@
 //! The cursor: a short Lua list that says where the running call has got to.
 //!
 //! A batch writes each seat there as it goes. The watchdog follows that as [`Progress`], which costs
-//! the batch nothing.
+//! the batch nothing, by reading the list's memory. Lua moves that only when a key is added, so nothing but the
+//! runtime's own code may ever get hold of the list: not a script, and not the host.
 
-use std::ffi::CStr;
+#![allow(unsafe_code, reason = "the hook and the watchdog cannot go through mlua")]
+
+use std::ffi::c_void;
 use std::sync::atomic::Ordering::Relaxed;
 
 use mlua::{Lua, Table, ffi, lua_State};
 
-/// Where the registry holds the cursor.
-const KEY: &CStr = c"stategraph.cursor";
+/// Where the registry holds the cursor. It is an address, since the host's safe code can look up any name there.
+fn key() -> *const c_void {
+    static KEY: u8 = 0;
+    (&raw const KEY).cast()
+}
 
 /// The seat that a batch has reached.
 pub(in crate::lua) const SEAT: u8 = 1;
 /// The coroutine that is running.
 pub(super) const COROUTINE: u8 = 2;
 /// The error of an overrun.
-pub(in crate::lua) const STUCK_AT: u8 = 3;
+pub(super) const STUCK_AT: u8 = 3;
 /// The value that a script last gave to `error` or `assert`, and the place where it did.
-pub(in crate::lua) const RAISED: u8 = 4;
-pub(in crate::lua) const RAISED_AT: u8 = 5;
+pub(super) const RAISED: u8 = 4;
+pub(super) const RAISED_AT: u8 = 5;
 /// Nothing is stored past this, so the list never moves.
 const LENGTH: usize = 5;
 
-pub(super) fn create(lua: &Lua) -> mlua::Result<(Table, Progress)> {
-    let (cursor, progress) = Progress::with_list(lua)?;
-    cursor.raw_seti(SEAT.into(), 1)?;
-    (2..=LENGTH).try_for_each(|place| cursor.raw_seti(place, false))?;
-    lua.set_named_registry_value(&KEY.to_string_lossy(), &cursor)?;
-    Ok((cursor, progress))
+pub(in crate::lua) struct Cursor {
+    pub list: Table,
+    pub(super) progress: Progress,
+}
+
+impl Cursor {
+    pub fn new(lua: &Lua) -> mlua::Result<Self> {
+        let (list, progress) = Progress::with_list(lua)?;
+        list.raw_seti(SEAT.into(), 1)?;
+        (2..=LENGTH).try_for_each(|place| list.raw_seti(place, false))?;
+        // SAFETY: the list is on the stack, and an error ends in mlua's protected call.
+        unsafe { lua.exec_raw::<()>(&list, |state| ffi::lua_rawsetp(state, ffi::LUA_REGISTRYINDEX, key())) }?;
+        Ok(Self { list, progress })
+    }
 }
 
 /// Pushes the cursor, or else nothing.
 ///
 /// # Safety
 /// This thread must be running the state, whose stack must have room for one more.
-pub(in crate::lua) unsafe fn push(state: *mut lua_State) -> bool {
+pub(super) unsafe fn push(state: *mut lua_State) -> bool {
     // SAFETY: the caller's promise.
     unsafe {
-        let is_there = ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, KEY.as_ptr()) == ffi::LUA_TTABLE;
+        let is_there = ffi::lua_rawgetp(state, ffi::LUA_REGISTRYINDEX, key()) == ffi::LUA_TTABLE;
         if !is_there {
             ffi::lua_pop(state, 1);
         }
@@ -71,7 +85,7 @@ impl Progress {
     }
 
     pub fn read(&self) -> u64 {
-        // SAFETY: it is aligned to four bytes, and `TimeLimit` keeps the list for as long as anything reads.
+        // SAFETY: it is aligned to four bytes, the list never grows, and `TimeLimit` keeps it while anything reads.
         let [low, high] = unsafe { &*self.0.load(Relaxed) };
         (u64::from(high.load(Relaxed)) << 32) | u64::from(low.load(Relaxed))
     }

@@ -1,5 +1,7 @@
 //! Stands between Lua and its allocator. Luau does not allow this, and has no need of it.
 
+#![allow(unsafe_code, reason = "mlua gives no access to a state's allocator")]
+
 use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::Arc;
@@ -76,7 +78,7 @@ pub(super) fn record<T>(lua: &Lua, body: impl FnOnce() -> T) -> (T, Vec<Block>) 
 }
 
 /// A memory limit for a state that mlua did not make, and so cannot limit.
-pub(in crate::lua) struct Limiter {
+pub(super) struct Limiter {
     lua: Lua,
     account: Arc<Account>,
 }

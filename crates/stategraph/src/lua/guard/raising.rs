@@ -6,14 +6,15 @@
 
 #![allow(unsafe_code, reason = "a function made by mlua cannot raise a plain Lua value")]
 
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 
 use mlua::{Error, Lua, Table, Value, ffi, lua_State};
 
-use super::budget::Resource;
-use super::budget::cursor::{self, RAISED, RAISED_AT};
-use super::convert;
-use super::failure::{OWN_CHUNK, TRACEBACK};
+use super::cursor::{self, RAISED, RAISED_AT};
+use super::time::Resource;
+use crate::lua::failure::TRACEBACK;
+use crate::lua::heap::convert;
+use crate::lua::raw::push_place;
 
 const OUT_OF_MEMORY: &str = "not enough memory";
 
@@ -72,39 +73,6 @@ unsafe fn raise(state: *mut lua_State, level: c_int) -> ! {
         }
         ffi::lua_settop(state, 1);
         ffi::lua_error(state)
-    }
-}
-
-/// Raises the text that is alone on the stack, at the line that called this function. It is not noted.
-///
-/// # Safety
-/// It must be called from a C function that Lua called.
-pub(super) unsafe fn raise_text(state: *mut lua_State) -> ! {
-    // SAFETY: the caller's promise.
-    unsafe {
-        push_place(state, 1);
-        ffi::lua_insert(state, 1);
-        ffi::lua_concat(state, 2);
-        ffi::lua_error(state)
-    }
-}
-
-/// Pushes `chunk:line: ` for a level of the stack or, if that is in the runtime's own Lua, the next that is not.
-///
-/// # Safety
-/// It must be called from a C function that Lua called.
-unsafe fn push_place(state: *mut lua_State, level: c_int) {
-    // SAFETY: the caller's promise, and `luaL_where` pushes a string.
-    unsafe {
-        // Past the end of the stack, the place is empty.
-        for level in level..=c_int::MAX {
-            ffi::luaL_where(state, level);
-            let place = CStr::from_ptr(ffi::lua_tostring(state, -1)).to_bytes();
-            if !place.strip_prefix(OWN_CHUNK.as_bytes()).is_some_and(|rest| rest.starts_with(b"/")) {
-                return;
-            }
-            ffi::lua_pop(state, 1);
-        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! The thread that notices a handler which has run too long.
 
+#![allow(unsafe_code, reason = "it sets a hook on a state that another thread runs")]
+
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use super::{Monitor, UNCHECKED};
+use super::time::{Monitor, UNCHECKED};
 use crate::platform::{Background, INTERRUPT_BREAKS_WAITS};
 
 const LOOKS_PER_BUDGET: u32 = 16;
@@ -22,7 +24,7 @@ pub(super) struct Watchdog {
 
 /// What the watchdog knows of the handler that it saw at its last look.
 #[derive(Default)]
-struct Sighting {
+struct Observation {
     position: [u64; 2],
     /// The thread's CPU clock at the first look and at the last.
     first_cpu: Option<Duration>,
@@ -35,16 +37,16 @@ impl Watchdog {
         let period = (budget / LOOKS_PER_BUDGET).max(SHORTEST_PERIOD);
         let (stop, stopped) = channel();
         let thread = Background::start("stategraph-watchdog", move || {
-            let mut sighting = Sighting::default();
+            let mut observation = Observation::default();
             while stopped.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
-                sighting.look(&monitor, period, budget);
+                observation.look(&monitor, period, budget);
             }
         })?;
         Ok(Self { _stop: stop, _thread: thread })
     }
 }
 
-impl Sighting {
+impl Observation {
     fn look(&mut self, monitor: &Monitor, period: Duration, budget: Duration) {
         // The host may block signals at any time.
         monitor.checked_thread.store(UNCHECKED, Relaxed);

@@ -6,30 +6,27 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use mlua::Lua;
 use stategraph_graph::Diagnostic;
 
-use super::Engine;
-use super::places::locate;
+use crate::lua::failure::places::locate;
 use crate::project::Files;
 
 /// How far up the stack to look for a script's line.
 const MAX_LEVEL: usize = 12;
 
 #[derive(Default)]
-pub(super) struct UnorderedWalks {
+pub(in crate::lua) struct UnorderedWalks {
     listeners: Vec<Sender<Diagnostic>>,
-    /// The paths and lines that they have been told.
-    told: BTreeSet<(String, u32)>,
-}
-
-impl Engine {
-    /// From now on, gives one warning for each line.
-    pub fn watch_unordered_walks(&self) -> Receiver<Diagnostic> {
-        let (sender, receiver) = channel();
-        self.stage.lock().unordered_walks.listeners.push(sender);
-        receiver
-    }
+    /// The paths and lines that they have had.
+    reported: BTreeSet<(String, u32)>,
 }
 
 impl UnorderedWalks {
+    /// From now on, gives one warning for each line.
+    pub fn listen(&mut self) -> Receiver<Diagnostic> {
+        let (sender, receiver) = channel();
+        self.listeners.push(sender);
+        receiver
+    }
+
     /// Notes a walk at the innermost line of a script that is running.
     pub fn note(&mut self, lua: &Lua, files: &Files) {
         if self.listeners.is_empty() {
@@ -39,7 +36,7 @@ impl UnorderedWalks {
             return;
         };
         let Some(text) = files.get(&path).and_then(|file| file.text().ok()) else { return };
-        if self.told.insert((path, line)) {
+        if self.reported.insert((path, line)) {
             let message = "`pairs` has no fixed order over keys that are tables or functions, so this run may not repeat";
             let warning = Diagnostic::warning(&text.line_span(line), message)
                 .with_help("if the order matters, keep them in a list, or under numbers or names");

@@ -3,7 +3,7 @@
 use mlua::Lua;
 
 /// It is on only while scripts run: a limit slows the host's own access to tables, and could refuse it.
-pub(in crate::lua) enum MemoryLimit {
+pub(super) enum MemoryLimit {
     None,
     Mlua,
     #[cfg(not(feature = "luau"))]

@@ -6,13 +6,14 @@
 
 use std::ops::Range;
 
-use mlua::{Function, Table, Value};
+use mlua::{Function, ObjectLike, Table, Value};
 use rustc_hash::FxHashMap;
 use stategraph_graph::FunctionIx;
-use stategraph_machine::{FaultKind, GraphIx, Machine};
+use stategraph_machine::{GraphIx, Machine};
 
-use super::budget::cursor;
-use super::{Engine, Failure, convert};
+use super::{Guard, cursor};
+use crate::lua::failure::{Failure, FailureKind};
+use crate::lua::heap::convert;
 
 /// After this many handlers, none of which grew the holder, play goes back to full speed.
 const MAX_CHECKS: u32 = 1_000_000;
@@ -25,11 +26,26 @@ pub(super) struct Search {
     checks_of: FxHashMap<(u32, Option<u32>), u32>,
 }
 
-impl Engine {
+impl Guard {
+    /// Runs one call of play. `body` is given the seats to run, if the call is a batch.
+    #[inline]
+    pub fn run_for_play<T>(
+        &mut self,
+        machine: &mut Box<Machine>,
+        code: (GraphIx, Option<FunctionIx>),
+        seats: Range<usize>,
+        body: impl Fn(Range<usize>) -> mlua::Result<T>,
+    ) -> Result<T, Failure> {
+        match self.leak_search {
+            None => self.run(machine, || body(seats)),
+            Some(_) => self.run_searching(machine, code, seats, body),
+        }
+    }
+
     /// Says what holds the memory, and may begin to search for the handler that adds to it.
     pub(super) fn describe_holder(&mut self, machine: &Machine, search: bool) -> String {
         let used = self.lua.used_memory();
-        let found = self.core.find_holder.call::<(Vec<Table>, f64)>(()).ok();
+        let found = self.core.call_function::<(Vec<Table>, f64)>("find_holder", ()).ok();
         let found = found.filter(|&(_, bytes)| bytes as usize >= used / 8);
         let found =
             found.and_then(|(path, bytes)| Some((name_of(&self.lua, &path, machine).ok()?, bytes as usize)));
@@ -47,26 +63,26 @@ impl Engine {
 
     /// Runs a call one seat at a time, and fails at a seat that grows the holder.
     #[cold]
-    pub(super) fn run_searching<T>(
+    fn run_searching<T>(
         &mut self,
         machine: &mut Box<Machine>,
         (graph, function): (GraphIx, Option<FunctionIx>),
         seats: Range<usize>,
-        body: impl Fn(&Self, Range<usize>) -> mlua::Result<T>,
+        body: impl Fn(Range<usize>) -> mlua::Result<T>,
     ) -> Result<T, Failure> {
         let mut seat = seats.start;
         loop {
             let function = function.or_else(|| machine.running_at(seat)?.1);
             let is_thorough = self.leak_search.as_mut().is_some_and(|search| search.count(graph, function));
             let before = self.measure_holder(is_thorough);
-            let value = self.run_budgeted(machine, |engine| body(engine, seat..seat + 1))?;
+            let value = self.run(machine, || body(seat..seat + 1))?;
             if let (Some(before), Some(after)) = (before, self.measure_holder(is_thorough))
                 && (after.0 > before.0 || (after.1.is_some() && after.1 != before.1))
                 && let Some(Search { holder, .. }) = self.leak_search.take()
             {
-                let _ = self.tables.cursor.raw_seti(cursor::SEAT.into(), seat + 1);
+                let _ = self.cursor.raw_seti(cursor::SEAT.into(), seat + 1);
                 return Err(Failure::new(
-                    FaultKind::Memory,
+                    FailureKind::Memory,
                     format!("adds to {holder} while memory is full"),
                 ));
             }
@@ -81,7 +97,7 @@ impl Engine {
     fn measure_holder(&mut self, is_thorough: bool) -> Option<(usize, Option<Table>)> {
         let is_short = self.lua.used_memory() > self.allowance.budget / 2;
         let is_on = self.leak_search.as_ref()?.checks < MAX_CHECKS && is_short;
-        let measure = is_on.then(|| self.core.measure_holder.call(is_thorough).ok()).flatten();
+        let measure = is_on.then(|| self.core.call_function("measure_holder", is_thorough).ok()).flatten();
         self.leak_search.take_if(|_| measure.is_none());
         measure
     }

@@ -1,5 +1,9 @@
 //! What Rust functions reach when scripts call them.
 
+pub(crate) mod lent;
+mod stopwatch;
+mod unordered_walks;
+
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -7,25 +11,24 @@ use rustc_hash::FxHashMap;
 use stategraph_graph::Name;
 use stategraph_machine::Machine;
 
-use super::lent;
+use self::stopwatch::Stopwatch;
+use self::unordered_walks::UnorderedWalks;
 use super::raw::Anchors;
-use super::stopwatch::Stopwatch;
-use super::unordered_walks::UnorderedWalks;
 use crate::names::Names;
 use crate::project::Files;
 
-pub(crate) struct Stage {
+pub(super) struct Stage {
     /// The real machine during a call, and an empty stand-in otherwise.
-    pub(super) machine: Box<Machine>,
-    pub(super) anchors: Arc<Anchors>,
+    pub machine: Box<Machine>,
+    pub anchors: Arc<Anchors>,
     /// The address and the index of the `self` that a method was last called on, in this call.
-    pub(super) last_self: Option<(usize, u32)>,
-    pub(super) names: Names,
-    pub(super) stopwatch: Stopwatch,
-    pub(super) unordered_walks: UnorderedWalks,
-    pub(super) files: Arc<Files>,
+    pub last_self: Option<(usize, u32)>,
+    pub names: Names,
+    pub stopwatch: Stopwatch,
+    pub unordered_walks: UnorderedWalks,
+    pub files: Arc<Files>,
     /// Why each graph that has never loaded did not, for a script that tries to spawn it.
-    pub(super) load_errors: FxHashMap<Name, String>,
+    pub load_errors: FxHashMap<Name, String>,
 }
 
 /// It is locked once for each call into Lua and then lent, so that a script's own calls take no lock.

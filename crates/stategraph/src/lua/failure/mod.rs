@@ -1,16 +1,18 @@
 //! Turns whatever Lua raised into a cause, a place and a traceback.
 
+pub(super) mod places;
+
 use std::any::Any;
 
+use places::locate;
 use stategraph_graph::{Function, FunctionKind};
 use stategraph_machine::{Fault, FaultKind};
 
-use super::places::locate;
+use super::raw::OWN_CHUNK;
 use crate::project::Files;
 
-/// The chunk names of the runtime's own Lua and of expressions, which are no place to send an author to.
-pub(super) const OWN_CHUNK: &str = "stategraph";
-pub(crate) const EXPRESSION_CHUNK: &str = "expression";
+/// The chunk name of expressions, which is no place to send an author to.
+pub(super) const EXPRESSION_CHUNK: &str = "expression";
 
 pub(super) const TRACEBACK: &str = "stack traceback:";
 /// A script can raise a string of any size.
@@ -18,22 +20,38 @@ const MAX_CAUSE_CHARS: usize = 2_000;
 
 #[derive(Debug)]
 pub(crate) struct Failure {
-    pub kind: FaultKind,
+    pub kind: FailureKind,
     pub cause: String,
     /// The script and line to blame, if Lua names one.
     pub place: Option<(String, u32)>,
     pub traceback: String,
-    /// Whether the call only happened to need memory when others had filled it.
-    pub is_blameless: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum FailureKind {
+    /// An ordinary error.
+    Script,
+    /// A top level requires this module, which has no file.
+    UnknownModule(String),
+    /// Top levels require each other.
+    RequireCycle,
+    /// A host's function panicked.
+    Panic,
+    /// The call overran the time budget.
+    Time,
+    /// The call overran the memory budget, or the stack.
+    Memory,
+    /// The call only happened to need memory when others had filled it.
+    MemoryFull,
 }
 
 impl Failure {
-    pub fn new(kind: FaultKind, cause: impl Into<String>) -> Self {
-        Self { kind, cause: cause.into(), place: None, traceback: String::new(), is_blameless: false }
+    pub fn new(kind: FailureKind, cause: impl Into<String>) -> Self {
+        Self { kind, cause: cause.into(), place: None, traceback: String::new() }
     }
 
     pub fn from_panic(panic: &(dyn Any + Send)) -> Self {
-        Self::new(FaultKind::Panic, format!("a host function panicked: {}", panic_text(panic)))
+        Self::new(FailureKind::Panic, format!("a host function panicked: {}", panic_text(panic)))
     }
 
     pub fn from_error(error: &mlua::Error, files: &Files) -> Self {
@@ -62,27 +80,32 @@ impl Failure {
         let in_frames =
             || frames.iter().filter_map(|it| split_place(it)).find_map(|it| locate(it.0, it.1, files));
         Self {
-            kind: FaultKind::Script,
+            kind: FailureKind::Script,
             cause: cause.trim().chars().take(MAX_CAUSE_CHARS).collect(),
             place: place.or_else(in_frames),
             traceback: frames.iter().map(|frame| tidy_frame(frame, files)).collect::<Vec<_>>().join("\n"),
-            is_blameless: false,
         }
     }
 
-    /// Whether the code that failed is to be turned off.
-    pub fn is_overrun(&self) -> bool {
-        matches!(self.kind, FaultKind::Time | FaultKind::Memory) && !self.is_blameless
+    /// The budget that the code overran, for which it is to be turned off.
+    pub fn overrun(&self) -> Option<FaultKind> {
+        match self.kind {
+            FailureKind::Time => Some(FaultKind::Time),
+            FailureKind::Memory => Some(FaultKind::Memory),
+            _ => None,
+        }
     }
 
     /// As a fault of this handler or expression. With no place in a script, it points into the graph.
     pub fn into_fault(self, code: &Function) -> Fault {
-        if self.is_blameless {
-            return Fault::new(self.kind, "", 0, &self.cause);
-        }
+        let kind = match self.kind {
+            FailureKind::MemoryFull => return Fault::new(FaultKind::Memory, "", 0, &self.cause),
+            FailureKind::Panic => FaultKind::Panic,
+            _ => self.overrun().unwrap_or(FaultKind::Script),
+        };
         let in_graph = || (code.spans[0].source().path().to_owned(), code.spans[0].line());
         let (file, line) = self.place.unwrap_or_else(in_graph);
-        let mut fault = Fault::new(self.kind, &file, line, &self.cause);
+        let mut fault = Fault::new(kind, &file, line, &self.cause);
         (fault.handler, fault.traceback) = (Some(full_name(code)), self.traceback);
         fault
     }

@@ -6,7 +6,7 @@ use std::ffi::c_int;
 
 use mlua::{Function, Lua, Table, Value, ffi, lua_State};
 
-pub(super) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
+pub(in crate::lua) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
     let functions: [(&str, ffi::lua_CFunction); 7] = [
         ("copy", copy),
         ("field", field),

@@ -3,13 +3,11 @@
 //! A script's chunk is named by its path. That of inline code is named by its graph file's path and then
 //! `+N` if its lines are the file's from line N + 1 on, or `=N` if they all stand on line N.
 
-use stategraph_graph::Function;
-
-use stategraph_graph::Location;
+use stategraph_graph::{Function, Location};
 
 use crate::project::Files;
 
-pub(super) fn inline_chunk(code: &Function) -> String {
+pub(in crate::lua) fn inline_chunk(code: &Function) -> String {
     let (written, breaks) = (&code.spans[0], |text: &str| text.matches('\n').count());
     match (written.source().path(), breaks(written.text()) == breaks(&code.text)) {
         (path, true) => format!("@{path}+{}", written.line() - 1),
@@ -19,7 +17,7 @@ pub(super) fn inline_chunk(code: &Function) -> String {
 }
 
 /// The path and the line, unless the chunk is none of the project's.
-pub(super) fn locate(chunk: &str, line: u32, files: &Files) -> Option<(String, u32)> {
+pub(in crate::lua) fn locate(chunk: &str, line: u32, files: &Files) -> Option<(String, u32)> {
     let (path, line) = match (chunk.rsplit_once('+'), chunk.rsplit_once('=')) {
         _ if chunk.ends_with(".lua") => (chunk, line),
         (Some((path, skipped)), _) if path.ends_with(".ron") => {
@@ -38,7 +36,7 @@ pub(super) fn locate(chunk: &str, line: u32, files: &Files) -> Option<(String, u
 
 /// The first of a stack's lines that is in a script, or in inline code.
 #[cold]
-pub(super) fn innermost(lines: Vec<(String, u32)>, files: &Files) -> Option<Location> {
+pub(in crate::lua) fn innermost(lines: Vec<(String, u32)>, files: &Files) -> Option<Location> {
     lines.into_iter().find_map(|(chunk, line)| {
         let (path, line) = locate(chunk.trim_start_matches(['@', '=']), line, files)?;
         Some(files.get(&path)?.text().ok()?.line_span(line).location())

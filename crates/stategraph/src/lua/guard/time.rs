@@ -1,19 +1,11 @@
-//! The budgets of time and memory.
+//! The budget of time.
 //!
-//! A hook that is always on would halve the speed of scripts. Instead a [`watchdog`] thread looks in
-//! 16 times a budget. When one handler has used a whole budget of CPU time, it has the [`hook`] set,
+//! A hook that is always on would halve the speed of scripts. Instead a watchdog thread looks in
+//! 16 times a budget. When one handler has used a whole budget of CPU time, it has the hook set,
 //! which raises an error at every instruction until the call has unwound. So a healthy game is never
 //! interrupted. On a thread that cannot be interrupted, the hook stands all the time instead.
 
 #![allow(unsafe_code, reason = "mlua has no way to interrupt a call that is already running")]
-
-#[cfg(not(feature = "luau"))]
-mod allocator;
-mod allowance;
-pub(super) mod cursor;
-mod hook;
-mod memory;
-mod watchdog;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -21,19 +13,17 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::time::Duration;
 
-pub(super) use allowance::{Allowance, Verdict};
-use cursor::Progress;
-use hook::Hook;
-pub(super) use memory::MemoryLimit;
 use mlua::{Lua, Table};
 use parking_lot::Mutex;
-use watchdog::Watchdog;
 
+use super::cursor::{self, Cursor, Progress};
+use super::hook::{self, Hook};
+use super::watchdog::Watchdog;
 use crate::{Error, platform};
 
 thread_local! {
     /// The monitor of the call that this thread is in, which `TimeLimit::run` keeps alive meanwhile.
-    static CURRENT: Cell<*const Monitor> = const { Cell::new(std::ptr::null()) };
+    pub(super) static CURRENT: Cell<*const Monitor> = const { Cell::new(std::ptr::null()) };
     /// Unique among all threads that have ever made a call; 0 before the first.
     static THREAD_NUMBER: Cell<u64> = const { Cell::new(0) };
 }
@@ -50,34 +40,35 @@ pub(super) enum Resource {
 pub(super) struct Monitor {
     /// Goes up as each call begins and ends, so it is odd during one.
     serial: AtomicU64,
-    progress: Progress,
+    pub progress: Progress,
     /// The thread that makes the calls. No call can end while this is locked.
-    thread: Mutex<platform::Thread>,
+    pub thread: Mutex<platform::Thread>,
     /// That thread's `THREAD_NUMBER`, or [`UNCHECKED`] to have the next call look at its thread afresh.
-    checked_thread: AtomicU64,
-    has_standing_hook: AtomicBool,
+    pub checked_thread: AtomicU64,
+    pub has_standing_hook: AtomicBool,
     /// Whether the system has refused an interrupt, after which none is relied on.
-    was_refused: AtomicBool,
-    hook: Hook,
+    pub was_refused: AtomicBool,
+    pub hook: Hook,
     /// The `serial` and `progress` at which the watchdog saw the time run out.
-    overdue: [AtomicU64; 2],
+    pub overdue: [AtomicU64; 2],
     /// 0, or the [`Resource`] that the running call has run out of.
     exhausted: AtomicU8,
 }
 
-const UNCHECKED: u64 = u64::MAX;
+pub(super) const UNCHECKED: u64 = u64::MAX;
 
 pub(super) struct TimeLimit {
     /// First, so that it has ended before what it reads is freed.
     watchdog: Option<Watchdog>,
     pub monitor: Arc<Monitor>,
-    pub cursor: Table,
+    /// Keeps the memory that the watchdog reads.
+    _cursor: Table,
     lua: Lua,
 }
 
 impl TimeLimit {
-    pub fn new(lua: &Lua, budget: Option<Duration>) -> Result<Self, Error> {
-        let (cursor, progress) = cursor::create(lua)?;
+    pub fn new(lua: &Lua, cursor: Cursor, budget: Option<Duration>) -> Result<Self, Error> {
+        let Cursor { list, progress } = cursor;
         let monitor = Arc::new(Monitor {
             serial: AtomicU64::new(0),
             progress,
@@ -91,7 +82,7 @@ impl TimeLimit {
         });
         let watchdog = budget.map(|budget| Watchdog::start(monitor.clone(), budget)).transpose();
         let watchdog = watchdog.map_err(|error| Error::Lua(format!("no watchdog thread: {error}")))?;
-        Ok(Self { watchdog, monitor, cursor, lua: lua.clone() })
+        Ok(Self { watchdog, monitor, _cursor: list, lua: lua.clone() })
     }
 
     /// Runs a call into Lua, and says what it ran out of, if anything.
@@ -191,12 +182,12 @@ impl Monitor {
     }
 
     /// The call, and how far its batch has come. It changes whenever another handler begins.
-    fn position(&self) -> [u64; 2] {
+    pub fn position(&self) -> [u64; 2] {
         [self.serial.load(Acquire), self.progress.read()]
     }
 
     /// Whether the handler that the watchdog found overdue is the one that is running.
-    fn is_overdue(&self) -> bool {
+    pub fn is_overdue(&self) -> bool {
         self.overdue.each_ref().map(|part| part.load(Acquire)) == self.position()
     }
 

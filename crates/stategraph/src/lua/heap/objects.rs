@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaString, Table, Value};
+use mlua::{FromLuaMulti, IntoLuaMulti, LuaString, Table, Value};
 use stategraph_graph::Name;
-use stategraph_machine::{GraphIx, Machine};
+use stategraph_machine::GraphIx;
 
-use super::{Engine, raw};
+use super::Heap;
+use crate::lua::raw::call_own;
 use crate::platform::CLocale;
 
 /// What scripts make, and objects refer to.
@@ -31,6 +32,11 @@ impl Address {
     pub fn graph(&self) -> Option<String> {
         let text = String::from_utf8_lossy(&self.0);
         Some(text.split('\n').next()?.get(1..)?.to_owned()).filter(|graph| !graph.is_empty())
+    }
+
+    /// The modules that it can be reached from.
+    pub fn modules(&self) -> impl Iterator<Item = String> {
+        self.routes().into_iter().map(|mut route| route.swap_remove(0)).filter(|module| !module.is_empty())
     }
 
     fn routes(&self) -> Vec<Vec<String>> {
@@ -59,7 +65,7 @@ impl fmt::Display for Address {
     }
 }
 
-impl Engine {
+impl Heap {
     /// Gives addresses to what a version's modules have made, or with `None` the host's.
     pub fn assign_addresses(&self, version: Option<(GraphIx, &str)>, code: Code) {
         let kind = match code {
@@ -67,64 +73,47 @@ impl Engine {
             Code::Functions => "function",
         };
         if let Some(modules) = self.modules_of(version.map(|(graph, _)| graph)) {
-            self.ask::<()>(
-                &self.core.assign_addresses,
-                (modules, version.map_or("", |(_, name)| name), kind),
-            );
+            self.call_core::<()>("assign_addresses", (modules, version.map_or("", |(_, name)| name), kind));
         }
     }
 
     /// `None` for plain data, and for code that has no address.
     #[inline]
     pub fn address_of(&self, value: &Value, is_prototype: bool) -> Option<LuaString> {
-        self.tables.addresses.raw_get::<Option<LuaString>>(value).ok()??;
-        self.ask(&self.core.address_of, (value, is_prototype))?
+        self.addresses.raw_get::<Option<LuaString>>(value).ok()??;
+        call_own(&self.lua, &self.address_of, (value, is_prototype))?
     }
 
-    /// What a version's modules, or the host's, have at an address. Those that have not run yet are required.
-    pub fn look_up(
-        &mut self,
-        machine: &mut Box<Machine>,
-        graph: Option<GraphIx>,
-        address: &Address,
-    ) -> Option<Value> {
-        let (modules, text) = (self.modules_of(graph)?, self.lua.create_string(&address.0).ok()?);
-        let find = |engine: &Self| engine.ask::<Option<Value>>(&engine.core.look_up, (&modules, &text))?;
-        find(self).or_else(|| {
-            for route in address.routes().iter().filter(|route| graph.is_some() && !route[0].is_empty()) {
-                // One that fails has nothing to find.
-                let _ = self.start_module(machine, &modules, &route[0]);
-            }
-            find(self)
-        })
+    /// What is at an address in a version's modules, or the host's, as far as those have run.
+    pub fn look_up(&self, graph: Option<GraphIx>, address: &Address) -> Option<Value> {
+        self.call_core("look_up", (self.modules_of(graph)?, self.lua.create_string(&address.0).ok()?))?
     }
 
     pub fn may_have_objects(&self) -> bool {
-        self.ask(&self.core.may_have_objects, ()).unwrap_or(false)
+        self.call_core("may_have_objects", ()).unwrap_or(false)
     }
 
     pub fn find_uses(&self, reloading: &[&Name]) -> Option<Uses> {
         let reloading =
             self.lua.create_table_from(reloading.iter().map(|graph| (graph.as_str(), true))).ok()?;
-        self.ask(&self.core.find_uses, reloading).map(|(by_graph, has_strays)| Uses { by_graph, has_strays })
+        self.call_core("find_uses", reloading).map(|(by_graph, has_strays)| Uses { by_graph, has_strays })
     }
 
-    /// Points the uses of a graph's code, or the host's, at its new version. Gives what objects use and that lacks.
+    /// Points the uses of a graph's code, or with `None` the host's, at what `find` gives for each address. Gives
+    /// what objects use and `find` lacks.
     pub fn redirect(
-        &mut self,
-        machine: &mut Box<Machine>,
+        &self,
         uses: &Uses,
-        version: Option<(GraphIx, &str)>,
+        graph: Option<&str>,
+        mut find: impl FnMut(&Address) -> Option<Value>,
     ) -> Vec<Address> {
         let mut missing = Vec::new();
-        let Ok(list) = uses.by_graph.raw_get::<Table>(version.map_or("", |(_, name)| name)) else {
-            return missing;
-        };
+        let Ok(list) = uses.by_graph.raw_get::<Table>(graph.unwrap_or("")) else { return missing };
         for uses in list.sequence_values::<Table>().flatten() {
             let Ok(address) = uses.raw_get::<LuaString>("address") else { continue };
             let address = Address(address.as_bytes().to_vec());
-            match self.look_up(machine, version.map(|(graph, _)| graph), &address) {
-                Some(new) => drop(self.ask::<()>(&self.core.redirect, (uses, new))),
+            match find(&address) {
+                Some(new) => drop(self.call_core::<()>("redirect", (uses, new))),
                 None => missing.extend(uses.raw_get("is_in_play").unwrap_or(false).then_some(address)),
             }
         }
@@ -132,21 +121,19 @@ impl Engine {
     }
 
     fn modules_of(&self, graph: Option<GraphIx>) -> Option<Table> {
+        let part = |name: &str| self.core.raw_get::<Table>(name).ok();
         match graph {
-            Some(graph) => self.tables.programs.raw_get(graph.0 + 1),
+            Some(graph) => part("programs")?.raw_get(graph.0 + 1).ok(),
             None => self
                 .lua
-                .create_table_from([("globals", &self.lua.globals()), ("loaded", &self.tables.host_modules)]),
+                .create_table_from([("globals", self.lua.globals()), ("loaded", part("host_modules")?)])
+                .ok(),
         }
-        .ok()
     }
 
-    /// Calls the runtime's own Lua, which fails only if the system has no memory left.
-    fn ask<T: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Option<T> {
+    fn call_core<T: FromLuaMulti>(&self, function: &str, args: impl IntoLuaMulti) -> Option<T> {
         // Addresses are sorted.
         let _locale = CLocale::enter();
-        let result = raw::unlimited(&self.lua, || function.call(args));
-        debug_assert!(matches!(result, Ok(_) | Err(mlua::Error::MemoryError(_))), "{:?}", result.err());
-        result.ok()
+        call_own(&self.lua, &self.core.raw_get(function).ok()?, args)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// All in bytes.
-pub(in crate::lua) struct Allowance {
+pub(super) struct Allowance {
     pub budget: usize,
     /// At most the budget again.
     lent: usize,
@@ -12,7 +12,7 @@ pub(in crate::lua) struct Allowance {
 }
 
 /// Who is to blame when a call has run out of memory.
-pub(in crate::lua) enum Verdict {
+pub(super) enum Verdict {
     Runaway,
     /// The call had too little room to be blamed, though some is left.
     Crowded,

@@ -6,7 +6,7 @@ use mlua::{Lua, Table};
 use smallvec::SmallVec;
 use stategraph_graph::{Name, Value};
 
-use super::raw::{Entries, Item, look_at, to_table};
+use crate::lua::raw::{Entries, Item, look_at, to_table};
 
 /// How much one value may grow to outside Lua, where a table that is shared many times over is
 /// copied each time. Every item counts as 32 bytes.
@@ -42,8 +42,8 @@ pub(crate) fn read(item: Item<'_>, name: &str) -> Result<Value, String> {
     if let Some(scalar) = item.scalar() {
         return Ok(scalar);
     }
-    let mut reader = Reader { room: MAX_BYTES, open: SmallVec::new(), is_lenient: false };
-    reader
+    let mut copier = Copier { room: MAX_BYTES, open: SmallVec::new(), is_lenient: false };
+    copier
         .read(item)
         .map_err(|flaw| format!("`{name}{}` is {}, which is not plain data", flaw.path, flaw.what))
 }
@@ -55,8 +55,8 @@ pub(crate) fn from_lua(lua: &Lua, value: &mlua::Value, name: &str) -> Result<Val
 
 /// Copies a value out of Lua, with text standing in for what cannot be.
 pub(crate) fn for_display(lua: &Lua, value: &mlua::Value) -> Value {
-    let mut reader = Reader { room: MAX_SHOWN_BYTES, open: SmallVec::new(), is_lenient: true };
-    look_at(lua, value, |item| reader.read(item)).unwrap_or_default()
+    let mut copier = Copier { room: MAX_SHOWN_BYTES, open: SmallVec::new(), is_lenient: true };
+    look_at(lua, value, |item| copier.read(item)).unwrap_or_default()
 }
 
 /// How a key continues a path: `.name` or `[1]`.
@@ -79,14 +79,14 @@ struct Flaw {
     what: String,
 }
 
-struct Reader {
+struct Copier {
     room: usize,
     /// The tables that are being read, outermost first.
     open: SmallVec<[usize; 4]>,
     is_lenient: bool,
 }
 
-impl Reader {
+impl Copier {
     #[inline]
     fn read(&mut self, item: Item<'_>) -> Result<Value, Box<Flaw>> {
         self.room = self.room.saturating_sub(32 + if let Item::Text(text) = item { text.len() } else { 0 });

@@ -2,33 +2,31 @@
 
 use stategraph_machine::{GraphIx, RosterEdit};
 
-use super::Engine;
-use super::calls::run_own;
-use super::raw::with_stack;
+use super::Dispatcher;
+use crate::lua::raw::{call_own, with_stack};
 
 /// The places of a roster's two lists; see `core/dispatch.lua`.
 const SELFS: u32 = 1;
 const HANDLERS: u32 = 2;
 
-impl Engine {
-    pub(super) fn edit_seats(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
+impl Dispatcher {
+    pub fn edit_roster(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
         let is_small = |edit: &RosterEdit| matches!(edit, RosterEdit::Fill { .. } | RosterEdit::Vacate(_));
-        let (lua, core) = (&self.lua, &self.core);
         for run in edits.chunk_by(|a, b| is_small(a) && is_small(b)) {
+            // Each fails only if the host's own allocator has refused to let the roster grow.
             match run[0] {
                 RosterEdit::Fill { .. } | RosterEdit::Vacate(_) => self.fill_and_vacate(graph, roster, run),
-                RosterEdit::Grow(count) => run_own(lua, &core.add_seats, (roster, count, graph.0 + 1)),
+                RosterEdit::Grow(count) => call_own(&self.lua, &self.add_seats, (roster, count, graph.0 + 1)),
                 RosterEdit::Shift { seat, count, by } => {
-                    run_own(lua, &core.shift_seats, (roster, seat + 1, count, by))
+                    call_own(&self.lua, &self.shift_seats, (roster, seat + 1, count, by))
                 }
-                RosterEdit::Compact => run_own(lua, &core.compact_roster, roster),
-                RosterEdit::Discard => run_own(lua, &core.discard_roster, roster),
-            }
+                RosterEdit::Compact => self.call_core("compact_roster", roster),
+                RosterEdit::Discard => self.call_core("discard_roster", roster),
+            };
         }
     }
 
-    fn fill_and_vacate(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) {
-        // It fails only if the host's own allocator has refused to let the roster grow.
+    fn fill_and_vacate(&self, graph: GraphIx, roster: u32, edits: &[RosterEdit]) -> Option<()> {
         with_stack(&self.lua, |stack| {
             let all_selfs = stack.open(&self.anchors.selfs)?;
             let program = stack.open_item(stack.open(&self.anchors.programs)?, graph.0 + 1)?;
@@ -48,6 +46,6 @@ impl Engine {
                 }
             }
             Some(())
-        });
+        })
     }
 }

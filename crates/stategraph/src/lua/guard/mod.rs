@@ -1,23 +1,93 @@
-//! Runs script code under the budgets, and says why it failed.
+//! The guard: runs script code under the budgets of time and memory, and says why it failed.
+
+#[cfg(not(feature = "luau"))]
+mod allocator;
+mod allowance;
+pub(super) mod cursor;
+mod hook;
+mod leaks;
+mod memory;
+mod natives;
+mod raising;
+mod time;
+mod watchdog;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
+use allowance::{Allowance, Verdict};
+use cursor::Cursor;
+use memory::MemoryLimit;
+use mlua::{Lua, Table};
 use stategraph_machine::{FaultKind, Machine};
+use time::{Resource, TimeLimit};
 
-use super::budget::{Resource, Verdict, cursor};
-use super::failure::flatten;
-use super::{Engine, Failure, raising};
+use super::failure::{Failure, FailureKind, flatten};
+use super::stage::SharedStage;
+use crate::Error;
 use crate::platform::{self, CLocale};
 
-impl Engine {
+/// `None` is no limit.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Budgets {
+    pub time: Option<Duration>,
+    pub memory: Option<usize>,
+}
+
+pub(super) struct Guard {
+    budgets: Budgets,
+    time_limit: TimeLimit,
+    memory_limit: MemoryLimit,
+    allowance: Allowance,
+    leak_search: Option<leaks::Search>,
+    loads_out_of_time: u64,
+    stage: SharedStage,
+    cursor: Table,
+    /// What the runtime's own Lua defines.
+    core: Table,
+    lua: Lua,
+}
+
+impl Guard {
+    pub fn new(
+        lua: &Lua,
+        core: &Table,
+        cursor: Cursor,
+        stage: &SharedStage,
+        budgets: Budgets,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            budgets,
+            cursor: cursor.list.clone(),
+            memory_limit: MemoryLimit::new(lua, budgets.memory)?,
+            time_limit: TimeLimit::new(lua, cursor, budgets.time)?,
+            allowance: Allowance::new(budgets.memory),
+            leak_search: None,
+            loads_out_of_time: 0,
+            stage: stage.clone(),
+            core: core.clone(),
+            lua: lua.clone(),
+        })
+    }
+
+    /// How often code that the loader ran has overrun the time budget.
+    pub fn loads_out_of_time(&self) -> u64 {
+        self.loads_out_of_time
+    }
+
+    /// The seat that the latest batch had reached, counted from 1.
+    pub fn seat_reached(&self) -> usize {
+        self.cursor.raw_get(cursor::SEAT).unwrap_or(0)
+    }
+
     /// Runs script code for the loader.
-    pub(super) fn run_for_loader<T>(
+    pub fn run_for_loader<T>(
         &mut self,
         machine: &mut Box<Machine>,
-        body: impl FnOnce(&Self) -> mlua::Result<T>,
+        body: impl FnOnce() -> mlua::Result<T>,
     ) -> Result<T, Failure> {
-        let result = self.run_budgeted(machine, body);
-        self.loads_out_of_time += u64::from(result.as_ref().is_err_and(|it| it.kind == FaultKind::Time));
+        let result = self.run(machine, body);
+        self.loads_out_of_time += u64::from(result.as_ref().is_err_and(|it| it.kind == FailureKind::Time));
         // Hosts set up their threads between loading and play.
         self.time_limit.recheck_thread();
         result
@@ -25,12 +95,11 @@ impl Engine {
 
     /// Runs script code. Whatever it does, the machine comes back and the budgets are lifted.
     #[inline]
-    pub(super) fn run_budgeted<T>(
+    fn run<T>(
         &mut self,
         machine: &mut Box<Machine>,
-        body: impl FnOnce(&Self) -> mlua::Result<T>,
+        body: impl FnOnce() -> mlua::Result<T>,
     ) -> Result<T, Failure> {
-        self.entered = None;
         let mut used_before = self.lua.used_memory();
         if self.allowance.needs_collection(used_before) {
             used_before = self.collect();
@@ -39,9 +108,7 @@ impl Engine {
         self.memory_limit.set(&self.lua, self.allowance.limit());
         let locale = CLocale::enter();
         let (result, lacking) = self.stage.play(machine, || {
-            platform::with_room_for_lua(|| {
-                self.time_limit.run(|| catch_unwind(AssertUnwindSafe(|| body(self))))
-            })
+            platform::with_room_for_lua(|| self.time_limit.run(|| catch_unwind(AssertUnwindSafe(body))))
         });
         drop(locale);
         self.memory_limit.set(&self.lua, 0);
@@ -68,17 +135,17 @@ impl Engine {
         lacking: Option<Resource>,
         used_before: usize,
     ) -> Failure {
-        let cursor = &self.tables.cursor;
+        let cursor = &self.cursor;
         let lacking = lacking.or_else(|| raising::exhaustion(error.as_ref()?, cursor));
         let message = error.as_ref().map(flatten).unwrap_or_default();
         let message = raising::spell_out(&self.lua, &message, cursor).unwrap_or(message);
-        let failure = Failure::from_message(&message, &self.files());
+        let failure = Failure::from_message(&message, &self.stage.lock().files);
         for note in [cursor::STUCK_AT, cursor::RAISED] {
             let _ = cursor.raw_seti(note.into(), false);
         }
         let Some(lacking) = lacking else { return failure };
         let failure = Failure { place: failure.place, traceback: failure.traceback, ..self.overrun(lacking) };
-        if lacking != Resource::Memory || self.memory_budget.is_none() {
+        if lacking != Resource::Memory || self.budgets.memory.is_none() {
             return failure;
         }
         let kept = self.collect();
@@ -89,12 +156,12 @@ impl Engine {
         };
         let cause =
             format!("a call failed because Lua's {} KiB are full; {holder}", self.allowance.budget >> 10);
-        Failure { is_blameless: true, ..Failure::new(FaultKind::Memory, cause) }
+        Failure::new(FailureKind::MemoryFull, cause)
     }
 
     /// The failure that a replay gives to a call that overran in the recorded play.
     #[cold]
-    pub(super) fn overrun_as_recorded(&mut self, kind: FaultKind) -> Failure {
+    pub fn overrun_as_recorded(&mut self, kind: FaultKind) -> Failure {
         if kind == FaultKind::Time {
             return self.overrun(Resource::Time);
         }
@@ -108,16 +175,16 @@ impl Engine {
     fn overrun(&self, lacking: Resource) -> Failure {
         match lacking {
             Resource::Time => {
-                let budget = self.time_budget.unwrap_or_default();
-                Failure::new(FaultKind::Time, format!("ran for more than {budget:?} without finishing"))
+                let budget = self.budgets.time.unwrap_or_default();
+                Failure::new(FailureKind::Time, format!("ran for more than {budget:?} without finishing"))
             }
             Resource::Stack => {
-                Failure::new(FaultKind::Memory, "overflowed the stack by recursing too deeply")
+                Failure::new(FailureKind::Memory, "overflowed the stack by recursing too deeply")
             }
             Resource::Memory => {
-                let limit = self.memory_budget.map(|bytes| format!(" (Lua may hold {} KiB)", bytes >> 10));
+                let limit = self.budgets.memory.map(|bytes| format!(" (Lua may hold {} KiB)", bytes >> 10));
                 Failure::new(
-                    FaultKind::Memory,
+                    FailureKind::Memory,
                     format!("ran out of memory or stack{}", limit.unwrap_or_default()),
                 )
             }

@@ -1,12 +1,15 @@
 //! The hook that ends a call, and how each backend lets it be set.
 
+#![allow(unsafe_code, reason = "mlua has no way to interrupt a call that is already running")]
+
 use std::ffi::c_int;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use mlua::{Lua, ffi, lua_State};
 
-use super::{CURRENT, Resource, cursor};
+use super::cursor;
+use super::time::{CURRENT, Resource};
 use crate::platform::Thread;
 
 /// How many instructions pass before the hook runs.
