@@ -3,10 +3,11 @@
 //! Games are full of names that are one letter apart on purpose: `hp` and `mp`, `move_x` and `move_y`,
 //! `close` and `closed`, `rest` and `reset`. So the part that differs must not be a word of its own.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
-use stategraph_graph::edit_distance;
+use stategraph_graph::{Name, edit_distance};
 
 /// Short words and abbreviations that games use, and that lie one edit from another. A model wrote the list.
 static ORDINARY: LazyLock<FxHashSet<&str>> =
@@ -25,7 +26,75 @@ pub(crate) enum Evidence {
     Strong,
 }
 
-pub(crate) fn is_slip(written: &str, meant: &str, evidence: Evidence) -> bool {
+/// Finds the few of many names that one may be a slip for, without comparing it to each.
+#[derive(Debug, Default)]
+pub(crate) struct SlipIndex(Vec<(Fingerprint, Name)>);
+
+/// What a slip leaves alone, or nearly.
+#[derive(Debug, Clone, Copy, Default)]
+struct Fingerprint {
+    /// A hash of the digits, which no slip changes.
+    digits: u32,
+    /// A bit for each letter that the name has.
+    letters: u32,
+}
+
+/// Two letters may be replaced by two others.
+const MAX_CHANGED_LETTERS: u32 = 4;
+
+impl Fingerprint {
+    fn of(name: &str) -> Self {
+        let mut print = Self::default();
+        for letter in name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase) {
+            if letter.is_numeric() {
+                print.digits = print.digits.wrapping_mul(31).wrapping_add(letter.into());
+            } else {
+                print.letters |= 1 << (u32::from(letter) % 32);
+            }
+        }
+        print
+    }
+}
+
+impl SlipIndex {
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a Name>) -> Self {
+        let mut all = Vec::from_iter(names.into_iter().map(|name| (Fingerprint::of(name), name.clone())));
+        all.sort_unstable_by_key(|(print, _)| print.digits);
+        Self(all)
+    }
+
+    fn with_digits(&self, digits: u32) -> &[(Fingerprint, Name)] {
+        let rest = &self.0[self.0.partition_point(|(print, _)| print.digits < digits)..];
+        &rest[..rest.partition_point(|(print, _)| print.digits == digits)]
+    }
+
+    /// How many names a search for this one looks at.
+    pub fn cost(&self, written: &str) -> usize {
+        self.with_digits(Fingerprint::of(written).digits).len()
+    }
+
+    /// The names that it looks like a slip for.
+    pub fn meant_by<'a>(&'a self, written: &'a str, evidence: Evidence) -> impl Iterator<Item = &'a Name> {
+        let own = Fingerprint::of(written);
+        self.with_digits(own.digits)
+            .iter()
+            .filter(move |(print, _)| (print.letters ^ own.letters).count_ones() <= MAX_CHANGED_LETTERS)
+            .map(|(_, name)| name)
+            .filter(move |name| is_slip(written, name, evidence))
+    }
+}
+
+/// The first few of the names that one may be a slip for, to suggest.
+pub(crate) fn first_few<'a>(meant: impl Iterator<Item = &'a str>) -> Vec<String> {
+    BTreeSet::from_iter(meant).into_iter().take(3).map(str::to_owned).collect()
+}
+
+/// The same, out of any names.
+pub(crate) fn slips_among<'a>(written: &str, names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    first_few(names.filter(|name| is_slip(written, name, Evidence::Local)))
+}
+
+fn is_slip(written: &str, meant: &str, evidence: Evidence) -> bool {
     if written == meant || written.len().abs_diff(meant.len()) > 3 {
         return false;
     }
@@ -137,7 +206,27 @@ fn is_typo(written: &str, meant: &str, evidence: Evidence) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Evidence, is_slip};
+    use std::collections::BTreeSet;
+
+    use super::{Evidence, Name, SlipIndex, is_slip};
+
+    #[test]
+    fn the_index_finds_every_slip() {
+        let words = [
+            "", "jump", "Jump", "jumping", "jmup", "recover", "rezqver", "İx", "ⅰ", "Ⅰ", "1", "12", "_1", ".",
+        ];
+        let names =
+            BTreeSet::from_iter(words.iter().flat_map(|a| words.map(|b| Name::from(format!("{a}{b}")))));
+        let (index, mut found) = (SlipIndex::new(&names), 0);
+        for evidence in [Evidence::Remote, Evidence::Local, Evidence::Strong] {
+            for written in &names {
+                let expected = BTreeSet::from_iter(names.iter().filter(|it| is_slip(written, it, evidence)));
+                assert_eq!(BTreeSet::from_iter(index.meant_by(written, evidence)), expected, "{written}");
+                found += expected.len();
+            }
+        }
+        assert!(found > names.len());
+    }
 
     #[test]
     fn slips_are_told_from_names_that_are_alike_on_purpose() {

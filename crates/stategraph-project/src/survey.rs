@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Name, SourceText};
 
+use crate::spelling::SlipIndex;
 use crate::{Outline, Project, Script, Topic};
 
 /// Holds for one set of files.
@@ -12,7 +13,7 @@ use crate::{Outline, Project, Script, Topic};
 pub struct Survey {
     vocabulary: OnceLock<Vocabulary>,
     /// By the address of a file's text: the graphs that have it among their files.
-    readers: OnceLock<FxHashMap<usize, Vec<Arc<Closure>>>>,
+    readers: OnceLock<FxHashMap<usize, Vec<Arc<GraphFiles>>>>,
 }
 
 #[derive(Debug, Default)]
@@ -20,12 +21,13 @@ pub(crate) struct Vocabulary {
     /// Every name, word and string, with the address of its file's text, or `None` if it is in several.
     homes: FxHashMap<Name, Option<usize>>,
     /// The names that graph files write outside Lua.
-    by_topic: FxHashMap<Topic, FxHashSet<Name>>,
+    by_topic: FxHashMap<Topic, (FxHashSet<Name>, OnceLock<SlipIndex>)>,
+    index: OnceLock<SlipIndex>,
 }
 
 /// A graph's files.
 #[derive(Debug, Default)]
-pub(crate) struct Closure {
+pub(crate) struct GraphFiles {
     /// Highest first.
     pub outlines: Vec<Arc<Outline>>,
     pub scripts: Vec<Arc<Script>>,
@@ -40,18 +42,18 @@ impl Survey {
         self.vocabulary.get_or_init(|| Vocabulary::of(project))
     }
 
-    pub(crate) fn readers(&self, project: &dyn Project, file: &Arc<SourceText>) -> &[Arc<Closure>] {
+    pub(crate) fn readers(&self, project: &dyn Project, file: &Arc<SourceText>) -> &[Arc<GraphFiles>] {
         let readers = self.readers.get_or_init(|| {
-            let mut readers: FxHashMap<usize, Vec<Arc<Closure>>> = FxHashMap::default();
-            for closure in
-                project.outlines().iter().map(|outline| Arc::new(Closure::of(project, outline.name())))
+            let mut readers: FxHashMap<usize, Vec<Arc<GraphFiles>>> = FxHashMap::default();
+            for files in
+                project.outlines().iter().map(|outline| Arc::new(GraphFiles::of(project, outline.name())))
             {
-                let sources = closure
+                let sources = files
                     .outlines
                     .iter()
                     .map(|it| &it.source)
-                    .chain(closure.scripts.iter().map(|it| &it.source));
-                sources.for_each(|source| readers.entry(address(source)).or_default().push(closure.clone()));
+                    .chain(files.scripts.iter().map(|it| &it.source));
+                sources.for_each(|source| readers.entry(address(source)).or_default().push(files.clone()));
             }
             readers
         });
@@ -66,7 +68,7 @@ impl Vocabulary {
             let names = outline.mentions().map(|mention| &mention.name);
             vocabulary.add(names.chain(&outline.words).chain(&outline.values), &outline.source);
             for mention in outline.mentions() {
-                let names = vocabulary.by_topic.entry(mention.topic).or_default();
+                let (names, _) = vocabulary.by_topic.entry(mention.topic).or_default();
                 if !names.contains(&mention.name) {
                     names.insert(mention.name.clone());
                 }
@@ -92,32 +94,36 @@ impl Vocabulary {
         self.homes.get(name).is_some_and(|home| *home != Some(address(file)))
     }
 
-    pub fn of_topic(&self, topic: Topic) -> impl ExactSizeIterator<Item = &Name> {
-        self.by_topic.get(&topic).map(FxHashSet::iter).unwrap_or_default()
+    pub fn size(&self) -> usize {
+        self.homes.len()
     }
 
-    pub fn all(&self) -> impl ExactSizeIterator<Item = &Name> {
-        self.homes.keys()
+    pub fn of_topic(&self, topic: Topic) -> Option<&SlipIndex> {
+        self.by_topic.get(&topic).map(|(names, index)| index.get_or_init(|| SlipIndex::new(names)))
+    }
+
+    pub fn all(&self) -> &SlipIndex {
+        self.index.get_or_init(|| SlipIndex::new(self.homes.keys()))
     }
 }
 
-impl Closure {
+impl GraphFiles {
     pub fn of(project: &dyn Project, graph: &str) -> Self {
-        let (mut closure, mut seen) = (Self::default(), FxHashSet::default());
+        let (mut files, mut seen) = (Self::default(), FxHashSet::default());
         let (mut graphs, mut modules) = (vec![Name::new(graph)], Vec::new());
         while let Some(graph) = graphs.pop() {
             if let Some(outline) = project.outline(&graph).filter(|it| seen.insert(address(&it.source))) {
                 graphs.extend(outline.includes().cloned());
                 modules.extend(outline.modules.iter().cloned());
-                closure.outlines.push(outline);
+                files.outlines.push(outline);
             }
         }
         while let Some(module) = modules.pop() {
             if let Some(script) = project.script(&module).filter(|it| seen.insert(address(&it.source))) {
                 modules.extend_from_slice(&script.code.requires);
-                closure.scripts.push(script);
+                files.scripts.push(script);
             }
         }
-        closure
+        files
     }
 }

@@ -41,8 +41,8 @@ pub(super) fn lower<'a>(name: &Name, tree: &Tree<'a>, context: &mut Context<'a, 
         functions: functions.all,
         events: files
             .iter()
-            .filter_map(|file| file.events.clone())
-            .reduce(|higher, lower| [higher, lower].concat()),
+            .any(|file| file.events.is_some())
+            .then(|| files.iter().flat_map(|file| file.events.iter().flatten().cloned()).collect()),
         is_strict: files.iter().find_map(|file| file.strict).unwrap_or(false),
         scripts: scripts
             .map(|script| Script { module: script.value.clone(), span: script.span.clone() })

@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
-use stategraph_graph::{Code, Quoted, State, StateIx, near_builtin, nearest};
+use stategraph_graph::{Code, Name, Quoted, State, StateIx, near_builtin, nearest};
 
 use super::{Judge, Place, code_of};
 use crate::{Mention, Owner, Topic, Usage};
 
 /// What is wrong with a mention.
-struct Verdict<'a> {
+struct Unmatched<'a> {
     message: String,
     /// For when no candidate is near.
     help: String,
     candidates: Vec<&'a str>,
 }
 
-fn verdict<'a>(
+fn unmatched<'a>(
     message: String,
     help: impl Into<String>,
     candidates: impl Iterator<Item = &'a str>,
-) -> Option<Verdict<'a>> {
-    Some(Verdict { message, help: help.into(), candidates: candidates.collect() })
+) -> Option<Unmatched<'a>> {
+    Some(Unmatched { message, help: help.into(), candidates: candidates.collect() })
 }
 
 impl Judge<'_> {
@@ -30,7 +30,7 @@ impl Judge<'_> {
                 return;
             }
             let mention = place.mention;
-            let verdict = match (mention.topic, &mention.owner) {
+            let found = match (mention.topic, &mention.owner) {
                 (Topic::Var, Owner::Graph(_) | Owner::Own) => self.strict_var(mention),
                 _ if !mention.is_sure || !mention.is_local() => None,
                 (Topic::State, _) => self.state(place),
@@ -39,7 +39,7 @@ impl Judge<'_> {
                 (Topic::DataKey, _) => self.data_key(place),
                 _ => None,
             };
-            let Some(Verdict { message, help, candidates }) = verdict else {
+            let Some(Unmatched { message, help, candidates }) = found else {
                 self.judge_untag(place);
                 continue;
             };
@@ -51,16 +51,17 @@ impl Judge<'_> {
 
     /// Points at the first suggestion too if that lacks a partner, since the slip may as well be there.
     pub fn report(&mut self, mention: &Mention, message: String, help: String, meant: &[String]) {
-        let ledger = &self.ledgers[&mention.topic];
-        let others = meant.first().and_then(|meant| ledger.mentions.get(&stategraph_graph::Name::new(meant)));
-        let other = others.and_then(|others| others.iter().find(|other| !ledger.may_have_partner(other)));
+        let table = &self.tables[&mention.topic];
+        let first = meant.first().map(|first| Name::new(first));
+        let other =
+            first.and_then(|first| table.mentions(&first).find(|other| !table.may_have_partner(other)));
         let meant: Vec<&str> = meant.iter().map(String::as_str).collect();
         let reported = self.problems.warning(code_of(mention.topic), &mention.span, message, help);
         let reported = reported.amend(|warning| warning.suggest(&mention.span, &mention.name, &meant));
-        self.told.insert((mention.topic, mention.name.clone()));
+        self.reported.insert((mention.topic, mention.name.clone()));
         if let Some(other) = other.filter(|other| other.topic != Topic::State) {
             reported.note(&other.span, format_args!("{} is written here", Quoted(&other.name)));
-            self.told.insert((other.topic, other.name.clone()));
+            self.reported.insert((other.topic, other.name.clone()));
         }
     }
 
@@ -68,7 +69,7 @@ impl Judge<'_> {
         mention.span.source().path().ends_with(".lua")
     }
 
-    fn state(&self, place: &Place<'_>) -> Option<Verdict<'_>> {
+    fn state(&self, place: &Place<'_>) -> Option<Unmatched<'_>> {
         let (graph, Mention { name, usage, span, .. }) = (self.subject.graph, place.mention);
         // The loader resolves the names that are not in Lua.
         let is_resolved = || {
@@ -88,17 +89,17 @@ impl Judge<'_> {
             }
             None => "add it to `states`, or include the file that has it".to_owned(),
         };
-        verdict(format!("unknown state {}", Quoted(name)), help, graph.names_seen_by(from))
+        unmatched(format!("unknown state {}", Quoted(name)), help, graph.names_seen_by(from))
     }
 
     /// Whether it has no partner, and can get none from a computed name or from code that was not read.
     fn is_alone(&self, mention: &Mention) -> bool {
-        let ledger = self.ledger(mention.topic);
-        !ledger.may_have_partner(mention) && !ledger.partners(mention.usage).is_open && !self.walked.has_gaps
+        let table = self.table(mention.topic);
+        !table.may_have_partner(mention) && !table.partners(mention.usage).is_open && !self.walked.has_gaps
     }
 
-    fn event(&self, mention: &Mention) -> Option<Verdict<'_>> {
-        let (ledger, name) = (self.ledger(Topic::Event), Quoted(&mention.name));
+    fn event(&self, mention: &Mention) -> Option<Unmatched<'_>> {
+        let (table, name) = (self.table(Topic::Event), Quoted(&mention.name));
         let is_listed_here = self.subject.graph.events.is_some();
         let (message, help) = match (mention.usage, mention.name.strip_prefix("done.")) {
             _ if !self.is_alone(mention) => return None,
@@ -120,18 +121,18 @@ impl Judge<'_> {
         if is_excused && (self.serves_another_graph(mention) || self.is_done_in_another_graph(mention)) {
             return None;
         }
-        verdict(message, help, ledger.partners(mention.usage).texts())
+        unmatched(message, help, table.partners(mention.usage).texts())
     }
 
     fn is_done_in_another_graph(&self, mention: &Mention) -> bool {
-        let state = mention.name.strip_prefix("done.").map(stategraph_graph::Name::new);
+        let state = mention.name.strip_prefix("done.").map(Name::new);
         state.is_some_and(|name| {
             self.serves_another_graph(&Mention { topic: Topic::State, name, ..mention.clone() })
         })
     }
 
-    fn tag(&self, mention: &Mention) -> Option<Verdict<'_>> {
-        let (ledger, name) = (self.ledger(Topic::Tag), Quoted(&mention.name));
+    fn tag(&self, mention: &Mention) -> Option<Unmatched<'_>> {
+        let (table, name) = (self.table(Topic::Tag), Quoted(&mention.name));
         if let Some(builtin) = near_builtin(&mention.name) {
             // Reading a graph file warns of those in its lists.
             let is_listed = self
@@ -141,7 +142,7 @@ impl Judge<'_> {
                 .flat_map(|it| it.mentions())
                 .any(|it| it.name == mention.name && it.topic == Topic::Tag);
             let help = format!("did you mean `{builtin}`? Only that spelling and letter case has an effect");
-            return verdict(
+            return unmatched(
                 format!("the tag {name} is not the built-in `{builtin}`"),
                 help,
                 [builtin].into_iter(),
@@ -151,15 +152,15 @@ impl Judge<'_> {
         if mention.usage.provides() || !self.is_alone(mention) || self.serves_another_graph(mention) {
             return None;
         }
-        verdict(
+        unmatched(
             format!("no state ever has the tag {name}"),
             "give it to a state, or remove it here",
-            ledger.made.texts(),
+            table.made.texts(),
         )
     }
 
-    fn strict_var(&self, mention: &Mention) -> Option<Verdict<'_>> {
-        let (declared, name) = (&self.ledger(Topic::Var).declared, Quoted(&mention.name));
+    fn strict_var(&self, mention: &Mention) -> Option<Unmatched<'_>> {
+        let (declared, name) = (&self.table(Topic::Var).declared, Quoted(&mention.name));
         let is_at_fault = mention.is_local()
             && self.subject.graph.is_strict
             && !self.subject.has_errors
@@ -167,14 +168,14 @@ impl Judge<'_> {
         if !is_at_fault || self.is_var_of_another_graph(&mention.name, &mention.span) {
             return None;
         }
-        verdict(
+        unmatched(
             format!("the var {name} is not in `vars`"),
             "the graph is `strict`, so add it there",
             declared.texts(),
         )
     }
 
-    fn data_key(&self, place: &Place<'_>) -> Option<Verdict<'_>> {
+    fn data_key(&self, place: &Place<'_>) -> Option<Unmatched<'_>> {
         let (graph, mention) = (self.subject.graph, place.mention);
         let owners = place.states().filter_map(|from| match &mention.owner {
             Owner::State(name) => graph.look_up(from, name.as_ref()?),
@@ -182,15 +183,15 @@ impl Judge<'_> {
         });
         let has_it = |state: &State| state.data.get(&mention.name).is_some();
         let first = owners.clone().next().filter(|_| mention.usage == Usage::Uses)?;
-        let ledger = self.ledger(Topic::DataKey);
+        let table = self.table(Topic::DataKey);
         let is_written = || {
             self.subject.has_errors
-                || ledger.made.is_open
-                || ledger.mentions[&mention.name].iter().any(|it| it.usage == Usage::Makes)
+                || table.made.is_open
+                || table.mentions(&mention.name).any(|it| it.usage == Usage::Makes)
         };
         let holder = || graph.states.iter().find(|state| has_it(state));
         // A handler that serves many sorts of state may read what only some have.
-        let is_optional = || Self::is_in_script(mention) && (ledger.maybe_made.meet(&mention.name));
+        let is_optional = || Self::is_in_script(mention) && (table.maybe_made.meet(&mention.name));
         if owners.clone().any(|state| has_it(&graph[state]))
             || is_written()
             || is_optional()
@@ -211,7 +212,7 @@ impl Judge<'_> {
         });
         let message =
             format!("the `data` of {} has no key {}", Quoted(&graph[first].name), Quoted(&mention.name));
-        verdict(message, help, keys.filter_map(|(key, _)| key.as_str()))
+        unmatched(message, help, keys.filter_map(|(key, _)| key.as_str()))
     }
 
     fn judge_untag(&mut self, place: &Place<'_>) {
@@ -219,23 +220,17 @@ impl Judge<'_> {
         if mention.usage != Usage::Removes || !mention.is_sure || !matches!(mention.owner, Owner::Own) {
             return;
         }
-        let ledger = self.ledger(Topic::Tag);
-        let givers = || {
-            self.places.iter().filter(|it| {
-                it.mention.topic == Topic::Tag
-                    && it.mention.usage.provides()
-                    && it.mention.name == mention.name
-            })
-        };
+        let table = self.table(Topic::Tag);
+        let givers = || table.places(&mention.name).iter().copied().filter(|it| it.mention.usage.provides());
         let is_here = |state: StateIx| place.states().any(|own| own == state);
         let may_give =
             |giver: &Place<'_>| !matches!(giver.mention.owner, Owner::Own) || giver.states().any(is_here);
         let is_unknown = givers().next().is_none()
             && !stategraph_graph::BuiltinTags::NAMES.contains(&mention.name.as_str());
-        if ledger.made.is_open
+        if table.made.is_open
             || self.walked.has_gaps
             || is_unknown
-            || ledger.maybe_made.meet(&mention.name)
+            || table.maybe_made.meet(&mention.name)
             || givers().any(may_give)
         {
             return;

@@ -1,12 +1,14 @@
 //! Lua that can never work, and globals, fields and methods that do not exist.
 
+use std::mem::discriminant;
+
 use rustc_hash::FxHashSet;
 use stategraph_graph::{Code, Name, Quoted, nearest};
 
 use super::Judge;
 use crate::lua::Purpose;
-use crate::spelling::{Evidence, is_garbled, is_slip};
-use crate::walk::{Odd, Oddity};
+use crate::spelling::{is_garbled, slips_among};
+use crate::walk::{Suspect, SuspectKind};
 use crate::{METHODS, Method, Topic};
 
 struct Warning {
@@ -25,25 +27,22 @@ fn warning(code: Code, message: String, help: impl Into<String>) -> Option<Warni
 
 impl Judge<'_> {
     pub fn judge_code(&mut self) {
-        let oddities = &self.walked.oddities;
-        let waits = oddities.iter().filter(|it| matches!(it.kind, Odd::Wait { in_task: true, .. }));
+        let suspects = &self.walked.suspects;
+        let waits = suspects.iter().filter(|it| matches!(it.kind, SuspectKind::Wait { in_task: true, .. }));
         let in_tasks: FxHashSet<_> = waits.map(|wait| wait.span.identity()).collect();
         let mut seen = FxHashSet::default();
-        for oddity @ Oddity { kind, name, span } in oddities {
+        for suspect @ Suspect { kind, name, span } in suspects {
             let is_harmless = match *kind {
                 // A helper that tasks use too may wait only for them.
-                Odd::Wait { in_task, is_direct } => {
+                SuspectKind::Wait { in_task, is_direct } => {
                     in_task || (!is_direct && in_tasks.contains(&span.identity()))
                 }
                 _ => false,
             };
-            if is_harmless
-                || self.problems.is_full()
-                || !seen.insert((span.identity(), std::mem::discriminant(kind)))
-            {
+            if is_harmless || self.problems.is_full() || !seen.insert((span.identity(), discriminant(kind))) {
                 continue;
             }
-            let Some(Warning { code, message, help, meant, fix }) = self.warning_for(oddity) else {
+            let Some(Warning { code, message, help, meant, fix }) = self.warning_for(suspect) else {
                 continue;
             };
             // The dot is part of what is wrong.
@@ -63,17 +62,19 @@ impl Judge<'_> {
         }
     }
 
-    fn warning_for(&self, oddity: &Oddity) -> Option<Warning> {
-        let name = &oddity.name;
+    fn warning_for(&self, suspect: &Suspect) -> Option<Warning> {
+        let name = &suspect.name;
         let with_fix =
             |warning: Option<Warning>, fix: String| warning.map(|it| Warning { fix: Some(fix), ..it });
-        match &oddity.kind {
-            Odd::Global { purpose, near, is_inline } => self.global(oddity, *purpose, near, *is_inline),
-            Odd::SetGlobal { near } => self.set_global(oddity, near),
-            Odd::Field(fields) => self.field(name, fields),
-            Odd::Method => self.method(oddity),
-            Odd::NoSuchParameter if self.is_assigned(name) => None,
-            Odd::NoSuchParameter => {
+        match &suspect.kind {
+            SuspectKind::Global { purpose, near, is_inline } => {
+                self.global(suspect, *purpose, near, *is_inline)
+            }
+            SuspectKind::SetGlobal { near } => self.set_global(suspect, near),
+            SuspectKind::Field(fields) => self.field(name, fields),
+            SuspectKind::Method => self.method(suspect),
+            SuspectKind::NoSuchParameter if self.is_assigned(name) => None,
+            SuspectKind::NoSuchParameter => {
                 let help = match name.as_str() {
                     "dt" => "only `update`, `fixed_update` and `late_update` get it",
                     "event" => "`self:args()` gives what the state was entered with",
@@ -83,7 +84,7 @@ impl Judge<'_> {
                 };
                 warning(Code::UnknownGlobal, format!("there is no `{name}` here"), help)
             }
-            Odd::DotCall => {
+            SuspectKind::DotCall => {
                 let message = format!("the method `{name}` is called with a dot");
                 with_fix(
                     warning(Code::MissingColon, message, format!("write a colon: `self:{name}(...)`")),
@@ -91,39 +92,31 @@ impl Judge<'_> {
                 )
             }
             // Where it is assigned to, that is the mistake.
-            Odd::Uncalled
-                if self
-                    .walked
-                    .oddities
-                    .iter()
-                    .any(|it| matches!(it.kind, Odd::AssignedMethod) && it.name == *name) =>
-            {
-                None
-            }
-            Odd::Uncalled => {
+            SuspectKind::Uncalled if self.is_suspected(name, &SuspectKind::AssignedMethod) => None,
+            SuspectKind::Uncalled => {
                 let message = format!("`{name}` is a method, and is not called");
                 with_fix(
                     warning(Code::MissingColon, message, format!("write `self:{name}()`")),
                     format!(":{name}()"),
                 )
             }
-            Odd::AssignedMethod => {
+            SuspectKind::AssignedMethod => {
                 let help = match name.as_str() {
                     "state" => "to change state, call `self:go(..)`; for a var, pick another name".to_owned(),
                     _ => format!("pick another name, such as `my_{name}`"),
                 };
                 warning(Code::AssignedMethod, format!("this hides the method `self:{name}()`"), help)
             }
-            Odd::Wait { .. } => warning(
+            SuspectKind::Wait { .. } => warning(
                 Code::WaitOutsideTask,
                 format!("`{name}` is called outside a task"),
                 "make this the state's `task`, or use a timer",
             ),
-            Odd::Change => {
+            SuspectKind::Change => {
                 let help = "an expression only asks; move this into a `call`";
                 warning(Code::ChangeInExpression, format!("`{name}` is called from an expression"), help)
             }
-            Odd::ChangedVar => {
+            SuspectKind::ChangedVar => {
                 let help = "an expression may be read any number of times; move this into a `call`";
                 warning(
                     Code::ChangeInExpression,
@@ -131,7 +124,7 @@ impl Judge<'_> {
                     help,
                 )
             }
-            Odd::EventInWatch => {
+            SuspectKind::EventInWatch => {
                 let help = "add `on` to make it a rule for an event, or read `self:args()`";
                 warning(Code::EventInWatch, "`event` is always nil in a watch".to_owned(), help)
             }
@@ -140,29 +133,34 @@ impl Judge<'_> {
 
     /// Whether any code assigns to a global or a field of this name.
     fn is_assigned(&self, name: &Name) -> bool {
-        self.walked.units.iter().any(|unit| unit.code.assigned.contains(name))
+        let find = || self.walked.units.iter().flat_map(|unit| &unit.code.assigned).collect();
+        self.assigned.get_or_init(find).contains(name)
+    }
+
+    /// Whether there is a suspect of this name and this variant, whatever its fields.
+    fn is_suspected(&self, name: &Name, kind: &SuspectKind) -> bool {
+        self.suspected.contains(&(name, discriminant(kind)))
     }
 
     /// The same, for the code that may define a global.
     fn may_be_global(&self, name: &Name) -> bool {
-        let is_set = |it: &Oddity| matches!(it.kind, Odd::SetGlobal { .. }) && it.name == *name;
-        self.walked.oddities.iter().any(is_set)
+        self.is_suspected(name, &SuspectKind::SetGlobal { near: Vec::new() })
             || (self.is_assigned(name) && self.has_unexplained(name) && !self.is_own_name(name))
     }
 
     fn is_own_name(&self, name: &Name) -> bool {
-        [Topic::Var, Topic::DataKey].iter().any(|&topic| self.ledger(topic).made.exact.contains(name))
+        [Topic::Var, Topic::DataKey].iter().any(|&topic| self.table(topic).made.exact.contains(name))
     }
 
     /// The host may define any global, so one is a warning only if the graph shows what was meant.
     fn global(
         &self,
-        Oddity { name, .. }: &Oddity,
+        Suspect { name, .. }: &Suspect,
         purpose: Purpose,
         near: &[Name],
         is_inline: bool,
     ) -> Option<Warning> {
-        let has = |topic| self.ledger(topic).made.exact.contains(name);
+        let has = |topic| self.table(topic).made.exact.contains(name);
         let fix = match name.as_str() {
             _ if self.may_be_global(name) => return None,
             // Libraries look for these to tell the Luas apart, and each is like one that another Lua has.
@@ -191,7 +189,7 @@ impl Judge<'_> {
         }
         let provided = self.subject.host.names(None);
         let known = || near.iter().map(Name::as_str).chain(provided.iter().map(String::as_str));
-        let mut meant = slips(name, known());
+        let mut meant = slips_among(name, known());
         // A graph's own Lua seldom names the host's globals, and no host names one so like a library.
         if meant.is_empty() {
             let is_telling = |other: &&str| {
@@ -206,35 +204,37 @@ impl Judge<'_> {
             .map(|it| Warning { meant, ..it })
     }
 
-    fn set_global(&self, Oddity { name, .. }: &Oddity, near: &[Name]) -> Option<Warning> {
+    fn set_global(&self, Suspect { name, .. }: &Suspect, near: &[Name]) -> Option<Warning> {
         let message = format!("this sets a global {}", Quoted(name));
         if self.subject.host.has(None, name) {
             return None;
         }
-        if self.ledger(Topic::Var).declared.exact.contains(name) {
+        if self.table(Topic::Var).declared.exact.contains(name) {
             let fix = format!("self.{name}");
             return warning(Code::UnknownGlobal, message, format!("did you mean `{fix}`?"))
                 .map(|it| Warning { fix: Some(fix), ..it });
         }
-        let is_read =
-            self.walked.oddities.iter().any(|it| matches!(it.kind, Odd::Global { .. }) && it.name == *name);
-        let meant =
-            slips(name, near.iter().map(Name::as_str).filter(|_| !is_read && !self.has_unexplained(name)));
+        let read = SuspectKind::Global { purpose: Purpose::Other, near: Vec::new(), is_inline: false };
+        let is_read = self.is_suspected(name, &read);
+        let meant = slips_among(
+            name,
+            near.iter().map(Name::as_str).filter(|_| !is_read && !self.has_unexplained(name)),
+        );
         warning(Code::UnknownGlobal, message, "")
             .filter(|_| !meant.is_empty())
             .map(|it| Warning { meant, ..it })
     }
 
     fn field(&self, name: &Name, fields: &[Name]) -> Option<Warning> {
-        let meant = slips(name, fields.iter().map(Name::as_str).filter(|_| !self.is_assigned(name)));
+        let meant = slips_among(name, fields.iter().map(Name::as_str).filter(|_| !self.is_assigned(name)));
         let message = format!("unknown field {}", Quoted(name));
         warning(Code::UnknownGlobal, message, "")
             .filter(|_| !meant.is_empty())
             .map(|it| Warning { meant, ..it })
     }
 
-    fn method(&self, Oddity { name, span, .. }: &Oddity) -> Option<Warning> {
-        let vars = &self.ledger(Topic::Var).made;
+    fn method(&self, Suspect { name, span, .. }: &Suspect) -> Option<Warning> {
+        let vars = &self.table(Topic::Var).made;
         // A var may hold a function.
         if vars.exact.contains(name) || self.is_var_of_another_graph(name, span) {
             return None;
@@ -257,13 +257,4 @@ impl Judge<'_> {
         warning(Code::UnknownMethod, format!("`self` has no method {}", Quoted(name)), help)
             .map(|it| Warning { meant, ..it })
     }
-}
-
-fn slips<'n>(name: &str, candidates: impl Iterator<Item = &'n str>) -> Vec<String> {
-    let alike = candidates.filter(|other| is_slip(name, other, Evidence::Local));
-    let mut meant: Vec<String> = alike.map(str::to_owned).collect();
-    meant.sort_unstable();
-    meant.dedup();
-    meant.truncate(3);
-    meant
 }

@@ -1,4 +1,4 @@
-//! Decides which mentions and oddities are worth a warning.
+//! Decides which mentions and suspects are worth a warning.
 
 mod certain;
 mod code;
@@ -7,25 +7,34 @@ mod near_misses;
 mod project;
 
 use std::cell::{Cell, OnceCell};
+use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
-use names::Ledger;
+use names::NameTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Code, Diagnostic, Name, Problems, StateIx};
 
-use crate::walk::Walked;
-use crate::{Mention, Subject, Topic, Usage};
+use crate::walk::{SuspectKind, Walked};
+use crate::{Mention, Outline, Subject, Topic, Usage};
 
 struct Judge<'a> {
     subject: Subject<'a>,
     walked: &'a Walked,
     /// Each mention once, in the order of the text.
     places: &'a [Place<'a>],
-    ledgers: FxHashMap<Topic, Ledger<'a>>,
-    /// Where the names are that the walk has understood.
-    understood: OnceCell<FxHashSet<(usize, u32)>>,
+    tables: FxHashMap<Topic, NameTable<'a>>,
+    /// The texts that the graph's files have in a place that the walk could make nothing of.
+    unexplained: OnceCell<FxHashSet<&'a Name>>,
+    /// The strings and keys inside the values of the graph's files.
+    values: OnceCell<FxHashSet<&'a Name>>,
+    /// The globals and fields that any code assigns to.
+    assigned: OnceCell<FxHashSet<&'a Name>>,
+    /// The names of the suspects, by kind.
+    suspected: FxHashSet<(&'a Name, Discriminant<SuspectKind>)>,
+    /// The addresses of the graph's own files.
+    own_outlines: FxHashSet<*const Outline>,
     /// The names that a warning speaks of already.
-    told: FxHashSet<(Topic, Name)>,
+    reported: FxHashSet<(Topic, Name)>,
     has_asked_project: Cell<bool>,
     problems: Problems,
 }
@@ -77,10 +86,14 @@ pub(crate) fn judge(subject: Subject<'_>, walked: &Walked) -> (Vec<Diagnostic>, 
     let mut judge = Judge {
         subject,
         walked,
-        ledgers: names::ledgers(subject.graph, walked, &places),
+        tables: names::tables(subject.graph, walked, &places),
         places: &places,
-        understood: OnceCell::new(),
-        told: FxHashSet::default(),
+        unexplained: OnceCell::new(),
+        values: OnceCell::new(),
+        assigned: OnceCell::new(),
+        suspected: walked.suspects.iter().map(|it| (&it.name, discriminant(&it.kind))).collect(),
+        own_outlines: walked.outlines.iter().map(Arc::as_ptr).collect(),
+        reported: FxHashSet::default(),
         has_asked_project: Cell::new(false),
         problems: Problems::default(),
     };

@@ -1,15 +1,18 @@
 //! Which names a graph makes and uses, by topic.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{BuiltinTags, Graph, Name, Shape, StateIx};
 
 use super::{Judge, Place};
+use crate::spelling::SlipIndex;
 use crate::walk::Walked;
 use crate::{Mention, Owner, Topic, Usage};
 
 /// Names, of which an event's may be patterns.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct NameSet {
     pub exact: FxHashSet<Name>,
     /// Every part of a name that ends before a dot.
     families: FxHashSet<Name>,
@@ -20,6 +23,7 @@ pub(super) struct Names {
     prefixes: Vec<Name>,
     /// Some name is computed from nothing that is known.
     pub is_open: bool,
+    index: OnceCell<SlipIndex>,
 }
 
 fn families(name: &str) -> impl Iterator<Item = Name> {
@@ -27,7 +31,7 @@ fn families(name: &str) -> impl Iterator<Item = Name> {
     name.match_indices('.').take(8).map(|(dot, _)| Name::new(&name[..dot]))
 }
 
-impl Names {
+impl NameSet {
     pub fn add(&mut self, name: &Name) {
         if !self.exact.contains(name) {
             self.exact.insert(name.clone());
@@ -50,26 +54,41 @@ impl Names {
             || self.has_catch_all
     }
 
+    /// Of the exact ones, once all are added.
+    pub fn index(&self) -> &SlipIndex {
+        self.index.get_or_init(|| SlipIndex::new(&self.exact))
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.exact.iter().map(Name::as_str)
     }
 }
 
+/// The names of one topic.
 #[derive(Default)]
-pub(super) struct Ledger<'a> {
-    pub declared: Names,
+pub(super) struct NameTable<'a> {
+    pub declared: NameSet,
     /// The declared ones too.
-    pub made: Names,
-    pub used: Names,
+    pub made: NameSet,
+    pub used: NameSet,
     /// What may be made or used out of the walk's sight.
-    pub maybe_made: Names,
-    pub maybe_used: Names,
-    pub mentions: FxHashMap<&'a Name, Vec<&'a Mention>>,
+    pub maybe_made: NameSet,
+    pub maybe_used: NameSet,
+    places: FxHashMap<&'a Name, Vec<&'a Place<'a>>>,
 }
 
-impl Ledger<'_> {
+impl<'a> NameTable<'a> {
+    /// Where a name is written, in the order of the text.
+    pub fn places(&self, name: &Name) -> &[&'a Place<'a>] {
+        self.places.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn mentions(&self, name: &Name) -> impl Iterator<Item = &'a Mention> {
+        self.places(name).iter().map(|place| place.mention)
+    }
+
     /// The names that would give a mention its partner.
-    pub fn partners(&self, usage: Usage) -> &Names {
+    pub fn partners(&self, usage: Usage) -> &NameSet {
         if usage.provides() { &self.used } else { &self.made }
     }
 
@@ -79,46 +98,46 @@ impl Ledger<'_> {
     }
 }
 
-pub(super) fn ledgers<'a>(
+pub(super) fn tables<'a>(
     graph: &Graph,
     walked: &Walked,
-    places: &[Place<'a>],
-) -> FxHashMap<Topic, Ledger<'a>> {
-    let mut ledgers: FxHashMap<Topic, Ledger<'a>> = FxHashMap::default();
+    places: &'a [Place<'a>],
+) -> FxHashMap<Topic, NameTable<'a>> {
+    let mut tables: FxHashMap<Topic, NameTable<'a>> = FxHashMap::default();
     for topic in [Topic::State, Topic::Event, Topic::Tag, Topic::Var, Topic::DataKey] {
-        ledgers.entry(topic).or_default();
+        tables.entry(topic).or_default();
     }
-    for &Place { mention, .. } in places {
-        let ledger = ledgers.entry(mention.topic).or_default();
-        ledger.mentions.entry(&mention.name).or_default().push(mention);
+    for place @ &Place { mention, .. } in places {
+        let table = tables.entry(mention.topic).or_default();
+        table.places.entry(&mention.name).or_default().push(place);
         // An event for another instance may be for one of this graph.
         if mention.is_local() || (mention.topic == Topic::Event && matches!(mention.owner, Owner::Stranger)) {
             if mention.usage == Usage::Declares {
-                ledger.declared.add(&mention.name);
+                table.declared.add(&mention.name);
             }
-            if mention.usage.provides() { &mut ledger.made } else { &mut ledger.used }.add(&mention.name);
+            if mention.usage.provides() { &mut table.made } else { &mut table.used }.add(&mention.name);
         }
     }
-    for (topic, usage, name) in &walked.dormant {
-        let ledger = ledgers.entry(*topic).or_default();
-        if usage.provides() { &mut ledger.maybe_made } else { &mut ledger.maybe_used }.add(name);
+    for (topic, usage, name) in &walked.unreached {
+        let table = tables.entry(*topic).or_default();
+        if usage.provides() { &mut table.maybe_made } else { &mut table.maybe_used }.add(name);
     }
     for (topic, usage, prefix) in &walked.computed {
-        let ledger = ledgers.entry(*topic).or_default();
-        let names = if usage.provides() { &mut ledger.made } else { &mut ledger.used };
+        let table = tables.entry(*topic).or_default();
+        let names = if usage.provides() { &mut table.made } else { &mut table.used };
         if prefix.is_empty() { names.is_open = true } else { names.prefixes.push(prefix.clone()) }
     }
-    add_builtins(graph, &mut ledgers);
-    ledgers
+    add_builtins(graph, &mut tables);
+    tables
 }
 
-fn add_builtins(graph: &Graph, ledgers: &mut FxHashMap<Topic, Ledger<'_>>) {
-    let tags = ledgers.entry(Topic::Tag).or_default();
+fn add_builtins(graph: &Graph, tables: &mut FxHashMap<Topic, NameTable<'_>>) {
+    let tags = tables.entry(Topic::Tag).or_default();
     for tag in BuiltinTags::NAMES.map(Name::new) {
         tags.made.add(&tag);
         tags.used.add(&tag);
     }
-    let events = &mut ledgers.entry(Topic::Event).or_default().made;
+    let events = &mut tables.entry(Topic::Event).or_default().made;
     events.add(&Name::new("child.done"));
     let parents = graph.states.iter().filter(|state| state.is_final).filter_map(|state| state.parent);
     for parent in parents {
@@ -133,7 +152,7 @@ fn add_builtins(graph: &Graph, ledgers: &mut FxHashMap<Topic, Ledger<'_>>) {
 }
 
 impl<'a> Judge<'a> {
-    pub fn ledger(&self, topic: Topic) -> &Ledger<'a> {
-        &self.ledgers[&topic]
+    pub fn table(&self, topic: Topic) -> &NameTable<'a> {
+        &self.tables[&topic]
     }
 }

@@ -4,7 +4,7 @@
 use stategraph_graph::{Name, Quoted, edit_distance, near_builtin};
 
 use super::{Judge, Place, is_left_to_loader};
-use crate::spelling::{Evidence, is_plain_english, is_slip};
+use crate::spelling::{Evidence, SlipIndex, first_few, is_plain_english, slips_among};
 use crate::{Mention, Owner, Topic, Usage};
 
 /// Names compared for one graph. Past it, the rest get no warning.
@@ -13,89 +13,81 @@ const MAX_COMPARISONS: usize = 2_000_000;
 /// A project with more words than this is not searched, since each graph would search them all.
 const MAX_VOCABULARY: usize = 20_000;
 
-fn slips_for<'n>(name: &str, candidates: impl Iterator<Item = &'n Name>, evidence: Evidence) -> Vec<String> {
-    let mut meant: Vec<String> =
-        candidates.filter(|it| is_slip(name, it, evidence)).map(Name::to_string).collect();
-    meant.sort_unstable();
-    meant.dedup();
-    meant.truncate(3);
-    meant
-}
-
 impl Judge<'_> {
     pub fn judge_near_misses(&mut self) {
         let mut comparisons = 0;
         let mut verdicts = rustc_hash::FxHashMap::default();
+        // Numbered keys are alike on purpose.
+        let read_keys = self.table(Topic::DataKey).used.exact.iter();
+        let read_keys = Vec::from_iter(
+            read_keys.filter(|key| key.len() > 2 && !key.ends_with(char::is_numeric)).cloned(),
+        );
         for place in self.places {
             let mention = place.mention;
             let key = (mention.topic, &mention.name, mention.usage.provides(), mention.is_local());
             let meant = verdicts.entry(key).or_insert_with(|| {
                 let is_doubtful = comparisons < MAX_COMPARISONS && self.is_doubtful(mention);
-                comparisons += if is_doubtful { self.ledger(mention.topic).mentions.len() } else { 0 };
-                if is_doubtful { self.meant_by(mention) } else { Vec::new() }
+                if !is_doubtful {
+                    return Vec::new();
+                }
+                let table = self.table(mention.topic);
+                comparisons +=
+                    table.made.index().cost(&mention.name).max(table.used.index().cost(&mention.name));
+                self.meant_by(mention)
             });
             if let Owner::Graph(child) = &mention.owner {
                 self.judge_var_of_child(mention, child);
             } else if !meant.is_empty() {
                 self.report(mention, lack_of(mention), String::new(), meant);
-            } else if let Some(meant) = self.key_that_is_lacking(place) {
+            } else if let Some(meant) = self.key_that_is_lacking(place, &read_keys) {
                 self.report(mention, lack_of(mention), String::new(), &[meant.to_string()]);
             }
         }
     }
 
     fn is_doubtful(&self, mention: &Mention) -> bool {
-        if is_left_to_loader(mention) || self.told.contains(&(mention.topic, mention.name.clone())) {
+        if is_left_to_loader(mention) || self.reported.contains(&(mention.topic, mention.name.clone())) {
             return false;
         }
-        let ledger = self.ledger(mention.topic);
+        let table = self.table(mention.topic);
         match (mention.topic, &mention.owner) {
             (_, Owner::Graph(_)) => false,
             (Topic::State, _) => {
                 let own_name = Name::new(mention.name.rsplit('/').next().unwrap_or_default());
-                (!mention.is_sure || !mention.is_local()) && !ledger.made.meet(&own_name)
+                (!mention.is_sure || !mention.is_local()) && !table.made.meet(&own_name)
             }
             (Topic::Tag, _) if near_builtin(&mention.name).is_some() => false,
             // A slip may be both written and read, as in `self.cuont = self.cuont + 1`.
             (Topic::Var, _) if mention.usage != Usage::Declares => {
-                !ledger.declared.exact.contains(&mention.name)
+                !table.declared.exact.contains(&mention.name)
             }
-            _ => !ledger.may_have_partner(mention),
+            _ => !table.may_have_partner(mention),
         }
     }
 
     /// The names that it is likely a slip for.
     fn meant_by(&self, mention: &Mention) -> Vec<String> {
-        let (ledger, name) = (self.ledger(mention.topic), &mention.name);
-        let is_alone = !ledger.may_have_partner(mention);
+        let (table, name) = (self.table(mention.topic), &mention.name);
+        let is_alone = !table.may_have_partner(mention);
         let lacks_this = |other: &&Name| {
-            let others = ledger.mentions.get(other).into_iter().flatten();
-            others
-                .into_iter()
-                .any(|it| it.usage.provides() != mention.usage.provides() && !ledger.may_have_partner(it))
+            let mut others = table.mentions(other);
+            others.any(|it| it.usage.provides() != mention.usage.provides() && !table.may_have_partner(it))
         };
-        let complements =
-            ledger.partners(mention.usage).exact.iter().filter(|_| is_alone && mention.is_local());
-        let complements =
-            complements.filter(|other| is_slip(name, other, Evidence::Strong)).filter(lacks_this);
-        let strong =
-            slips_for(name, complements.filter(|other| self.is_likelier(other, mention)), Evidence::Strong);
+        let is_likelier = |other: &&Name| self.is_likelier(other, mention);
+        let partners = (is_alone && mention.is_local()).then(|| table.partners(mention.usage).index());
+        let strong = partners.into_iter().flat_map(|index| index.meant_by(name, Evidence::Strong));
+        let strong = first_few(strong.filter(lacks_this).filter(is_likelier).map(Name::as_str));
         if !strong.is_empty() {
             let is_excused = self.has_unexplained(name) || self.serves_another_graph(mention);
             return if is_excused { Vec::new() } else { strong };
         }
-        let known = if is_alone { [&ledger.made, &ledger.used] } else { [&ledger.declared; 2] };
-        let local = known
-            .into_iter()
-            .flat_map(|names| &names.exact)
-            .filter(|other| is_slip(name, other, Evidence::Local));
-        let local = slips_for(name, local.filter(|other| self.is_likelier(other, mention)), Evidence::Local);
+        let known = if is_alone { [&table.made, &table.used] } else { [&table.declared; 2] };
+        let local = known.into_iter().flat_map(|names| names.index().meant_by(name, Evidence::Local));
+        let local = first_few(local.filter(is_likelier).map(Name::as_str));
         let is_hopeless = local.is_empty() && (!is_alone || is_plain_english(name));
-        let is_in_values =
-            || mention.is_sure && self.walked.outlines.iter().any(|outline| outline.values.contains(name));
         if is_hopeless
             || self.has_unexplained(name)
-            || is_in_values()
+            || (mention.is_sure && self.is_in_values(name))
             || self.vocabulary().is_outside(name, mention.span.source())
         {
             return Vec::new();
@@ -106,49 +98,42 @@ impl Judge<'_> {
     /// The host and other graphs speak of events, tags and `shared` too, and often by the names of states or vars.
     fn meant_elsewhere(&self, mention: &Mention) -> Vec<String> {
         let (vocabulary, name) = (self.vocabulary(), &mention.name);
-        if vocabulary.all().len() > MAX_VOCABULARY {
+        if vocabulary.size() > MAX_VOCABULARY {
             return Vec::new();
         }
         let is_likelier =
             |other: &&Name| is_plain_english(other) || vocabulary.is_outside(other, mention.span.source());
-        let meant = slips_for(
-            name,
-            vocabulary
-                .of_topic(mention.topic)
-                .filter(|it| is_slip(name, it, Evidence::Remote))
-                .filter(is_likelier),
-            Evidence::Remote,
-        );
+        let meant_in = |index: &SlipIndex| {
+            first_few(index.meant_by(name, Evidence::Remote).filter(is_likelier).map(Name::as_str))
+        };
+        let meant = vocabulary.of_topic(mention.topic).map(meant_in).unwrap_or_default();
         if meant.is_empty() && matches!(mention.topic, Topic::Event | Topic::Tag | Topic::SharedKey) {
-            return slips_for(
-                name,
-                vocabulary.all().filter(|it| is_slip(name, it, Evidence::Remote)).filter(is_likelier),
-                Evidence::Remote,
-            );
+            return meant_in(vocabulary.all());
         }
         meant
     }
 
     /// Of two names that are alike, whether the other is more likely the right one. So only one gets a warning.
     fn is_likelier(&self, other: &Name, mention: &Mention) -> bool {
-        let ledger = self.ledger(mention.topic);
+        let table = self.table(mention.topic);
         let rank = |name: &Name| {
-            let Some(mentions) = ledger.mentions.get(name) else {
+            let places = table.places(name);
+            let Some(Place { mention: Mention { span, .. }, .. }) = places.first() else {
                 return (true, true, usize::MAX, true, None);
             };
-            let is_matched = mentions.iter().all(|it| ledger.may_have_partner(it));
+            let is_matched = table.mentions(name).all(|it| table.may_have_partner(it));
             // An event that is taken may come from the host, but one that is sent has to be taken.
-            let is_trusted = |it: &&Mention| {
+            let is_trusted = |it: &Mention| {
                 it.usage == Usage::Declares || (it.topic == Topic::Event && it.usage == Usage::Uses)
             };
-            let first = std::cmp::Reverse((mentions[0].span.source().path(), mentions[0].span.bytes().start));
+            let first = std::cmp::Reverse((span.source().path(), span.bytes().start));
             let is_anchored =
-                is_matched && (mention.topic != Topic::Var || ledger.declared.exact.contains(name));
+                is_matched && (mention.topic != Topic::Var || table.declared.exact.contains(name));
             (
                 is_anchored,
                 is_plain_english(name),
-                mentions.len(),
-                mentions.iter().any(is_trusted),
+                places.len(),
+                table.mentions(name).any(is_trusted),
                 Some(first),
             )
         };
@@ -156,21 +141,14 @@ impl Judge<'_> {
     }
 
     /// For a key of `data` that nothing reads: a like one that the state's code reads in vain.
-    fn key_that_is_lacking(&self, place: &Place<'_>) -> Option<&Name> {
+    fn key_that_is_lacking<'k>(&self, place: &Place<'_>, read_keys: &'k [Name]) -> Option<&'k Name> {
         let (graph, mention) = (self.subject.graph, place.mention);
         if (mention.topic, mention.usage) != (Topic::DataKey, Usage::Declares) || !self.is_doubtful(mention) {
             return None;
         }
-        let is_like = |name: &&Name| {
-            name.len() > 2
-                && !name.ends_with(char::is_numeric)
-                && edit_distance(name, &mention.name, 1).is_some()
-        };
+        let is_like = |name: &&Name| edit_distance(name, &mention.name, 1).is_some();
         let is_read_in_vain = |name: &&Name| {
-            let reads = self
-                .places
-                .iter()
-                .filter(|it| it.mention.topic == Topic::DataKey && it.mention.name == **name);
+            let reads = self.table(Topic::DataKey).places(name).iter().copied();
             let mut readers = reads
                 .filter(|it| {
                     it.mention.usage == Usage::Uses
@@ -184,7 +162,7 @@ impl Judge<'_> {
                     && place.states().any(|own| graph.contains(own, reader))
             })
         };
-        self.ledger(Topic::DataKey).used.exact.iter().filter(is_like).filter(is_read_in_vain).min()
+        read_keys.iter().filter(is_like).filter(is_read_in_vain).min()
     }
 
     fn judge_var_of_child(&mut self, mention: &Mention, child: &Name) {
@@ -211,7 +189,7 @@ impl Judge<'_> {
         if declared().any(|var| var == name) || (!is_strict && is_used()) {
             return;
         }
-        let meant = slips_for(name, declared(), Evidence::Local);
+        let meant = slips_among(name, declared().map(Name::as_str));
         if is_strict || !meant.is_empty() {
             let message = format!("the graph {} has no var {}", Quoted(child), Quoted(name));
             self.report(

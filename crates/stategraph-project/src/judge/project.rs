@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use stategraph_graph::{EventPattern, Name, Span};
 
 use super::Judge;
-use crate::survey::{Closure, Vocabulary};
+use crate::survey::{GraphFiles, Vocabulary};
 use crate::{Mention, Outline, Topic, Usage};
 
 impl<'a> Judge<'a> {
@@ -14,21 +15,21 @@ impl<'a> Judge<'a> {
         self.subject.project.survey().vocabulary(self.subject.project)
     }
 
-    pub fn files_of(&self, graph: &str) -> Closure {
+    pub fn files_of(&self, graph: &str) -> GraphFiles {
         self.has_asked_project.set(true);
-        Closure::of(self.subject.project, graph)
+        GraphFiles::of(self.subject.project, graph)
     }
 
     /// The other graphs that have the file of this place.
-    fn sharers(&self, span: &Span) -> impl Iterator<Item = &'a Arc<Closure>> {
+    fn sharers(&self, span: &Span) -> impl Iterator<Item = &'a Arc<GraphFiles>> {
         self.has_asked_project.set(true);
         let readers = self.subject.project.survey().readers(self.subject.project, span.source());
         // Those that this one includes are only parts of it.
-        readers.iter().filter(|closure| !self.is_own(&closure.outlines[0]))
+        readers.iter().filter(|files| !self.is_own(&files.outlines[0]))
     }
 
     fn is_own(&self, outline: &Arc<Outline>) -> bool {
-        self.walked.outlines.iter().any(|own| Arc::ptr_eq(own, outline))
+        self.own_outlines.contains(&Arc::as_ptr(outline))
     }
 
     /// Whether the mention is in a shared file, and another graph that has the file gives it a partner.
@@ -50,12 +51,12 @@ impl<'a> Judge<'a> {
         let is_new = |script: &&Arc<crate::Script>| {
             !self.walked.units.iter().any(|unit| Arc::ptr_eq(&unit.code, &script.code))
         };
-        self.sharers(&mention.span).any(|closure| {
-            let mut outlines = closure.outlines.iter().filter(|outline| !self.is_own(outline));
+        self.sharers(&mention.span).any(|files| {
+            let mut outlines = files.outlines.iter().filter(|outline| !self.is_own(outline));
             outlines.any(|it| {
                 it.mentions().any(is_partner) || (may_be_in_lua && it.words.contains(&mention.name))
             }) || (may_be_in_lua
-                && closure.scripts.iter().filter(is_new).any(|it| it.code.places.contains_key(&mention.name)))
+                && files.scripts.iter().filter(is_new).any(|it| it.code.places.contains_key(&mention.name)))
         })
     }
 
@@ -66,17 +67,25 @@ impl<'a> Judge<'a> {
 
     /// Whether the graph's files have this text in a place that the walk could make nothing of.
     pub fn has_unexplained(&self, name: &Name) -> bool {
-        let understood = self.understood.get_or_init(|| {
+        let find = || {
             let mentions =
                 self.walked.groups.iter().flat_map(|group| &group.mentions).map(|mention| &mention.span);
-            mentions
-                .chain(self.walked.oddities.iter().map(|oddity| &oddity.span))
-                .map(Span::identity)
-                .collect()
-        });
-        self.walked.units.iter().any(|unit| {
-            let mut places = unit.code.places.get(name).into_iter().flatten();
-            places.any(|&word| !understood.contains(&unit.span(word).identity()))
-        })
+            let suspects = self.walked.suspects.iter().map(|suspect| &suspect.span);
+            let understood: FxHashSet<_> = mentions.chain(suspects).map(Span::identity).collect();
+            let mut unexplained = FxHashSet::default();
+            for unit in &self.walked.units {
+                let is_understood = |&word: &_| understood.contains(&unit.span(word).identity());
+                let places = unit.code.places.iter().filter(|(_, words)| !words.iter().all(is_understood));
+                unexplained.extend(places.map(|(name, _)| name));
+            }
+            unexplained
+        };
+        self.unexplained.get_or_init(find).contains(name)
+    }
+
+    /// Whether a value in the graph's files has this string or key.
+    pub fn is_in_values(&self, name: &Name) -> bool {
+        let find = || self.walked.outlines.iter().flat_map(|outline| &outline.values).collect();
+        self.values.get_or_init(find).contains(name)
     }
 }

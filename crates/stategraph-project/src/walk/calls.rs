@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use stategraph_graph::Name;
 
 use super::meaning::{Callable, Meaning};
-use super::{Duty, Entry, Odd, Origin, Walk};
+use super::{Activation, Origin, RunAs, SuspectKind, Walk};
 use crate::lua::{Operand, Purpose, WordId};
 use crate::{Method, Owner, Topic, Usage};
 
@@ -25,10 +25,10 @@ impl Walk<'_> {
         }
         self.loaded.insert(address, Meaning::Unknown);
         let unit = self.add_unit(script.code.clone(), Origin::Script(script.source.clone()));
-        let own = Entry { depth: self.entry.depth, ..Entry::top_level() };
-        let outer = std::mem::replace(&mut self.entry, own);
+        let own = Activation { depth: self.activation.depth, ..Activation::top_level() };
+        let outer = std::mem::replace(&mut self.activation, own);
         let value = self.call(&Meaning::Function((unit, 0)), &[]);
-        self.entry = outer;
+        self.activation = outer;
         self.loaded.insert(address, value.clone());
         value
     }
@@ -38,16 +38,17 @@ impl Walk<'_> {
             let only = self.class_methods.entry(name.clone()).or_insert(Some(function));
             only.take_if(|only| *only != function);
         }
-        self.entry.callbacks.push(function);
+        self.activation.callbacks.push(function);
         Meaning::Function(function)
     }
 
     /// Walks the functions that a handler made or handed over, and did not call.
     pub fn call_callbacks(&mut self) {
-        self.entry.is_in_callback = true;
-        let mut called: Vec<Callable> = self.entry.results.keys().map(|(function, _)| *function).collect();
+        self.activation.is_in_callback = true;
+        let mut called: Vec<Callable> =
+            self.activation.results.keys().map(|(function, _)| *function).collect();
         called.sort_unstable();
-        while let Some(function) = self.entry.callbacks.pop() {
+        while let Some(function) = self.activation.callbacks.pop() {
             if called.binary_search(&function).is_err() {
                 self.call(&Meaning::Function(function), &[]);
             }
@@ -59,7 +60,7 @@ impl Walk<'_> {
         for value in values {
             match *value {
                 Meaning::Table(table) => self.tables[table].is_open = true,
-                Meaning::Function(function) => self.entry.callbacks.push(function),
+                Meaning::Function(function) => self.activation.callbacks.push(function),
                 Meaning::Method(_, ref span)
                     if values.iter().any(|other| matches!(other, Meaning::Instance)) =>
                 {
@@ -83,7 +84,7 @@ impl Walk<'_> {
             }
             (Meaning::Method(method, span), _) => {
                 self.uncalled.remove(&span.identity());
-                self.odd(Odd::DotCall, &Name::new(method.name), span);
+                self.suspect(SuspectKind::DotCall, &Name::new(method.name), span);
                 return self.method_of_instance(&Meaning::Instance, method, span, arguments);
             }
             (&Meaning::Table(choices), _) => {
@@ -100,23 +101,23 @@ impl Walk<'_> {
 
     /// For a call that the walk only guesses at.
     fn uncertainly(&mut self, call: impl FnOnce(&mut Self) -> Meaning) {
-        let outer = std::mem::replace(&mut self.entry.is_in_callback, true);
+        let outer = std::mem::replace(&mut self.activation.is_in_callback, true);
         call(self);
-        self.entry.is_in_callback = outer;
+        self.activation.is_in_callback = outer;
     }
 
     fn call_function(&mut self, function: Callable, arguments: &[Meaning]) -> Meaning {
         self.steps += arguments.len();
         let key =
             (function, FxBuildHasher.hash_one(Vec::from_iter(arguments.iter().map(Meaning::signature))));
-        if let Some(result) = self.entry.results.get(&key) {
+        if let Some(result) = self.activation.results.get(&key) {
             return result.clone();
         }
-        if self.entry.depth == MAX_DEPTH {
+        if self.activation.depth == MAX_DEPTH {
             self.let_go(arguments);
             return Meaning::Unknown;
         }
-        self.entry.results.insert(key, Meaning::Unknown);
+        self.activation.results.insert(key, Meaning::Unknown);
         self.ever_called.insert(function);
         let (unit, code) = (function.0, self.walked.units[function.0].code.clone());
         let body = &code.bodies[function.1 as usize];
@@ -125,10 +126,10 @@ impl Walk<'_> {
             self.write(unit, slot, arguments.get(place).cloned().unwrap_or_default());
         }
         self.let_go(arguments.get(body.parameters.len()..).unwrap_or_default());
-        self.entry.depth += 1;
+        self.activation.depth += 1;
         let result = self.run(unit, body);
-        self.entry.depth -= 1;
-        self.entry.results.insert(key, result.clone());
+        self.activation.depth -= 1;
+        self.activation.results.insert(key, result.clone());
         result
     }
 
@@ -137,7 +138,7 @@ impl Walk<'_> {
             ("require", [module]) => {
                 let Some(text) = module.only_text() else { return Meaning::Unknown };
                 let module =
-                    if self.entry.is_in_callback { module.clone().doubted() } else { module.clone() };
+                    if self.activation.is_in_callback { module.clone().doubted() } else { module.clone() };
                 self.name(&module, Topic::Module, Usage::Uses, &Owner::Own);
                 return self.require(&text.name);
             }
@@ -181,7 +182,7 @@ impl Walk<'_> {
                 return self.method_of_instance(&receiver, method, &span, &arguments);
             }
             if !matches!(receiver, Meaning::Stranger) {
-                self.odd(Odd::Method, &name, &span);
+                self.suspect(SuspectKind::Method, &name, &span);
             }
             self.let_go(&arguments);
             return Meaning::Unknown;
@@ -193,7 +194,7 @@ impl Walk<'_> {
         if let Some(&Some(guess)) = self.class_methods.get(self.walked.units[unit].text(name))
             && takes_instance
             && !matches!(function, Meaning::Function(_))
-            && self.entry.duty != Duty::TopLevel
+            && self.activation.run_as != RunAs::TopLevel
         {
             self.uncertainly(|walk| walk.call_function(guess, &arguments));
         }
@@ -212,7 +213,7 @@ impl Walk<'_> {
                     continue;
                 };
                 match argument {
-                    Operand::Word(word) => walked.dormant.insert((topic, usage, unit.text(word).clone())),
+                    Operand::Word(word) => walked.unreached.insert((topic, usage, unit.text(word).clone())),
                     _ => walked.computed.insert((topic, usage, Name::new(""))),
                 };
             }

@@ -5,47 +5,48 @@ use stategraph_graph::syntax::StringMap;
 use stategraph_graph::{Function, FunctionIx, FunctionKind, Graph, Name, Role, Span, StateIx};
 
 use super::meaning::Meaning;
-use super::{Duty, Entry, Module, Origin, Reach, Walk};
+use super::{Activation, Module, Origin, Reach, RunAs, Walk};
 use crate::{Group, Mention, Owner, Snippets, Topic, Usage};
 
-/// A piece of code in one duty, with the states that it serves.
+/// A piece of code as it is run in one way, with the states that it serves.
 struct Use<'a> {
     function: &'a Function,
-    duty: Duty,
+    run_as: RunAs,
     states: Vec<StateIx>,
 }
 
 /// A template's code is in the graph once for each state, and here once for all.
 fn uses(graph: &Graph) -> Vec<Use<'_>> {
     let (mut uses, mut places) = (Vec::<Use<'_>>::new(), FxHashMap::default());
-    let mut add = |ix: FunctionIx, duty, state| {
+    let mut add = |ix: FunctionIx, run_as, state| {
         let function = &graph[ix];
-        let place = *places.entry((function.spans[0].identity(), duty)).or_insert(uses.len());
+        let place = *places.entry((function.spans[0].identity(), run_as)).or_insert(uses.len());
         match uses.get_mut(place) {
             Some(known) => known.states.push(state),
-            None => uses.push(Use { function, duty, states: vec![state] }),
+            None => uses.push(Use { function, run_as, states: vec![state] }),
         }
     };
     let mut is_watch_guard = vec![false; graph.functions.len()];
     for (ix, state) in (0..).map(StateIx).zip(&graph.states) {
-        let mut all = |list: &[FunctionIx], duty| list.iter().for_each(|&function| add(function, duty, ix));
-        all(&state.enter, Duty::Handler(Role::Enter));
-        all(&state.exit, Duty::Handler(Role::Exit));
-        all(state.task.as_slice(), Duty::Task);
-        state.updates.iter().for_each(|list| all(list, Duty::Handler(Role::Update)));
+        let mut all =
+            |list: &[FunctionIx], run_as| list.iter().for_each(|&function| add(function, run_as, ix));
+        all(&state.enter, RunAs::Handler(Role::Enter));
+        all(&state.exit, RunAs::Handler(Role::Exit));
+        all(state.task.as_slice(), RunAs::Task);
+        state.updates.iter().for_each(|list| all(list, RunAs::Handler(Role::Update)));
         state
             .spans
             .iter()
             .flat_map(|span| [&span.enter, &span.exit])
-            .for_each(|list| all(list, Duty::Handler(Role::Plain)));
+            .for_each(|list| all(list, RunAs::Handler(Role::Plain)));
         let actions =
             state.rules.iter().map(|rule| &rule.action).chain(state.timers.iter().map(|timer| &timer.action));
         let reactions = actions.map(|action| &action.call).chain([&state.pause, &state.resume]);
-        reactions.for_each(|list| all(list, Duty::Handler(Role::Reaction)));
+        reactions.for_each(|list| all(list, RunAs::Handler(Role::Reaction)));
         for action in state.watches.iter().map(|watch| &watch.action) {
             all(
                 &action.call,
-                if action.args.is_some() { Duty::Handler(Role::Reaction) } else { Duty::WatchCall },
+                if action.args.is_some() { RunAs::Handler(Role::Reaction) } else { RunAs::WatchCall },
             );
             action.when.iter().for_each(|guard| is_watch_guard[guard.0 as usize] = true);
         }
@@ -53,17 +54,17 @@ fn uses(graph: &Graph) -> Vec<Use<'_>> {
     graph
         .transition
         .iter()
-        .for_each(|&function| add(function, Duty::Handler(Role::Transition), StateIx::ROOT));
-    graph.reload.iter().for_each(|&function| add(function, Duty::Handler(Role::Plain), StateIx::ROOT));
+        .for_each(|&function| add(function, RunAs::Handler(Role::Transition), StateIx::ROOT));
+    graph.reload.iter().for_each(|&function| add(function, RunAs::Handler(Role::Plain), StateIx::ROOT));
     for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
         if let FunctionKind::Expression { state } = function.kind {
-            add(ix, if is_watch_guard[ix.0 as usize] { Duty::WatchGuard } else { Duty::Expression }, state);
+            add(ix, if is_watch_guard[ix.0 as usize] { RunAs::WatchGuard } else { RunAs::Expression }, state);
         }
     }
     uses
 }
 
-impl Duty {
+impl RunAs {
     /// What a named handler is called with.
     fn arguments(self) -> Vec<Meaning> {
         let state = || Meaning::NameOf(Topic::State);
@@ -92,11 +93,12 @@ impl Walk<'_> {
         self.walked.modules =
             names.into_iter().map(|name| (name.clone(), self.module(modules[name]))).collect();
         let of_no_state =
-            |function| Use { function, duty: Duty::Handler(Role::Transition), states: Vec::new() };
-        for Use { function, duty, states } in uses(graph).into_iter().chain(left_out.iter().map(of_no_state))
+            |function| Use { function, run_as: RunAs::Handler(Role::Transition), states: Vec::new() };
+        for Use { function, run_as, states } in
+            uses(graph).into_iter().chain(left_out.iter().map(of_no_state))
         {
             let module = function.module.as_ref().and_then(|name| modules[name]);
-            self.enter(duty, states, |walk| match function.kind {
+            self.enter(run_as, states, |walk| match function.kind {
                 FunctionKind::Handler => walk.handler(function, module),
                 FunctionKind::Inline { .. } | FunctionKind::Expression { .. } => {
                     let code = snippets
@@ -109,7 +111,7 @@ impl Walk<'_> {
         }
         if self.reach == Reach::Everything {
             self.enter(
-                Duty::Task,
+                RunAs::Task,
                 (0..graph.states.len() as u16).map(StateIx).collect(),
                 Self::remaining_functions,
             );
@@ -144,8 +146,8 @@ impl Walk<'_> {
         left_out
     }
 
-    fn enter(&mut self, duty: Duty, states: Vec<StateIx>, walk: impl FnOnce(&mut Self)) {
-        self.entry = Entry::new(duty, self.walked.groups.len());
+    fn enter(&mut self, run_as: RunAs, states: Vec<StateIx>, walk: impl FnOnce(&mut Self)) {
+        self.activation = Activation::new(run_as, self.walked.groups.len());
         self.walked.groups.push(Group { states, mentions: Vec::new() });
         walk(self);
         self.call_callbacks();
@@ -168,7 +170,7 @@ impl Walk<'_> {
             let mention = Mention::new(Topic::Function, Usage::Uses, function.text.clone(), span);
             self.mention(Mention { owner: Owner::Definition(definition.clone()), ..mention });
         }
-        self.call(&handler, &self.entry.duty.arguments());
+        self.call(&handler, &self.activation.run_as.arguments());
     }
 
     fn remaining_functions(&mut self) {

@@ -3,14 +3,14 @@
 use stategraph_graph::{Name, Role, nearest};
 
 use super::meaning::{Meaning, Text};
-use super::{Duty, Odd, Origin, Walk};
+use super::{Origin, RunAs, SuspectKind, Walk};
 use crate::lua::{Purpose, WordId};
 use crate::{Owner, Topic};
 
 /// Each graph has its own, so the host's table need not have them.
 const OWN_GLOBALS: [&str; 7] = ["require", "shared", "_G", "_ENV", "load", "getfenv", "setfenv"];
 
-impl Duty {
+impl RunAs {
     /// What inline code calls its parameters, after `self` and `data`.
     fn parameters(self) -> &'static [&'static str] {
         match self {
@@ -53,11 +53,11 @@ impl Walk<'_> {
         if !self.walked.units[unit].code.has_gaps {
             let near = self.names_near(unit, &name);
             let kind = if is_parameter {
-                Odd::NoSuchParameter
+                SuspectKind::NoSuchParameter
             } else {
-                Odd::Global { purpose, near, is_inline: scope.is_some() }
+                SuspectKind::Global { purpose, near, is_inline: scope.is_some() }
             };
-            self.odd(kind, &name, &self.walked.units[unit].span(word));
+            self.suspect(kind, &name, &self.walked.units[unit].span(word));
         }
         Meaning::Unknown
     }
@@ -67,11 +67,11 @@ impl Walk<'_> {
         Some(match name.as_str() {
             "self" => Meaning::Instance,
             "data" => Meaning::Keys(Topic::DataKey, Owner::Own),
-            "event" if matches!(self.entry.duty, Duty::WatchGuard | Duty::WatchCall) => {
-                self.odd(Odd::EventInWatch, &name, &span);
+            "event" if matches!(self.activation.run_as, RunAs::WatchGuard | RunAs::WatchCall) => {
+                self.suspect(SuspectKind::EventInWatch, &name, &span);
                 Meaning::Unknown
             }
-            other if !self.entry.duty.parameters().contains(&other) => {
+            other if !self.activation.run_as.parameters().contains(&other) => {
                 return self.use_field(module?, &name, &span);
             }
             "from" | "to" => Meaning::NameOf(Topic::State),
@@ -89,7 +89,7 @@ impl Walk<'_> {
             .flat_map(|it| it.fields.keys());
         let own = self.walked.units[unit].code.locals.iter().chain(fields).chain(self.globals.keys());
         let parameters =
-            ["self", "data"].iter().chain(self.entry.duty.parameters()).filter(|_| scope.is_some());
+            ["self", "data"].iter().chain(self.activation.run_as.parameters()).filter(|_| scope.is_some());
         let names: Vec<&str> = own.map(Name::as_str).chain(parameters.chain(&OWN_GLOBALS).copied()).collect();
         let (count, near) = (names.len(), nearest(name, names).into_iter().map(Name::new).collect());
         self.steps += count;
@@ -98,7 +98,7 @@ impl Walk<'_> {
 
     pub fn set_global(&mut self, unit: usize, word: WordId, value: Meaning) {
         let name = self.walked.units[unit].text(word).clone();
-        if self.entry.duty == Duty::TopLevel {
+        if self.activation.run_as == RunAs::TopLevel {
             self.globals.insert(name, value);
             return;
         }
@@ -108,7 +108,7 @@ impl Walk<'_> {
         let is_known = self.globals.get_mut(&name).map(|known| *known = Meaning::Unknown).is_some();
         if !is_known && !is_field && !self.walked.units[unit].code.has_gaps {
             let near = self.names_near(unit, &name);
-            self.odd(Odd::SetGlobal { near }, &name, &self.walked.units[unit].span(word));
+            self.suspect(SuspectKind::SetGlobal { near }, &name, &self.walked.units[unit].span(word));
         }
     }
 
@@ -117,7 +117,7 @@ impl Walk<'_> {
         if purpose != Purpose::Test && !OWN_GLOBALS.contains(&library) && !host.has(Some(library), &key.name)
         {
             let fields = host.names(Some(library)).into_iter().map(Name::from).collect();
-            self.odd(Odd::Field(fields), &key.name, &key.span);
+            self.suspect(SuspectKind::Field(fields), &key.name, &key.span);
         }
         Meaning::Unknown
     }

@@ -3,7 +3,7 @@
 use stategraph_graph::{METHOD_NAMES, Name, Span};
 
 use super::meaning::Meaning;
-use super::{Duty, Flow, Odd, Oddity, Walk};
+use super::{Flow, RunAs, Suspect, SuspectKind, Walk};
 use crate::lua::Purpose;
 use crate::methods::Effect;
 use crate::{Mention, Method, Owner, Topic, Usage};
@@ -35,7 +35,13 @@ impl Walk<'_> {
             }
             Meaning::Held(holder, holders_owner, key) => {
                 let holder = (*holder, holders_owner.clone(), key.clone());
-                self.flows.push(Flow { group: self.entry.group, holder, topic, usage, owner: owner.clone() });
+                self.flows.push(Flow {
+                    group: self.activation.group,
+                    holder,
+                    topic,
+                    usage,
+                    owner: owner.clone(),
+                });
             }
             _ => {}
         }
@@ -50,8 +56,9 @@ impl Walk<'_> {
             text.filter(|_| topic == Topic::Var).and_then(|it| Some((it, Method::named(&it.name)?)))
             && (METHOD_NAMES.contains(&method.name) || (purpose == Purpose::Call && !is_var(&text.name)))
         {
-            let oddity = Oddity { kind: Odd::Uncalled, name: text.name.clone(), span: text.span.clone() };
-            self.uncalled.insert(text.span.identity(), oddity);
+            let suspect =
+                Suspect { kind: SuspectKind::Uncalled, name: text.name.clone(), span: text.span.clone() };
+            self.uncalled.insert(text.span.identity(), suspect);
             return Meaning::Method(method, text.span.clone());
         }
         self.name(
@@ -72,17 +79,18 @@ impl Walk<'_> {
         let Some((topic, owner)) = keys_of(table) else { return };
         if let Some(text) = key.only_text().filter(|_| topic == Topic::Var) {
             if METHOD_NAMES.contains(&text.name.as_str()) {
-                return self.odd(Odd::AssignedMethod, &text.name, &text.span);
+                return self.suspect(SuspectKind::AssignedMethod, &text.name, &text.span);
             }
             if self.is_in_expression() {
-                self.odd(Odd::ChangedVar, &text.name, &text.span);
+                self.suspect(SuspectKind::ChangedVar, &text.name, &text.span);
             }
         }
         self.name(key, topic, Usage::Makes, &owner);
     }
 
     fn is_in_expression(&self) -> bool {
-        matches!(self.entry.duty, Duty::Expression | Duty::WatchGuard) && !self.entry.is_in_callback
+        matches!(self.activation.run_as, RunAs::Expression | RunAs::WatchGuard)
+            && !self.activation.is_in_callback
     }
 
     pub fn method_of_instance(
@@ -126,13 +134,16 @@ impl Walk<'_> {
     fn note_effect(&mut self, method: &Method, span: &Span) {
         let kind = match method.effect {
             Effect::Asks => return,
-            _ if self.is_in_expression() => Odd::Change,
-            Effect::Waits if self.entry.duty == Duty::Task || !self.entry.is_in_callback => {
-                Odd::Wait { in_task: self.entry.duty == Duty::Task, is_direct: self.entry.depth == 1 }
+            _ if self.is_in_expression() => SuspectKind::Change,
+            Effect::Waits if self.activation.run_as == RunAs::Task || !self.activation.is_in_callback => {
+                SuspectKind::Wait {
+                    in_task: self.activation.run_as == RunAs::Task,
+                    is_direct: self.activation.depth == 1,
+                }
             }
             Effect::Waits | Effect::Changes => return,
         };
-        self.odd(kind, &Name::new(method.name), span);
+        self.suspect(kind, &Name::new(method.name), span);
     }
 
     /// The vars and the options of `spawn_child`.
@@ -142,7 +153,9 @@ impl Walk<'_> {
                 owner: Owner::Graph(graph.clone()),
                 ..Mention::new(Topic::Var, Usage::Makes, name.clone(), span.clone())
             };
-            self.walked.groups[self.entry.group].mentions.extend(self.tables[vars].fields.iter().map(set));
+            self.walked.groups[self.activation.group]
+                .mentions
+                .extend(self.tables[vars].fields.iter().map(set));
         }
         if let Some(&Meaning::Table(options)) = arguments.get(2)
             && let Some((state @ Meaning::Text(_), _)) = self.field(options, &Name::new("bound"))

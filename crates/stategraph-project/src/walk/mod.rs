@@ -46,11 +46,11 @@ const MAX_STEPS: usize = 3_000_000;
 #[derive(Default)]
 pub(crate) struct Walked {
     pub groups: Vec<Group>,
-    pub oddities: Vec<Oddity>,
+    pub suspects: Vec<Suspect>,
     /// Names that are computed: what is done with them, and what they start with.
     pub computed: FxHashSet<(Topic, Usage, Name)>,
     /// Names in what the graph does not run, or in code that the walk could not follow `self` into.
-    pub dormant: FxHashSet<(Topic, Usage, Name)>,
+    pub unreached: FxHashSet<(Topic, Usage, Name)>,
     pub outlines: Vec<Arc<Outline>>,
     pub units: Vec<Unit>,
     pub modules: Vec<(Name, Module)>,
@@ -88,13 +88,13 @@ impl Unit {
 }
 
 /// Something in Lua that may be a mistake, other than a mention.
-pub(crate) struct Oddity {
-    pub kind: Odd,
+pub(crate) struct Suspect {
+    pub kind: SuspectKind,
     pub name: Name,
     pub span: Span,
 }
 
-pub(crate) enum Odd {
+pub(crate) enum SuspectKind {
     /// A global that nothing defines. `near` are the names that the code could use there.
     Global {
         purpose: Purpose,
@@ -125,7 +125,7 @@ pub(crate) enum Odd {
 
 /// What a piece of code is run as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Duty {
+enum RunAs {
     Handler(Role),
     Task,
     Expression,
@@ -147,15 +147,15 @@ struct Walk<'a> {
     class_methods: FxHashMap<Name, Option<Callable>>,
     ever_called: FxHashSet<Callable>,
     /// Methods that were read with a dot, and have not been called with an instance.
-    uncalled: FxHashMap<(usize, u32), Oddity>,
+    uncalled: FxHashMap<(usize, u32), Suspect>,
     flows: Vec<Flow>,
     steps: usize,
-    entry: Entry,
+    activation: Activation,
 }
 
 /// The state of walking one handler, or one module's top level.
-struct Entry {
-    duty: Duty,
+struct Activation {
+    run_as: RunAs,
     group: usize,
     /// By function and arguments. One that is still running has an unknown result.
     results: FxHashMap<(Callable, u64), Meaning>,
@@ -187,21 +187,21 @@ pub(crate) fn walk(subject: Subject<'_>, reach: Reach, snippets: &mut Snippets) 
         uncalled: FxHashMap::default(),
         flows: Vec::new(),
         steps: 0,
-        entry: Entry::top_level(),
+        activation: Activation::top_level(),
     };
     walk.find_outlines();
     walk.graph_code(snippets);
     walk.note_unreached_calls();
     walk.graph_files();
-    walk.walked.oddities.extend(walk.uncalled.into_values());
+    walk.walked.suspects.extend(walk.uncalled.into_values());
     walk.walked.has_gaps |= walk.steps > MAX_STEPS || subject.has_errors;
     walk.walked
 }
 
-impl Entry {
-    fn new(duty: Duty, group: usize) -> Self {
+impl Activation {
+    fn new(run_as: RunAs, group: usize) -> Self {
         Self {
-            duty,
+            run_as,
             group,
             results: FxHashMap::default(),
             callbacks: Vec::new(),
@@ -212,7 +212,7 @@ impl Entry {
 
     /// All top levels share the first group.
     fn top_level() -> Self {
-        Self::new(Duty::TopLevel, 0)
+        Self::new(RunAs::TopLevel, 0)
     }
 }
 
@@ -229,10 +229,10 @@ impl Walk<'_> {
     }
 
     fn mention(&mut self, mention: Mention) {
-        self.walked.groups[self.entry.group].mentions.push(mention);
+        self.walked.groups[self.activation.group].mentions.push(mention);
     }
 
-    fn odd(&mut self, kind: Odd, name: &Name, span: &Span) {
-        self.walked.oddities.push(Oddity { kind, name: name.clone(), span: span.clone() });
+    fn suspect(&mut self, kind: SuspectKind, name: &Name, span: &Span) {
+        self.walked.suspects.push(Suspect { kind, name: name.clone(), span: span.clone() });
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stategraph_graph::{Name, Span};
 
 use super::meaning::{Meaning, Table, Text, Texts};
-use super::{Duty, MAX_STEPS, Odd, Walk};
+use super::{MAX_STEPS, RunAs, SuspectKind, Walk};
 use crate::lua::{Body, Operand, Operation, Purpose, Slot};
 use crate::{Mention, Owner, Topic, Usage};
 
@@ -141,7 +141,7 @@ impl Walk<'_> {
                     if purpose != Purpose::Test && self.lineage(table).all(|table| !table.is_open) {
                         let fields =
                             self.lineage(table).flat_map(|table| table.fields.keys().cloned()).collect();
-                        self.odd(Odd::Field(fields), &key.name, &key.span);
+                        self.suspect(SuspectKind::Field(fields), &key.name, &key.span);
                     }
                     Meaning::Unknown
                 })
@@ -180,7 +180,8 @@ impl Walk<'_> {
             let mention = Mention::new(Topic::Function, Usage::Declares, name.clone(), span.clone());
             self.mention(Mention { owner: Owner::Definition(definition), ..mention });
         }
-        let is_definition = self.entry.duty == Duty::TopLevel && matches!(value, Meaning::Function(_));
+        let is_definition =
+            self.activation.run_as == RunAs::TopLevel && matches!(value, Meaning::Function(_));
         match self.tables[table].fields.get_mut(name) {
             Some(field) if is_definition => field.0 = value,
             Some(field) => field.0 = std::mem::take(&mut field.0).or(value.lasting()).doubted(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph_graph::{Graph, Span, StateIx};
+use stategraph_graph::{Graph, Name, Span, StateIx};
 
 use super::{Flow, Reach, Walk};
 use crate::outline::{Written, graph_name};
@@ -15,6 +15,22 @@ fn is_kept(graph: &Graph, states: &[StateIx], outline: &Outline, start: usize) -
     states.iter().map(|&state| &graph[state]).any(|state| {
         state.actions().any(|action| is_it(&action.span)) || state.spans.iter().any(|span| is_it(&span.span))
     })
+}
+
+/// Vars and keys of `data`, by the place of their definition, their topic and their name.
+type HeldValues<'a> = FxHashMap<((usize, u32), Topic, &'a Name), &'a Written>;
+
+fn held_values(outlines: &[Arc<Outline>]) -> HeldValues<'_> {
+    let mut held = HeldValues::default();
+    for definition in outlines.iter().flat_map(|outline| &outline.definitions) {
+        for written in
+            definition.written.iter().filter(|it| matches!(it.mention.topic, Topic::Var | Topic::DataKey))
+        {
+            held.entry((definition.key.identity(), written.mention.topic, &written.mention.name))
+                .or_insert(written);
+        }
+    }
+    held
 }
 
 impl Walk<'_> {
@@ -44,19 +60,22 @@ impl Walk<'_> {
                     if applies || self.reach == Reach::Everything {
                         mentions.push(mention.clone());
                     } else {
-                        self.walked.dormant.insert((mention.topic, mention.usage, mention.name.clone()));
+                        self.walked.unreached.insert((mention.topic, mention.usage, mention.name.clone()));
                     }
                 }
                 self.walked.groups.push(Group { states, mentions });
             }
         }
-        for flow in std::mem::take(&mut self.flows) {
-            self.follow(&flow);
+        if !self.flows.is_empty() {
+            let outlines = self.walked.outlines.clone();
+            let held = held_values(&outlines);
+            std::mem::take(&mut self.flows).iter().for_each(|flow| self.follow(flow, &held));
         }
     }
 
     /// The strings that the files put in a var or a key are mentions of what the code uses it for.
-    fn follow(&mut self, Flow { group, holder: (holder, holders_owner, key), topic, usage, owner }: &Flow) {
+    fn follow(&mut self, flow: &Flow, held: &HeldValues<'_>) {
+        let Flow { group, holder: (holder, holders_owner, key), topic, usage, owner } = flow;
         let graph = self.subject.graph;
         let states = self.walked.groups[*group].states.iter().copied();
         let holders: Vec<StateIx> = match (holder, holders_owner) {
@@ -68,10 +87,8 @@ impl Walk<'_> {
         let mut found = Vec::new();
         for state in holders {
             let scopes = std::iter::once(state).chain(graph.scopes_seen_by(state));
-            let layers = scopes.flat_map(|state| self.subject.layers.of_state(state));
-            let highest = layers
-                .flat_map(|layer| self.written_in(layer))
-                .find(|it| it.mention.topic == *holder && it.mention.name == *key);
+            let mut layers = scopes.flat_map(|state| self.subject.layers.of_state(state));
+            let highest = layers.find_map(|layer| held.get(&(layer.identity(), *holder, key)));
             found.extend(highest.iter().flat_map(|written| &written.texts).map(|(name, span)| Mention {
                 owner: owner.clone(),
                 is_sure: false,
@@ -79,12 +96,5 @@ impl Walk<'_> {
             }));
         }
         self.walked.groups[*group].mentions.extend(found);
-    }
-
-    fn written_in(&self, layer: &Span) -> &[Written] {
-        let outline =
-            self.walked.outlines.iter().find(|outline| Arc::ptr_eq(&outline.source, layer.source()));
-        let definition = outline.and_then(|it| Some(&it.definitions[it.definition_at(layer.bytes().start)?]));
-        definition.map_or(&[], |definition| &definition.written)
     }
 }
