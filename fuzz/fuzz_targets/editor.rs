@@ -25,11 +25,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((text, [file, line, column])) = bytes.split_last_chunk() else { return };
     let root = std::env::temp_dir().join("stategraph-fuzz");
     std::fs::create_dir_all(root.join("graphs")).unwrap();
-    let document =
-        |path: &str, text: &str| json!({ "uri": format!("file://{}/{path}", root.display()), "text": text });
+    let document = |path: &str, text: &str| {
+        let uri = format!("file://{}/{path}", root.display());
+        json!({ "uri": uri, "languageId": "", "version": 1, "text": text })
+    };
     let edited = document(FILES[usize::from(*file) % FILES.len()].0, &String::from_utf8_lossy(text));
 
     let mut server = Server::default();
+    let actions = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } });
+    let capabilities = json!({ "textDocument": { "codeAction": actions } });
+    server.request("initialize", &json!({ "capabilities": capabilities })).unwrap();
     for document in FILES.map(|(path, text)| document(path, text)).iter().chain([&edited]) {
         server.notify("textDocument/didOpen", &json!({ "textDocument": document }));
     }
@@ -38,8 +43,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let position = json!({ "line": line % 64, "character": column % 128 });
     let range = json!({ "start": position, "end": position });
-    let params = json!({ "textDocument": edited, "position": position, "range": range, "newName": "new" });
+    let context = json!({ "includeDeclaration": true, "diagnostics": [] });
+    let params = json!({
+        "textDocument": edited, "position": position, "range": range, "newName": "new", "context": context,
+    });
     for request in REQUESTS {
-        server.request(&format!("textDocument/{request}"), &params);
+        let _ = server.request(&format!("textDocument/{request}"), &params);
     }
 });

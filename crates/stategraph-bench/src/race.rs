@@ -125,20 +125,9 @@ pub fn sample<const N: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::workloads::patrol;
 
     #[test]
     fn a_ratio_is_not_moved_by_a_slow_spell_that_begins_within_a_round() {
         assert_eq!(Samples(vec![2.0, 2.0, 6.0]).over(&Samples(vec![1.0, 3.0, 3.0])), 2.0);
-    }
-
-    #[test]
-    fn a_side_that_is_one_tick_ahead_fails_the_race() -> Result<()> {
-        let (mut ours, mut bare) = (patrol::ours(20, "walk")?, patrol::bare(20, "walk")?);
-        let race = Race { warm_up: 0, rounds: 1, steps: 1 };
-        race.run([&mut ours, &mut bare])?;
-        bare.run(1)?;
-        assert!(race.run([&mut ours, &mut bare]).is_err());
-        Ok(())
     }
 }

@@ -62,11 +62,11 @@ impl Peer {
 impl Side for Peer {
     fn run(&mut self, steps: usize) -> Result<Vec<f64>> {
         #[derive(Deserialize)]
-        struct Answer {
+        struct Reply {
             times: Vec<f64>,
             work: Work,
         }
-        let Answer { times, work } = self.ask(&steps.into())?;
+        let Reply { times, work } = self.ask(&steps.into())?;
         self.work = Some(work);
         Ok(times)
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value as Json, json};
 use stategraph::Runtime;
 use stategraph_lsp::Server;
@@ -60,7 +60,11 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn document(&self, path: &str) -> Json {
-        json!({ "uri": format!("file://{}/{path}", self.root.display()) })
+        json!({ "uri": format!("file://{}/{path}", self.root.display()), "version": 1 })
+    }
+
+    fn request(&mut self, method: &str, params: &Json) -> Result<Json> {
+        self.server.request(method, params).map_err(|error| anyhow!(error.message))
     }
 
     /// The seconds until the file's diagnostics are ready to send. What the server does after is not timed.
@@ -68,13 +72,10 @@ impl Editor<'_> {
         let change = json!({ "textDocument": self.document(path), "contentChanges": [{ "text": text }] });
         let taken = seconds(|| {
             self.server.notify("textDocument/didChange", &change);
-            let is_it = |it: &Json| it["uri"] == change["textDocument"]["uri"];
             let mut steps = std::iter::repeat_with(|| self.server.step()).take(10_000).flatten();
-            let published = steps.find(is_it).context("no diagnostics came")?;
-            ensure!(
-                published["diagnostics"].as_array().map(Vec::len) == Some(problems),
-                "wrong diagnostics: {published}"
-            );
+            let published =
+                steps.find(|it| it.uri.as_str().ends_with(path)).context("no diagnostics came")?;
+            ensure!(published.diagnostics.len() == problems, "wrong diagnostics: {published:?}");
             Ok(())
         });
         while self.server.has_work() {
@@ -91,8 +92,7 @@ impl Editor<'_> {
         let request =
             json!({ "textDocument": self.document(path), "position": { "line": line, "character": column } });
         seconds(|| {
-            let items =
-                self.server.request("textDocument/completion", &request).context("no such request")??;
+            let items = self.request("textDocument/completion", &request)?;
             ensure!(items.as_array().is_some_and(|items| items.len() > states), "states are missing");
             Ok(())
         })
@@ -111,6 +111,7 @@ pub fn run(plan: Plan) -> Result<Vec<Row>> {
         std::fs::write(root.join(format!("scripts/own{number}.lua")), script(states))?;
     }
     let (right, mut editor) = (graph(0, large), Editor { server: Server::default(), root });
+    editor.request("initialize", &json!({ "capabilities": {} }))?;
     editor.type_in("graphs/g0.ron", &right, 0)?;
     let mut round = 0;
     let [check, in_graph, completion, in_script, in_shared] = sample(plan.rounds(15), || {

@@ -23,6 +23,7 @@ mod reload;
 mod saves;
 mod sleepers;
 mod threads;
+mod tools;
 mod update;
 mod watch;
 
@@ -52,6 +53,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("saves", saves::run),
     ("objects", objects::run),
     ("growth", growth::run),
+    ("tools", tools::run),
     ("graphs", projects::many_graphs),
     ("library", projects::large_library),
     ("modules", modules::run),

@@ -73,3 +73,18 @@ fn against_xstate(plan: Plan, count: usize) -> Result<Row> {
 pub fn in_ticks(label: String, times: &Samples, ticks: &Samples) -> Row {
     Row::ratio(label, 1, [(OURS, times), ("a patrol tick", ticks)]).unit(" patrol ticks")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_side_that_is_one_tick_ahead_fails_the_race() -> Result<()> {
+        let (mut ours, mut bare) = (ours(20, "walk")?, bare(20, "walk")?);
+        let race = Race { warm_up: 0, rounds: 1, steps: 1 };
+        race.run([&mut ours, &mut bare])?;
+        bare.run(1)?;
+        assert!(race.run([&mut ours, &mut bare]).is_err());
+        Ok(())
+    }
+}

@@ -17,17 +17,24 @@ use crate::workspace::{Language, Workspace, graph_at};
 /// A shared file's state is shown for this many of its graphs.
 const MAX_GRAPHS: usize = 3;
 
-/// Gives Markdown.
+pub(crate) enum Hover {
+    Markdown(String),
+    Ron(String),
+}
+
 pub(crate) fn hover(
     workspace: &mut Workspace,
     text: &Arc<SourceText>,
     offset: usize,
-) -> Option<(Span, String)> {
+) -> Option<(Span, Hover)> {
     if Language::of(text.path()) == Some(Language::Graph) {
         let tree = Tree::parse(text.clone());
         if let Some(Spot::Field { of, key: Some(key), .. }) = Spot::at(&tree, offset) {
             let field = of.field(tree.word(key))?;
-            return Some((text.span(key.range()), format!("`{}`: {}", field.name, field.meaning)));
+            return Some((
+                text.span(key.range()),
+                Hover::Markdown(format!("`{}`: {}", field.name, field.meaning)),
+            ));
         }
     }
     let here = symbols::at(workspace, text.path(), offset);
@@ -46,10 +53,7 @@ pub(crate) fn hover(
             _ => None,
         });
     }
-    let shown = Some(shown.join("\n")).filter(|shown| !shown.is_empty())?;
-    // Longer than any in the text, so that it all stays text.
-    let fence = "`".repeat(shown.split(|letter| letter != '`').map(str::len).fold(2, usize::max) + 1);
-    Some((here[0].span.clone(), format!("{fence}ron\n{shown}{fence}")))
+    (!shown.is_empty()).then(|| (here[0].span.clone(), Hover::Ron(shown.join("\n"))))
 }
 
 /// Each layer, with what of it is in effect.

@@ -3,130 +3,175 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use lsp_server::{ErrorCode, ResponseError};
+use lsp_types::request::{self as method, Request as _};
+use lsp_types::{self as lsp, CodeActionKind, Position};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use stategraph_graph::{Diagnostic, SourceText, Span};
 
-use super::Server;
-use super::documents::{Project, path_of};
-use super::encoding::{self, markdown, offset, range};
+use super::capabilities::Client;
+use super::documents::{Folder, parse};
+use super::encoding::Encoder;
+use super::positions::Lines;
+use super::{Phase, Server, error};
 use crate::features::{completion, fixes, hover, navigation, outline, rename};
 
-/// `None` is the protocol's null.
-type Answer = Result<Option<Json>>;
+/// What the parameters of every request about a file have.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FileParams {
+    text_document: lsp::TextDocumentIdentifier,
+}
 
-struct Request<'a> {
-    project: &'a mut Project,
+/// The file that a request is about.
+struct File<'a> {
+    folder: &'a mut Folder,
+    client: Client,
     text: Arc<SourceText>,
-    offset: usize,
-    params: &'a Json,
 }
 
 impl Server {
-    /// Answers a request, or gives `None` if there is no such method.
-    pub fn request(&mut self, method: &str, params: &Json) -> Option<Result<Json>> {
-        let answer: fn(Request<'_>) -> Answer = match method {
-            "initialize" => return Some(Ok(self.initialize(params))),
-            "shutdown" => return Some(Ok(Json::Null)),
-            "textDocument/completion" => complete,
-            "textDocument/hover" => hover,
-            "textDocument/definition" => definitions,
-            "textDocument/references" => references,
-            "textDocument/documentSymbol" => outline,
-            "textDocument/prepareRename" => prepare_rename,
-            "textDocument/rename" => rename,
-            "textDocument/codeAction" => quick_fixes,
-            "stategraph/draw" => draw,
-            _ => return None,
-        };
-        let request = params["textDocument"]["uri"].as_str().and_then(|uri| {
-            let (project, path) = self.document(uri)?;
-            project.workspace.catch_up();
-            let text = project.workspace.text(&path)?;
-            Some(Request { offset: offset(&text, &params["position"]).unwrap_or(0), project, text, params })
-        });
-        Some(request.map_or(Ok(None), answer).map(Option::unwrap_or_default))
-    }
-
-    fn initialize(&mut self, params: &Json) -> Json {
-        let folders =
-            params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        for uri in
-            folders.chain([&params["rootUri"]]).filter_map(Json::as_str).map(|uri| uri.trim_end_matches('/'))
-        {
-            if let Some(root) = path_of(uri).filter(|root| root.join("graphs").is_dir()) {
-                self.project(&root, uri);
+    /// Answers a request.
+    pub fn request(&mut self, method: &str, params: &Json) -> Result<Json, ResponseError> {
+        match (self.phase, method) {
+            (Phase::Uninitialized, method::Initialize::METHOD) => Ok(json!(self.initialize(parse(params)?))),
+            (Phase::Uninitialized, _) => {
+                Err(error(ErrorCode::ServerNotInitialized, "send `initialize` first"))
             }
+            (Phase::ShutDown, _) => Err(error(ErrorCode::InvalidRequest, "the server has shut down")),
+            (_, method::Initialize::METHOD) => {
+                Err(error(ErrorCode::InvalidRequest, "the server is initialized already"))
+            }
+            (_, method::Shutdown::METHOD) => {
+                (self.phase, self.folders) = (Phase::ShutDown, Vec::new());
+                Ok(Json::Null)
+            }
+            (_, method::Completion::METHOD) => self.answer(params, complete),
+            (_, method::HoverRequest::METHOD) => self.answer(params, hover),
+            (_, method::GotoDefinition::METHOD) => self.answer(params, definitions),
+            (_, method::References::METHOD) => self.answer(params, references),
+            (_, method::DocumentSymbolRequest::METHOD) => self.answer(params, outline),
+            (_, method::PrepareRenameRequest::METHOD) => self.answer(params, prepare_rename),
+            (_, method::Rename::METHOD) => self.answer(params, rename),
+            (_, method::CodeActionRequest::METHOD) => self.answer(params, quick_fixes),
+            (_, "stategraph/draw") => self.answer(params, draw),
+            _ => Err(error(ErrorCode::MethodNotFound, format!("there is no method `{method}`"))),
         }
-        json!({
-            "serverInfo": { "name": "stategraph", "version": env!("CARGO_PKG_VERSION") },
-            "capabilities": {
-                // Each change brings the whole text.
-                "textDocumentSync": { "openClose": true, "change": 1 },
-                "completionProvider": { "triggerCharacters": ["\"", "'", ".", ":"] },
-                "hoverProvider": true,
-                "definitionProvider": true,
-                "referencesProvider": true,
-                "documentSymbolProvider": true,
-                "renameProvider": { "prepareProvider": true },
-                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            },
-        })
+    }
+
+    #[expect(deprecated, reason = "some editors send only `rootUri`")]
+    fn initialize(&mut self, params: lsp::InitializeParams) -> lsp::InitializeResult {
+        self.phase = Phase::Running;
+        self.client = Client::new(params.capabilities.text_document.unwrap_or_default());
+        for uri in params.workspace_folders.into_iter().flatten().map(|it| it.uri).chain(params.root_uri) {
+            self.open_root(&uri);
+        }
+        let version = Some(env!("CARGO_PKG_VERSION").to_owned());
+        let server_info = Some(lsp::ServerInfo { name: "stategraph".to_owned(), version });
+        lsp::InitializeResult { capabilities: self.client.offer(), server_info }
+    }
+
+    /// A file that is in no project gets null.
+    fn answer<P: DeserializeOwned, R: Serialize>(
+        &mut self,
+        params: &Json,
+        feature: fn(File<'_>, P) -> Result<Option<R>>,
+    ) -> Result<Json, ResponseError> {
+        let (uri, params, client) =
+            (parse::<FileParams>(params)?.text_document.uri, parse(params)?, self.client);
+        let Some((folder, path)) = self.document(&uri) else { return Ok(Json::Null) };
+        folder.workspace.catch_up();
+        let Some(text) = folder.workspace.text(&path) else { return Ok(Json::Null) };
+        let result = feature(File { folder, client, text }, params);
+        result.map(|it| json!(it)).map_err(|refusal| error(ErrorCode::RequestFailed, refusal))
     }
 }
 
-fn complete(Request { project, text, offset, .. }: Request<'_>) -> Answer {
-    Ok(completion::complete(&mut project.workspace, &text, offset).map(encoding::completions))
+impl File<'_> {
+    fn offset(&self, position: Position) -> usize {
+        Lines::new(self.text.text()).offset(self.text.text(), position)
+    }
+
+    fn encoder(&self) -> Encoder<'_> {
+        Encoder::new(self.folder, self.client)
+    }
+
+    fn locations(&self, spans: &[Span]) -> Option<Vec<lsp::Location>> {
+        let encoder = self.encoder();
+        spans.iter().map(|span| encoder.location(span)).collect()
+    }
 }
 
-fn hover(Request { project, text, offset, .. }: Request<'_>) -> Answer {
-    let found = hover::hover(&mut project.workspace, &text, offset);
-    Ok(found.map(|(span, text)| json!({ "range": range(&span), "contents": markdown(&text) })))
+fn complete(file: File<'_>, at: lsp::TextDocumentPositionParams) -> Result<Option<lsp::CompletionResponse>> {
+    let offset = file.offset(at.position);
+    let found = completion::complete(&mut file.folder.workspace, &file.text, offset);
+    Ok(found.and_then(|found| file.encoder().completions(found)))
 }
 
-fn locations(project: &Project, spans: &[Span]) -> Answer {
-    Ok(Some(spans.iter().map(|span| project.location(span)).collect()))
+fn hover(file: File<'_>, at: lsp::TextDocumentPositionParams) -> Result<Option<lsp::Hover>> {
+    let offset = file.offset(at.position);
+    let found = hover::hover(&mut file.folder.workspace, &file.text, offset);
+    Ok(found.map(|(span, hover)| file.encoder().hover(&span, hover)))
 }
 
-fn definitions(Request { project, text, offset, .. }: Request<'_>) -> Answer {
-    let spans = navigation::definitions(&mut project.workspace, text.path(), offset);
-    locations(project, &spans)
+fn definitions(file: File<'_>, at: lsp::TextDocumentPositionParams) -> Result<Option<Vec<lsp::Location>>> {
+    let offset = file.offset(at.position);
+    let spans = navigation::definitions(&mut file.folder.workspace, file.text.path(), offset);
+    Ok(file.locations(&spans))
 }
 
-fn references(Request { project, text, offset, params }: Request<'_>) -> Answer {
-    let with_declarations = params["context"]["includeDeclaration"] != false;
-    let spans = navigation::references(&mut project.workspace, text.path(), offset, with_declarations);
-    locations(project, &spans)
+fn references(file: File<'_>, params: lsp::ReferenceParams) -> Result<Option<Vec<lsp::Location>>> {
+    let (offset, all) =
+        (file.offset(params.text_document_position.position), params.context.include_declaration);
+    let spans = navigation::references(&mut file.folder.workspace, file.text.path(), offset, all);
+    Ok(file.locations(&spans))
 }
 
-fn outline(Request { project, text, .. }: Request<'_>) -> Answer {
-    Ok(Some(outline::outline(&project.workspace, text.path()).into_iter().map(encoding::heading).collect()))
+fn outline(file: File<'_>, _: FileParams) -> Result<Option<lsp::DocumentSymbolResponse>> {
+    Ok(file.encoder().symbols(file.text.path(), outline::outline(&file.folder.workspace, file.text.path())))
 }
 
-fn prepare_rename(Request { project, text, offset, .. }: Request<'_>) -> Answer {
-    let span = rename::prepare(&mut project.workspace, text.path(), offset)?;
-    Ok(span.map(|span| json!({ "range": range(&span), "placeholder": span.text() })))
+fn prepare_rename(
+    file: File<'_>,
+    at: lsp::TextDocumentPositionParams,
+) -> Result<Option<lsp::PrepareRenameResponse>> {
+    let offset = file.offset(at.position);
+    let span = rename::prepare(&mut file.folder.workspace, file.text.path(), offset)?;
+    Ok(span.map(|span| lsp::PrepareRenameResponse::RangeWithPlaceholder {
+        range: file.encoder().range(&span),
+        placeholder: span.text().to_owned(),
+    }))
 }
 
-fn rename(Request { project, text, offset, params }: Request<'_>) -> Answer {
-    let edits = rename::rename(
-        &mut project.workspace,
-        text.path(),
-        offset,
-        params["newName"].as_str().unwrap_or_default(),
-    )?;
-    Ok((!edits.is_empty()).then(|| project.changes(&edits)))
+fn rename(file: File<'_>, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
+    let offset = file.offset(params.text_document_position.position);
+    let edits = rename::rename(&mut file.folder.workspace, file.text.path(), offset, &params.new_name)?;
+    Ok(file.encoder().changes(edits))
 }
 
-fn quick_fixes(Request { project, text, params, .. }: Request<'_>) -> Answer {
-    let [start, end] = ["start", "end"].map(|end| offset(&text, &params["range"][end]).unwrap_or(0));
-    let found = fixes::fixes(&mut project.workspace, &text, start..end);
-    let action = |fixes::Fix { title, diagnostic, edit }| json!({ "title": title, "kind": "quickfix", "diagnostics": [project.diagnostic(&diagnostic)], "edit": project.changes(&[edit]) });
+fn quick_fixes(file: File<'_>, params: lsp::CodeActionParams) -> Result<Option<Vec<lsp::CodeAction>>> {
+    // Kinds form a tree, and the empty one is its root.
+    let covers = |kind: &CodeActionKind| [CodeActionKind::EMPTY, CodeActionKind::QUICKFIX].contains(kind);
+    if !file.client.code_actions || params.context.only.is_some_and(|only| !only.iter().any(covers)) {
+        return Ok(Some(Vec::new()));
+    }
+    let bytes = file.offset(params.range.start)..file.offset(params.range.end);
+    let (found, encoder) = (fixes::fixes(&mut file.folder.workspace, &file.text, bytes), file.encoder());
+    let action = |fixes::Fix { title, diagnostic, edit }| lsp::CodeAction {
+        title,
+        kind: Some(CodeActionKind::QUICKFIX),
+        diagnostics: Some(vec![encoder.diagnostic(&diagnostic)]),
+        edit: encoder.changes(vec![edit]),
+        ..Default::default()
+    };
     Ok(Some(found.into_iter().map(action).collect()))
 }
 
 /// The drawing of the first graph that uses a file. While that has errors, there is none.
-fn draw(Request { project, text, .. }: Request<'_>) -> Answer {
-    let workspace = &mut project.workspace;
+fn draw(File { folder, text, .. }: File<'_>, _: FileParams) -> Result<Option<Json>> {
+    let workspace = &mut folder.workspace;
     let study = workspace.readers(text.path()).first().and_then(|graph| workspace.study(graph));
     let graph = study
         .filter(|it| !it.diagnostics.iter().any(Diagnostic::is_error))

@@ -48,22 +48,50 @@ return M
 pub const SCENARIO: &str =
     "spawn knight\nscenario it swings\nsend attack\n> exit idle\n> 0 enter swing\nexpect var stamina 3\n";
 
+/// All that the server can make use of, of `textDocument`.
+pub fn capabilities() -> Json {
+    json!({
+        "publishDiagnostics": { "relatedInformation": true, "versionSupport": true },
+        "hover": { "contentFormat": ["markdown", "plaintext"] },
+        "completion": {
+            "completionItem": { "documentationFormat": ["markdown"] },
+            "completionItemKind": { "valueSet": Vec::from_iter(1..=25) },
+        },
+        "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+        "rename": { "prepareSupport": true },
+        "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+    })
+}
+
 pub struct Editor {
     pub folder: tempfile::TempDir,
+    /// What comes before the path in its URIs.
+    pub scheme: &'static str,
     pub server: Server,
     pub texts: BTreeMap<String, String>,
-    published: BTreeMap<String, Json>,
+    pub published: BTreeMap<String, Json>,
     cursor: Json,
 }
 
 impl Editor {
     pub fn new(files: &[(&str, &str)]) -> Self {
+        let mut editor = Self::uninitialized(files);
+        editor.initialize(capabilities());
+        editor
+    }
+
+    /// Gives the server's capabilities.
+    pub fn initialize(&mut self, text_document: Json) -> Json {
+        let params = json!({ "rootUri": self.uri(""), "capabilities": { "textDocument": text_document } });
+        self.server.request("initialize", &params).unwrap()["capabilities"].take()
+    }
+
+    pub fn uninitialized(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::Builder::new().prefix("my game é").tempdir().unwrap();
         let texts = files.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect();
-        let mut editor =
-            Self { folder, server: Server::default(), texts, published: BTreeMap::new(), cursor: Json::Null };
+        let (server, published, cursor) = Default::default();
+        let editor = Self { folder, scheme: "file://", server, texts, published, cursor };
         files.iter().for_each(|(path, text)| editor.save(path, text));
-        editor.server.request("initialize", &json!({ "rootUri": editor.uri("") })).unwrap().unwrap();
         editor
     }
 
@@ -88,7 +116,8 @@ impl Editor {
     pub fn uri(&self, path: &str) -> String {
         let root = self.folder.path().to_str().unwrap().replace('\\', "/");
         format!(
-            "file:///{}",
+            "{}/{}",
+            self.scheme,
             utf8_percent_encode(&format!("{}/{path}", root.trim_start_matches('/')), ESCAPED)
         )
     }
@@ -102,7 +131,12 @@ impl Editor {
         let (document, text) = (json!({ "uri": self.uri(path), "version": 1 }), marked.replace('$', ""));
         let before = marked.split('$').next().unwrap();
         let position = json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().encode_utf16().count() });
-        self.cursor = json!({ "textDocument": document, "position": position, "range": { "start": position, "end": position } });
+        self.cursor = json!({
+            "textDocument": document,
+            "position": position,
+            "range": { "start": position, "end": position },
+            "context": { "triggerKind": 1, "includeDeclaration": true, "diagnostics": [] },
+        });
         self.server.notify(
             "textDocument/didChange",
             &json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
@@ -128,7 +162,7 @@ impl Editor {
         let mut params = self.cursor.clone();
         params.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         let method = if method.contains('/') { method.to_owned() } else { format!("textDocument/{method}") };
-        self.server.request(&method, &params).unwrap().map_err(|error| error.to_string())
+        self.server.request(&method, &params).map_err(|error| error.message)
     }
 
     pub fn ask(&mut self, method: &str) -> Json {
@@ -171,7 +205,7 @@ impl Editor {
     /// Of all files, once the server is idle.
     pub fn diagnostics(&mut self) -> Vec<String> {
         loop {
-            self.published.extend(self.server.step().into_iter().map(|it| (it["uri"].to_string(), it)));
+            self.published.extend(self.server.step().into_iter().map(|it| (it.uri.to_string(), json!(it))));
             if !self.server.has_work() {
                 break;
             }

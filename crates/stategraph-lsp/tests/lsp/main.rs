@@ -5,4 +5,5 @@ mod diagnostics;
 mod editing;
 mod editor;
 mod navigation;
+mod protocol;
 mod robustness;

@@ -43,13 +43,13 @@ fn every_request_is_answered_in_the_middle_of_an_edit() {
 #[test]
 fn odd_requests_get_null() {
     let mut editor = Editor::knight();
-    let outside = json!({ "uri": editor.uri("notes.lua") });
-    for params in
-        [json!({}), json!({ "textDocument": outside }), json!({ "textDocument": { "uri": "untitled:1" } })]
-    {
-        assert!(editor.server.request("textDocument/hover", &params).unwrap().unwrap().is_null());
+    editor.go_to("graphs/knight.ron", "$script");
+    for uri in [&editor.uri("notes.lua"), "untitled:1", "file:graphs/knight.ron", "file:", ""] {
+        assert!(
+            editor.try_ask("hover", json!({ "textDocument": { "uri": uri } })).unwrap().is_null(),
+            "{uri}"
+        );
     }
-    let far = json!({ "position": { "line": u32::MAX, "character": u64::MAX } });
+    let far = json!({ "position": { "line": u32::MAX, "character": u32::MAX } });
     assert!(editor.go_to("graphs/knight.ron", "$(").try_ask("hover", far).unwrap().is_null());
-    assert!(editor.server.request("textDocument/unheardOf", &json!({})).is_none());
 }
