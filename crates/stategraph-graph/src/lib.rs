@@ -10,6 +10,7 @@ mod diagnostic;
 mod document;
 pub mod edit;
 mod limits;
+mod methods;
 mod model;
 mod name;
 mod passes;
@@ -17,14 +18,16 @@ pub mod schema;
 mod source;
 pub mod syntax;
 pub mod time;
+mod topic;
 mod value;
 
 pub use decode::decode;
 pub use diagnostic::{
     Code, Diagnostic, Note, Problems, Quoted, Reported, Severity, did_you_mean, edit_distance, nearest, tidy,
 };
-pub use document::{Document, METHOD_NAMES, help_for_bare_lua, near_builtin};
+pub use document::{Document, help_for_bare_lua, near_builtin};
 pub use limits::MAX_FILE_BYTES;
+pub use methods::{Effect, METHODS, Method, is_method};
 pub use model::{
     Action, Buffer, BuiltinTags, Delay, EventPattern, Function, FunctionIx, FunctionKind, Graph, History,
     Move, Names, Phase, Role, Rule, Script, Shape, State, StateIx, Timer, VisitSpan, Weight,
@@ -33,4 +36,5 @@ pub use name::{AsName, Name, NameRef};
 pub use passes::{Compiled, Layers, Library, compile, unreachable_states};
 pub use source::{Location, SourceText, Span};
 pub use syntax::lookalike_punctuation;
+pub use topic::{Topic, Usage};
 pub use value::{TaggedValue, Value, ValueError};

@@ -11,7 +11,6 @@
 mod judge;
 mod lua;
 mod mention;
-mod methods;
 mod outline;
 mod spelling;
 mod survey;
@@ -20,10 +19,10 @@ mod walk;
 use std::sync::Arc;
 
 pub use lua::{Reparser, Script, Snippets};
-pub use mention::{Group, Mention, Owner, Topic, Usage};
-pub use methods::{METHODS, Method};
+pub use mention::{Group, Mention, Owner};
 pub use outline::{Definition, Outline};
 use stategraph_graph::{Diagnostic, Graph, Layers, Name};
+pub use stategraph_graph::{METHODS, Method, Topic, Usage};
 pub use survey::Survey;
 pub use walk::{Module, Reach};
 

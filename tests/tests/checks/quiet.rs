@@ -41,7 +41,6 @@ fn in_a_handler() {
             "local list = self.list list:push('a') list:wait(1) list.time = 2",
             "self.on_hit = function() end self:on_hit()",
             "self.go(self, 'walk') pcall(self.go, self, 'walk') local time = self.time print(time(self))",
-            "self.cooldown_of = 1 print(self.cooldown_of)",
             // Globals and libraries.
             "counter = (counter or 0) + 1",
             "if jit or bit or bit32 or love or math.typ then end local unpack = unpack or table.unpack",

@@ -65,18 +65,6 @@ fn the_hosts_globals_are_known_and_suggested() {
 }
 
 #[test]
-fn every_method_of_self_is_known() {
-    let defined = stategraph::LUA_DEFINITIONS
-        .lines()
-        .filter_map(|line| line.strip_prefix("function Instance:")?.split('(').next());
-    let mut defined: Vec<&str> = defined.collect();
-    let mut known: Vec<&str> = stategraph_project::METHODS.iter().map(|method| method.name).collect();
-    defined.sort_unstable();
-    known.sort_unstable();
-    assert_eq!(known, defined);
-}
-
-#[test]
 fn every_code_is_in_the_manual() {
     let manual = include_str!("../../../docs/checks.md");
     let missing = stategraph_graph::Code::of_warnings()

@@ -18,7 +18,6 @@ use std::sync::Arc;
 pub use code::help_for_bare_lua;
 pub(crate) use definition::*;
 pub use tags::near_builtin;
-pub use values::METHOD_NAMES;
 
 use crate::diagnostic::Problems;
 use crate::syntax::Tree;

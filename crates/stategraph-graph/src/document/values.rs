@@ -6,41 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::reader::Reader;
 use crate::syntax::{Kind, Node};
-use crate::{Name, Value};
-
-/// The methods of `self`, which no var may be named after.
-pub const METHOD_NAMES: &[&str] = &[
-    "go",
-    "push",
-    "pop",
-    "stop",
-    "can_go",
-    "state",
-    "previous",
-    "is",
-    "id",
-    "now",
-    "can_move",
-    "can_rotate",
-    "time",
-    "args",
-    "mem",
-    "data",
-    "has_tag",
-    "add_tag",
-    "remove_tag",
-    "send",
-    "emit",
-    "send_to",
-    "after",
-    "after_frames",
-    "cancel",
-    "wait",
-    "wait_frames",
-    "wait_for",
-    "set_time_scale",
-    "random",
-];
+use crate::{Name, Value, is_method};
 
 /// One entry of a map.
 pub(super) struct Entry<'n> {
@@ -176,7 +142,7 @@ impl<'a> Reader<'a> {
             self.unique_entries(node, "var", "{\"hp\": 100}").unwrap_or_default()
         {
             let value = self.value(value);
-            if METHOD_NAMES.contains(&name) {
+            if is_method(name) {
                 let help = format!("it would hide `self:{name}()`; pick another name, such as `my_{name}`");
                 self.error(key, format_args!("the var `{name}` has the name of a method"), help);
             } else {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use stategraph_graph::edit::{self, Edit};
-use stategraph_graph::{BuiltinTags, EventPattern, METHOD_NAMES, Name, Quoted, Span};
+use stategraph_graph::{BuiltinTags, EventPattern, Name, Quoted, Span, is_method};
 use stategraph_project::{Topic, Usage};
 
 use crate::symbols::{self, Occurrence};
@@ -48,10 +48,7 @@ fn check_form(topic: Topic, new: &str, all: &[Occurrence]) -> Result<()> {
         !new.is_empty() && !new.contains(is_special),
         "a name cannot be empty, or have a quote, `\\`, `*` or `/` in it"
     );
-    ensure!(
-        topic != Topic::Var || !METHOD_NAMES.contains(&new),
-        "a var cannot have the name of the method `{new}`"
-    );
+    ensure!(topic != Topic::Var || !is_method(new), "a var cannot have the name of the method `{new}`");
     for Occurrence { span, .. } in all {
         let before = &span.source().text()[..span.bytes().start];
         let is_in_text = matches!(topic, Topic::State | Topic::Event) && before.ends_with(['.', '/']);

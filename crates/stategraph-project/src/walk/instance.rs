@@ -1,11 +1,10 @@
 //! What code does with an instance: its vars and methods, and its `data`, `mem` and `shared`.
 
-use stategraph_graph::{METHOD_NAMES, Name, Span};
+use stategraph_graph::{Effect, Name, Span, is_method};
 
 use super::meaning::Meaning;
 use super::{Flow, RunAs, Suspect, SuspectKind, Walk};
 use crate::lua::Purpose;
-use crate::methods::Effect;
 use crate::{Mention, Method, Owner, Topic, Usage};
 
 /// What the keys of a value are.
@@ -51,10 +50,8 @@ impl Walk<'_> {
     pub fn get_of_instance(&mut self, table: &Meaning, key: &Meaning, purpose: Purpose) -> Meaning {
         let Some((topic, owner)) = keys_of(table) else { return Meaning::Unknown };
         let text = key.only_text();
-        let is_var = |name: &Name| self.subject.graph.vars.iter().any(|(var, _)| var == name);
         if let Some((text, method)) =
             text.filter(|_| topic == Topic::Var).and_then(|it| Some((it, Method::named(&it.name)?)))
-            && (METHOD_NAMES.contains(&method.name) || (purpose == Purpose::Call && !is_var(&text.name)))
         {
             let suspect =
                 Suspect { kind: SuspectKind::Uncalled, name: text.name.clone(), span: text.span.clone() };
@@ -78,7 +75,7 @@ impl Walk<'_> {
     pub fn set_of_instance(&mut self, table: &Meaning, key: &Meaning) {
         let Some((topic, owner)) = keys_of(table) else { return };
         if let Some(text) = key.only_text().filter(|_| topic == Topic::Var) {
-            if METHOD_NAMES.contains(&text.name.as_str()) {
+            if is_method(&text.name) {
                 return self.suspect(SuspectKind::AssignedMethod, &text.name, &text.span);
             }
             if self.is_in_expression() {

@@ -1,6 +1,6 @@
 //! Spawning instances, and telling them things.
 
-use stategraph_graph::{AsName, METHOD_NAMES, Move, Name, NameRef, StateIx, Value, did_you_mean};
+use stategraph_graph::{AsName, Move, Name, NameRef, StateIx, Value, did_you_mean, is_method};
 use stategraph_machine::{ClockIx, Event, InstanceId, MoveOptions, Outcome, Slot, VisitId};
 
 use super::Runtime;
@@ -327,5 +327,5 @@ impl Runtime {
 
 #[inline]
 pub(super) fn check_var_name(name: NameRef<'_>) -> Result<(), Error> {
-    if METHOD_NAMES.contains(&name.text()) { Err(Error::ReservedVar(name.to_name())) } else { Ok(()) }
+    if is_method(name.text()) { Err(Error::ReservedVar(name.to_name())) } else { Ok(()) }
 }

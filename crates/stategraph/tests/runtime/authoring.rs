@@ -136,13 +136,6 @@ fn child_graphs_load_with_the_graph_that_names_them() {
 }
 
 #[test]
-fn a_var_may_have_the_name_of_a_later_method() {
-    let graph = r#"(vars: {"can_take": 1, "spawn_child": 2}, states: {"a": (enter: "self.sum = self.can_take + self.spawn_child")})"#;
-    let (runtime, id) = start(project(graph, ""));
-    assert_eq!(runtime.instance(id).unwrap().get::<u32>("sum").unwrap(), 3);
-}
-
-#[test]
 fn tools_see_spans_picks_cooldowns_and_inline_moves() {
     let graph = r#"(buffer: {"dash": 0.5}, states: {"s": (scope: true, states: {
         "a": (cooldown: 2, defer: "talk", spans: [(name: "box", frames: (0, "3"), tags: "hit")], rules: [(on: "e", pick: {"b": "2"})]),

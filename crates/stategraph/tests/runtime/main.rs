@@ -14,6 +14,7 @@ mod libraries;
 mod limits;
 #[cfg(unix)]
 mod locale;
+mod methods;
 mod objects;
 mod observers;
 mod save_bytes;

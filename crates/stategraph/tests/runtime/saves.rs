@@ -213,6 +213,50 @@ fn a_version_2_save_goes_on_as_it_would_have() {
     assert_eq!(report_on(&mut runtime), include_str!("../saves/v2/expected.txt").lines().collect::<Vec<_>>());
 }
 
+/// The save that would have been made if a var had had another name.
+fn with_var_renamed(save: &Save, old: &str, new: &str) -> Save {
+    let stored = |name: &str| [&[name.len() as u8], name.as_bytes()].concat();
+    let (old, new, (header, body)) = (stored(old), stored(new), save.as_bytes().split_at(24));
+    let mut body = body.to_vec();
+    while let Some(at) = body.windows(old.len()).position(|bytes| bytes == old) {
+        body.splice(at..at + old.len(), new.iter().copied());
+    }
+    let (checksum, length) = (crc32fast::hash(&body), body.len() as u64);
+    Save::from_bytes(&[&header[..12], &checksum.to_le_bytes(), &length.to_le_bytes(), &body].concat())
+        .unwrap()
+}
+
+/// Release 0.1 let a var have one of these names.
+#[test]
+fn a_saved_var_with_a_methods_name_comes_back() {
+    let values = |runtime: &Runtime, var: &str| -> Vec<_> {
+        runtime.instances().map(|instance| instance.get::<Option<f64>>(var).unwrap()).collect()
+    };
+    for (version, var) in [("v1", "hp"), ("v2", "life")] {
+        let (mut runtime, save) = sample(version);
+        runtime.restore(&save).unwrap();
+        let saved = values(&runtime, var);
+        assert!(saved.iter().any(Option::is_some));
+        for name in ["can_take", "cooldown_of", "visit_of", "spawn_child", "despawn_child", "find_instance"] {
+            let reloads = runtime.restore(&with_var_renamed(&save, var, name)).unwrap();
+            assert!(reloads.iter().all(|reload| reload.ok && reload.moved.is_empty()));
+            runtime.restore(&runtime.save().unwrap()).unwrap();
+            assert_eq!(values(&runtime, name), saved, "{version} {name}");
+        }
+    }
+}
+
+#[test]
+fn a_reload_handler_moves_a_saved_var_off_a_methods_name() {
+    let (mut before, id) = game();
+    before.set(id, "hp", 7).unwrap();
+    let graph = GRAPH.replace("vars:", r#"reload: "rename", vars:"#);
+    let rename = "function M.rename(self) self.hp = rawget(self, 'can_take') or self.hp rawset(self, 'can_take', nil) end";
+    let mut after = project(&graph, &format!("{BODY} {rename}")).build().unwrap();
+    after.restore(&with_var_renamed(&before.save().unwrap(), "hp", "can_take")).unwrap();
+    run(&mut after, id, "assert(self.hp == 7 and self:can_take('ping'))");
+}
+
 #[test]
 fn damage_to_a_version_2_save_never_panics() {
     damage(sample("v2"));

@@ -3,9 +3,11 @@
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local error, rawequal, rawget, type = error, rawequal, rawget, type
+local error, format, rawequal, rawget, type = error, string.format, rawequal, rawget, type
 local metatable, raw_pairs, raw_sort, sorted_keys = native.metatable, pairs, table.sort, native.sorted_keys
 local index_of = core.index_of
+
+local NOT_A_TABLE = "bad argument #1 to '%s' (table expected, got %s)"
 
 -- Tables and functions have no order, but instances go first, by their place.
 ---@param keys any[]
@@ -36,7 +38,7 @@ end
 ---Gives an iterator, which is fastest when a `for` loop drives it.
 ---@param source table
 ---@param is_plain boolean whether it is known to have no metatable
----@return fun(target: table?, after: any): any, any
+---@return fun(target: table, after: any): any, any
 local function walk(source, is_plain)
   local keys, ordered = sorted_keys(source)
   -- Objects cannot be compared with `~=`, which may run their `__eq`.
@@ -49,8 +51,9 @@ local function walk(source, is_plain)
   local place = 0
   return function(target, after)
     local at = place
-    if (at == 0 or has_objects or after ~= keys[at]) and target ~= nil then
+    if at == 0 or has_objects or after ~= keys[at] then
       if detour or (after == nil and at > 0) or not rawequal(target, source) then
+        if type(target) ~= "table" then error(format(NOT_A_TABLE, "next", type(target)), 2) end
         if not detour or after == nil or not rawequal(target, detour.source) then
           detour = { step = walk(target, false), source = target }
         end
@@ -76,7 +79,7 @@ end
 function _G.pairs(source)
   if type(source) ~= "table" then
     if type(source) == "userdata" then return raw_pairs(source --[[@as table]]) end
-    error("bad argument #1 to 'pairs' (table expected, got " .. type(source) .. ")", 2)
+    error(format(NOT_A_TABLE, "pairs", type(source)), 2)
   end
   local meta = metatable(source)
   local custom = meta and rawget(meta, "__pairs")

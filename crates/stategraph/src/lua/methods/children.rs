@@ -1,7 +1,7 @@
 //! `spawn_child`, once `core/methods.lua` has copied its vars and options.
 
 use mlua::{IntoLua, Table, Value};
-use stategraph_graph::{AsName, METHOD_NAMES, Name};
+use stategraph_graph::{AsName, Name, is_method};
 use stategraph_machine::{Child, GraphIx};
 
 use super::arguments::show;
@@ -38,7 +38,7 @@ fn vars(call: &Invocation<'_>, handles: Handles<'_>, graph: GraphIx) -> Result<T
     let table = convert::to_vars(handles.lua, &call.stage.machine.graph(graph).vars).map_err(to_text)?;
     for (key, value) in entries(handles, 1, "vars are a table such as `{ hp = 5 }`")? {
         match text(&key) {
-            Some(name) if METHOD_NAMES.contains(&name.as_str()) => {
+            Some(name) if is_method(&name) => {
                 return Err(format!("`{name}` is a method of `self`, so it cannot be a var"));
             }
             _ => table.raw_set(key, value).map_err(to_text)?,
