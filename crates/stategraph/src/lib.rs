@@ -64,6 +64,8 @@ pub use instance::Instance;
 pub use mlua;
 pub use observer::{HandlerTime, Interest, Observer, ObserverId};
 pub use payload::{Native, Payload, Plain};
+#[doc(hidden)]
+pub use platform::replace_file;
 pub use platform::stay_in_memory;
 pub use project::Source;
 pub use runtime::{Caller, Clock, Runtime};

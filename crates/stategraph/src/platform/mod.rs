@@ -12,6 +12,7 @@
 
 mod background;
 mod file_events;
+mod replace_file;
 
 cfg_select! {
     any(target_os = "linux", target_os = "android") => {
@@ -38,6 +39,7 @@ cfg_select! {
 
 pub(crate) use background::Background;
 pub(crate) use file_events::{Depth, FileEvents};
+pub use replace_file::replace_file;
 pub(crate) use system::{CLocale, INTERRUPT_BREAKS_WAITS, Thread};
 
 /// Keeps the shared library that holds this crate in memory until the process ends. In a program it changes nothing.

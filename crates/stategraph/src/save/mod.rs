@@ -3,7 +3,6 @@
 //! Eight bytes of magic; then, little-endian, the format version (4 bytes), the body's CRC-32 (4) and
 //! its length (8); then the body. That is [`Contents`] in postcard's encoding.
 
-mod file;
 mod flaws;
 mod freeze;
 mod needs;
@@ -99,7 +98,7 @@ impl Save {
     /// # Errors
     /// [`Error::Io`].
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        file::replace(path.as_ref(), &self.0).map_err(Error::io(path.as_ref()))
+        crate::platform::replace_file(path.as_ref(), &self.0).map_err(Error::io(path.as_ref()))
     }
 
     pub(crate) fn encode(contents: &Contents) -> Result<Self, SaveError> {

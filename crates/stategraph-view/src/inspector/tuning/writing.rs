@@ -1,7 +1,7 @@
 //! Replacing a graph's file, if that is safe.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use stategraph::{Diagnostic, Error, Runtime};
@@ -79,16 +79,9 @@ impl Rewrite {
     }
 }
 
-/// Fills a hidden file beside it, and renames that. A link stays a link.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
+    if path.metadata()?.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    let mut draft = tempfile::NamedTempFile::with_prefix_in(".tuning-", path.parent().unwrap_or(&path))?;
-    draft.write_all(bytes)?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(&path).map(drop)?)
+    stategraph::replace_file(path, bytes)
 }

@@ -1,7 +1,7 @@
 //! Replaces a file whole: by filling a draft beside it, and renaming that.
 //!
 //! A writer keeps its draft locked, and the system lifts the lock if the process dies. So a draft that
-//! is not locked was left by a killed save.
+//! is not locked was left by a killed writer.
 
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read, Write};
@@ -9,13 +9,17 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::MAGIC;
-
 const DRAFT_PREFIX: &str = ".saving-";
+/// How many of its first bytes tell what kind of file a draft is.
+const SIGNATURE_BYTES: u64 = 8;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Writes a file, so that a crash or a full disk leaves the old one whole. A link stays a link.
+///
+/// # Errors
+/// The system's, and if the path is not that of a plain file.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = follow_links(path)?;
     let existing = path.metadata().ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -23,7 +27,12 @@ pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let folder = path.parent().unwrap_or(&path);
     // First, since they may be what fills the disk. One that stays does no harm.
-    folder.read_dir().into_iter().flatten().flatten().for_each(|entry| _ = remove_if_abandoned(&entry));
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .for_each(|entry| _ = remove_if_abandoned(&entry, bytes));
 
     let mut draft = new_draft(folder)?;
     draft.write_all(bytes)?;
@@ -57,14 +66,14 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
             tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
         // Where there are no locks, no draft is ever taken for abandoned.
         let _ = draft.as_file().lock();
-        // Another save may have removed it just before it was locked.
+        // Another writer may have removed it just before it was locked.
         if draft.path().try_exists()? {
             return Ok(draft);
         }
     }
 }
 
-fn remove_if_abandoned(entry: &DirEntry) -> io::Result<()> {
+fn remove_if_abandoned(entry: &DirEntry, bytes: &[u8]) -> io::Result<()> {
     if !entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes())
         || !entry.file_type()?.is_file()
     {
@@ -72,7 +81,7 @@ fn remove_if_abandoned(entry: &DirEntry) -> io::Result<()> {
     }
     let (file, mut start) = (File::open(entry.path())?, Vec::new());
     file.try_lock_shared()?;
-    (&file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
-    // Anything but the start of a save is somebody else's file.
-    if MAGIC.starts_with(&start) { fs::remove_file(entry.path()) } else { Ok(()) }
+    (&file).take(SIGNATURE_BYTES).read_to_end(&mut start)?;
+    // One that does not start as the new file does is somebody else's.
+    if bytes.starts_with(&start) { fs::remove_file(entry.path()) } else { Ok(()) }
 }
