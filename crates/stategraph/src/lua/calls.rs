@@ -13,7 +13,7 @@ use super::dispatch::{Dispatcher, RawWait};
 use super::failure::{Failure, FailureKind, full_name, places};
 use super::heap::convert;
 use super::methods::{duration, quantity};
-use super::raw::{self, Item, Passed};
+use super::raw::{self, HandlerArgs, Item};
 use crate::journal::Overrun;
 
 impl Engine {
@@ -36,7 +36,7 @@ impl Engine {
             replayed.map_or(seats.end, |it| (it.seat + 1).clamp(seats.start + 1, seats.end))
         });
         if self.is_timing {
-            self.stage.lock().stopwatch.start(graph);
+            self.context.lock().stopwatch.start(graph);
         }
         let start = seats.map_or(0, |seats| seats.start);
         self.dispatcher.entered = None;
@@ -44,7 +44,7 @@ impl Engine {
             .guard
             .run_for_play(machine, (graph, function), start..end, |seats| body(&self.dispatcher, seats));
         if self.is_timing {
-            self.stage.lock().stopwatch.lap(machine, start);
+            self.context.lock().stopwatch.lap(machine, start);
         }
         let (failure, reached) = match (result, replayed) {
             (Ok(value), None) => return Ok(value),
@@ -94,7 +94,7 @@ impl Engine {
         &mut self,
         machine: &mut Box<Machine>,
         call: Call<'_>,
-        passed: Passed,
+        passed: HandlerArgs,
         read: impl Fn(Item<'_>) -> T,
     ) -> Option<T> {
         let prepared = self.dispatcher.prepare(call, passed);
@@ -156,7 +156,7 @@ impl Engine {
         raw::with_arguments(self.lua(), &[amount, event], |arguments| {
             let event = arguments.get(1).as_str().map(|event| match event.ends_with('*') {
                 true => EventPattern::parse(event),
-                false => EventPattern::Exact(self.stage.lock().names.get(NameRef::new(event))),
+                false => EventPattern::Exact(self.context.lock().names.get(NameRef::new(event))),
             });
             let amount = Some(arguments.get(0)).filter(|amount| !amount.is_nil());
             Some(Wait { event, limit: amount.and_then(|amount| duration(amount, in_frames).ok()) })
@@ -170,7 +170,7 @@ impl Scripts for Engine {
     }
 
     fn update(&mut self, machine: &mut Box<Machine>, call: Call<'_>, dt: f64) -> bool {
-        self.pass(machine, call, Passed::Seconds(dt), |_| ()).is_some()
+        self.pass(machine, call, HandlerArgs::Seconds(dt), |_| ()).is_some()
     }
 
     fn test(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> bool {

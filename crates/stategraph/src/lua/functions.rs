@@ -12,11 +12,11 @@ use stategraph_graph::Name;
 use stategraph_machine::View;
 
 use super::Engine;
+use super::context::SharedContext;
 use super::failure::{flatten, panic_text};
 use super::guard::cursor::SEAT;
 use super::heap::convert;
-use super::raw::{Checked, Results};
-use super::stage::SharedStage;
+use super::raw::{Fallible, Results};
 use crate::journal::{Answer, Answers, Entry};
 
 pub(crate) struct Functions {
@@ -38,24 +38,24 @@ type Queue = VecDeque<(Answer, u64)>;
 /// Finds out whose code is running.
 #[derive(Clone)]
 pub(crate) struct RunningCode {
-    stage: SharedStage,
+    context: SharedContext,
     cursor: Table,
 }
 
 impl RunningCode {
     pub fn ask<T>(&self, question: fn(View<'_>) -> T) -> Option<T> {
-        let running = self.stage.with(|stage| {
-            let seat = if stage.machine.is_in_batch() { self.cursor.raw_get(SEAT).ok()? } else { 0_usize };
-            Some(question(stage.machine.caller(seat.wrapping_sub(1))?.view()))
+        let running = self.context.with(|context| {
+            let seat = if context.machine.is_in_batch() { self.cursor.raw_get(SEAT).ok()? } else { 0_usize };
+            Some(question(context.machine.caller(seat.wrapping_sub(1))?.view()))
         });
         running.ok()?
     }
 }
 
 impl Functions {
-    pub(super) fn new(stage: &SharedStage, cursor: Table) -> Self {
+    pub(super) fn new(context: &SharedContext, cursor: Table) -> Self {
         Self {
-            running: RunningCode { stage: stage.clone(), cursor },
+            running: RunningCode { context: context.clone(), cursor },
             log: Arc::default(),
             by_name: BTreeMap::new(),
         }
@@ -83,7 +83,7 @@ impl Engine {
     ) -> mlua::Result<()> {
         let running = self.functions.running.clone();
         let (log, own_name) = (self.functions.log.clone(), name.clone());
-        let function = self.lua().create_function(move |lua, Checked(arguments)| {
+        let function = self.lua().create_function(move |lua, Fallible(arguments)| {
             if log.is_on.load(Relaxed) {
                 let results =
                     || body(lua, &running, arguments)?.into_lua_multi(lua).map_err(|it| flatten(&it));

@@ -5,7 +5,7 @@
 //! - `raw`: Lua's stack, without mlua's handles.
 //! - `heap`: the data of play, which is all that a save needs.
 //! - `failure`: what went wrong, and at which line.
-//! - `stage`: what Rust functions reach while a script runs.
+//! - `context`: what Rust functions reach while a script runs.
 //! - `guard`: the budgets of time and memory.
 //! - `program`: each graph's scripts, compiled and run.
 //! - `dispatch`: calls of handlers, tasks and batches.
@@ -15,6 +15,7 @@
 //! allows only a few thousand. They live in Lua arrays (see `core/types.lua`), and calls name them by index.
 
 mod calls;
+mod context;
 mod dispatch;
 mod failure;
 mod functions;
@@ -26,12 +27,13 @@ mod natives;
 mod program;
 pub(crate) mod raw;
 mod setup;
-mod stage;
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use context::SharedContext;
+pub(crate) use context::lent;
 use dispatch::Dispatcher;
 pub(crate) use failure::{Failure, FailureKind};
 use functions::Functions;
@@ -41,8 +43,6 @@ use guard::Guard;
 pub(crate) use heap::{Address, Code, Heap, HostValue, Uses, convert};
 use mlua::Lua;
 pub(crate) use program::{Program, Programs, Requires};
-use stage::SharedStage;
-pub(crate) use stage::lent;
 use stategraph_graph::{Diagnostic, Name};
 
 use crate::HandlerTime;
@@ -55,7 +55,7 @@ pub(crate) struct Engine {
     pub programs: Programs,
     pub functions: Functions,
     dispatcher: Dispatcher,
-    stage: SharedStage,
+    context: SharedContext,
     pub time_budget: Option<Duration>,
     pub memory_budget: Option<usize>,
     pub calls: u64,
@@ -63,7 +63,7 @@ pub(crate) struct Engine {
     pub overruns: Vec<Overrun>,
     /// Overruns that a replay is to have.
     pub overruns_to_replay: Vec<Overrun>,
-    /// Whether calls go on the stage's stopwatch.
+    /// Whether calls go in the context's stopwatch.
     pub is_timing: bool,
 }
 
@@ -73,16 +73,16 @@ impl Engine {
     }
 
     pub fn files(&self) -> Arc<Files> {
-        self.stage.lock().files.clone()
+        self.context.lock().files.clone()
     }
 
     /// The files that `require` reads from now on.
     pub fn set_files(&mut self, files: Arc<Files>) {
-        self.stage.lock().files = files;
+        self.context.lock().files = files;
     }
 
     pub fn set_load_error(&mut self, graph: &Name, error: String) {
-        self.stage.lock().load_errors.insert(graph.clone(), error);
+        self.context.lock().load_errors.insert(graph.clone(), error);
     }
 
     /// Turns on again every function that overran.
@@ -91,11 +91,11 @@ impl Engine {
     }
 
     pub fn take_handler_times(&self) -> Vec<HandlerTime> {
-        self.stage.lock().stopwatch.take()
+        self.context.lock().stopwatch.take()
     }
 
     /// From now on, gives one warning for each line where `pairs` has no fixed order.
     pub fn watch_unordered_walks(&self) -> Receiver<Diagnostic> {
-        self.stage.lock().unordered_walks.listen()
+        self.context.lock().unordered_walks.listen()
     }
 }

@@ -8,7 +8,7 @@ use stategraph_machine::{Machine, Outbox, Settings};
 use super::guard::cursor::Cursor;
 use super::program::compile_in;
 use super::raw::{Anchored, Anchors, OWN_CHUNK, create_error_handler, registry_address};
-use super::{Budgets, Dispatcher, Engine, Functions, Guard, Heap, Programs, SharedStage, natives};
+use super::{Budgets, Dispatcher, Engine, Functions, Guard, Heap, Programs, SharedContext, natives};
 use crate::Error;
 use crate::project::Files;
 
@@ -19,7 +19,7 @@ const CORE: &[(&str, &str)] = &[
     ("protected_calls", include_str!("core/protected_calls.lua")),
     ("pairs", include_str!("core/pairs.lua")),
     ("sorting", include_str!("core/sorting.lua")),
-    ("chance", include_str!("core/chance.lua")),
+    ("random", include_str!("core/random.lua")),
     ("os", include_str!("core/os.lua")),
     ("sandbox", include_str!("core/sandbox.lua")),
     ("methods", include_str!("core/methods.lua")),
@@ -75,10 +75,10 @@ impl Engine {
         core.raw_set("trusted", is_hosts)?;
         core.raw_set("host_names", host_names(&lua, is_hosts)?)?;
         let anchors = Arc::new(anchors(&lua, &core)?);
-        let stage = SharedStage::new(Machine::new(settings, 0, Outbox::new(0)), anchors.clone(), files);
-        let guard = Guard::new(&lua, &core, cursor, &stage, budgets)?;
+        let context = SharedContext::new(Machine::new(settings, 0, Outbox::new(0)), anchors.clone(), files);
+        let guard = Guard::new(&lua, &core, cursor, &context, budgets)?;
 
-        let native = natives::create(&lua, &stage, &core, &guard)?;
+        let native = natives::create(&lua, &context, &core, &guard)?;
         for &(name, source) in CORE {
             let name = format!("={OWN_CHUNK}/{name}");
             compile_in(&lua, source.as_bytes(), &name, &lua.globals(), &[])?.call::<()>((&native, &core))?;
@@ -90,10 +90,10 @@ impl Engine {
         Ok(Self {
             guard,
             heap: Heap::new(&lua, &core, anchors.clone())?,
-            programs: Programs::new(&lua, &core, &stage, jit)?,
-            functions: Functions::new(&stage, core.raw_get("cursor")?),
+            programs: Programs::new(&lua, &core, &context, jit)?,
+            functions: Functions::new(&context, core.raw_get("cursor")?),
             dispatcher: Dispatcher::new(&lua, &core, anchors)?,
-            stage,
+            context,
             time_budget: budgets.time,
             memory_budget: budgets.memory,
             calls: 0,

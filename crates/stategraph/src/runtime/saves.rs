@@ -9,13 +9,13 @@ use stategraph_machine::{ClockIx, GraphIx, InstanceId, Mapping, Reload};
 use super::Runtime;
 use crate::input::{Input, Order};
 use crate::lua::{Address, Code, convert};
-use crate::save::{Contents, Freezer, Thawed};
+use crate::save::{Contents, DecodedHeap, HeapEncoder};
 use crate::{Error, Save, SaveError};
 
 /// A save that has been read and checked, with all that it needs loaded: nothing can fail from here on.
 struct Ready {
     world: World,
-    thawed: Thawed,
+    decoded: DecodedHeap,
     /// For each of the world's outlines: the graph that its instances go to, and how.
     destinations: Vec<(GraphIx, Mapping)>,
 }
@@ -56,10 +56,10 @@ impl Runtime {
         self.restores += 1;
         self.engine.turn_all_on();
         self.machine.outbox.forget_overruns();
-        ready.thawed.replace_shared(&self.engine.heap)?;
-        let Ready { world, thawed, .. } = &mut ready;
+        ready.decoded.replace_shared(&self.engine.heap)?;
+        let Ready { world, decoded, .. } = &mut ready;
         self.machine
-            .restore(world, &skeletons, &mut |slots, datum| thawed.hold(&self.engine.heap, slots, datum));
+            .restore(world, &skeletons, &mut |slots, datum| decoded.hold(&self.engine.heap, slots, datum));
         let ids: Vec<_> =
             world.instances.iter().map(|instance| InstanceId::from_number(instance.id)).collect();
         self.bring_in(ready, &skeletons, &ids)
@@ -95,19 +95,19 @@ impl Runtime {
     fn save_some(&self, only: Option<InstanceId>) -> Result<Save, Error> {
         self.assign_all_addresses(false, Code::Classes);
         // Few saves need the host's classes or any function, and finding those takes time.
-        self.freeze(only).or_else(|_| {
+        self.encode(only).or_else(|_| {
             self.assign_all_addresses(true, Code::Classes);
             self.assign_all_addresses(true, Code::Functions);
-            self.freeze(only)
+            self.encode(only)
         })
     }
 
-    fn freeze(&self, only: Option<InstanceId>) -> Result<Save, Error> {
+    fn encode(&self, only: Option<InstanceId>) -> Result<Save, Error> {
         let ids = only.map_or_else(|| self.machine.views().map(|view| view.id()).collect(), |id| vec![id]);
-        let mut freezer = Freezer::new(&self.engine.heap, only.is_none(), &ids)?;
+        let mut encoder = HeapEncoder::new(&self.engine.heap, only.is_none(), &ids)?;
         let world =
-            self.machine.save(only.map(InstanceId::index), &mut freezer).map_err(SaveError::NotPlainData)?;
-        Ok(Save::encode(&Contents { world, heap: freezer.finish()? })?)
+            self.machine.save(only.map(InstanceId::index), &mut encoder).map_err(SaveError::NotPlainData)?;
+        Ok(Save::encode(&Contents { world, heap: encoder.finish()? })?)
     }
 
     fn prepare(
@@ -133,13 +133,13 @@ impl Runtime {
         let code = self.engine.lua().create_table()?;
         for (&number, address) in &addresses {
             let Some(found) = self.look_up(address)? else {
-                return Err(contents.lacking(number, address).into());
+                return Err(contents.missing_class(number, address).into());
             };
             code.raw_set(u64::from(number) + 1, found)?;
         }
         let Contents { world, heap } = contents;
         Ok(Ready {
-            thawed: Thawed::new(&self.engine.heap, heap, code, world.instances.len())?,
+            decoded: DecodedHeap::new(&self.engine.heap, heap, code, world.instances.len())?,
             world,
             destinations,
         })
@@ -156,9 +156,9 @@ impl Runtime {
 
     fn restore_one(&mut self, mut ready: Ready, id: InstanceId) -> Result<Reload, Error> {
         let skeletons = self.add_skeletons(&ready)?;
-        let Ready { world, thawed, .. } = &mut ready;
+        let Ready { world, decoded, .. } = &mut ready;
         self.machine.restore_one(world, skeletons[0], id.index(), &mut |slots, datum| {
-            thawed.hold(&self.engine.heap, slots, datum)
+            decoded.hold(&self.engine.heap, slots, datum)
         });
         Ok(self.bring_in(ready, &skeletons, &[id])?.swap_remove(0))
     }
@@ -170,14 +170,14 @@ impl Runtime {
         skeletons: &[GraphIx],
         ids: &[InstanceId],
     ) -> Result<Vec<Reload>, Error> {
-        let Ready { world, thawed, destinations } = ready;
+        let Ready { world, decoded, destinations } = ready;
         let is_unsaved = |(name, _): &&(Name, _)| name.starts_with('_');
         let unsaved = destinations
             .iter()
             .map(|(graph, _)| self.machine.graph(*graph).vars.iter().filter(is_unsaved).collect());
         let unsaved: Vec<Vec<_>> = unsaved.collect();
         for (place, (saved, id)) in world.instances.iter().zip(ids).enumerate() {
-            let table = thawed.instance(place)?;
+            let table = decoded.instance(place)?;
             for (name, default) in &unsaved[saved.graph as usize] {
                 table.raw_set(name.as_str(), convert::to_lua(self.engine.lua(), default)?)?;
             }

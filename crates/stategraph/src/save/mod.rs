@@ -3,12 +3,12 @@
 //! Eight bytes of magic; then, little-endian, the format version (4 bytes), the body's CRC-32 (4) and
 //! its length (8); then the body. That is [`Contents`] in postcard's encoding.
 
-mod flaws;
-mod freeze;
-mod needs;
+mod addresses;
+mod bad_values;
+mod decode;
+mod encode;
 mod snapshot;
 mod table_keys;
-mod thaw;
 
 use std::fmt;
 use std::path::Path;
@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
-pub(crate) use freeze::Freezer;
+pub(crate) use decode::DecodedHeap;
+pub(crate) use encode::HeapEncoder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use stategraph_machine::saved::{Datum, World, v1};
-pub(crate) use thaw::Thawed;
 
 pub use crate::error::SaveError;
 use crate::error::{Error, SAVE_VERSION as VERSION};
@@ -102,7 +102,7 @@ impl Save {
     }
 
     pub(crate) fn encode(contents: &Contents) -> Result<Self, SaveError> {
-        let bytes = postcard::serialize_with_flavor(contents, Writer(vec![0; HEADER_BYTES]));
+        let bytes = postcard::serialize_with_flavor(contents, ByteSink(vec![0; HEADER_BYTES]));
         let mut bytes = bytes.map_err(|error| SaveError::NotPlainData(error.to_string()))?;
         let (header, body) = bytes.split_at_mut(HEADER_BYTES);
         let (checksum, length) = (crc32fast::hash(body), body.len() as u64);
@@ -146,9 +146,9 @@ impl SavedHeap {
 }
 
 /// Most of what postcard writes is one byte long, and its own writers call `memcpy` for each.
-struct Writer(Vec<u8>);
+struct ByteSink(Vec<u8>);
 
-impl postcard::ser_flavors::Flavor for Writer {
+impl postcard::ser_flavors::Flavor for ByteSink {
     type Output = Vec<u8>;
 
     #[inline(always)]

@@ -9,7 +9,7 @@ local create, running, status, yield = coroutine.create, coroutine.running, coro
 local programs, selfs, values = core.programs, core.selfs, core.values
 local enter, resume, raw_xpcall, with_traceback = core.enter, core.resume, core.raw_xpcall, core.with_traceback
 
-local methods, halves, instance_meta = native.methods, native.halves, core.instance_meta
+local methods, inner, instance_meta = native.methods, native.inner, core.instance_meta
 instance_meta.__index, instance_meta.__metatable = methods, false
 
 ---Whether a value is, or was, an instance's `self`.
@@ -42,7 +42,7 @@ end
 function methods.send_to(self, id, name, payload)
   local own, problem = copy(payload, {}, 1)
   if problem then error(problem, 2) end
-  return (halves.send_to(self, id, name, own))
+  return (inner.send_to(self, id, name, own))
 end
 
 function methods.spawn_child(self, graph, vars, options)
@@ -63,7 +63,7 @@ core.task_programs = task_programs
 local current_task
 local WAIT = {}
 
----@param check function the method's other half
+---@param check function the method's part in Rust
 ---@param amount any nil for no limit
 ---@param event any nil for no event
 local function check_wait(check, self, amount, event)
@@ -74,17 +74,17 @@ local function check_wait(check, self, amount, event)
 end
 
 function methods.wait(self, seconds)
-  check_wait(halves.wait, self, seconds or false)
+  check_wait(inner.wait, self, seconds or false)
   yield(WAIT, false, seconds)
 end
 
 function methods.wait_frames(self, count)
-  check_wait(halves.wait_frames, self, count or false)
+  check_wait(inner.wait_frames, self, count or false)
   yield(WAIT, true, count)
 end
 
 function methods.wait_for(self, event, timeout)
-  check_wait(halves.wait_for, self, timeout, event or false)
+  check_wait(inner.wait_for, self, timeout, event or false)
   local name, payload = yield(WAIT, false, timeout, event)
   if name and payload == nil then return true, name end
   return payload, name

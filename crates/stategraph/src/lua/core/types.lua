@@ -7,7 +7,7 @@
 ---Functions in Rust.
 ---@class stategraph.Native
 ---@field methods table<string, function> those of `self`
----@field halves table<string, stategraph.Method> of the methods whose other half is Lua
+---@field inner table<string, stategraph.Method> the Rust parts of methods that are written in Lua
 ---@field visits table<string, stategraph.Method>
 ---@field wrapped table<string, fun(self: any, a: any?, b: any?, c: any?): any, string?> a result, or a problem
 ---@field bind_chunk fun(chunk: function, globals: table): function the chunk, or a copy if it is running

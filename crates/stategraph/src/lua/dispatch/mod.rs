@@ -11,7 +11,7 @@ use stategraph_graph::FunctionIx;
 use stategraph_machine::{Batch, Call, GraphIx, Slot, TaskInput};
 use strings::Strings;
 
-use super::raw::{Anchors, HandlerCall, Item, Passed, call_own};
+use super::raw::{Anchors, HandlerArgs, HandlerCall, Item, call_own};
 
 pub(super) struct Dispatcher {
     lua: Lua,
@@ -82,12 +82,16 @@ impl Dispatcher {
 
     /// What follows `self` in a call that is no update.
     #[inline(always)]
-    pub fn payload_of(&mut self, call: Call<'_>) -> mlua::Result<Passed> {
-        Ok(Passed::Payload { slot: slot(call.payload), names: self.strings.places(call.names)? })
+    pub fn payload_of(&mut self, call: Call<'_>) -> mlua::Result<HandlerArgs> {
+        Ok(HandlerArgs::Payload { slot: slot(call.payload), names: self.strings.places(call.names)? })
     }
 
     #[inline(always)]
-    pub fn prepare(&self, Call { graph, function, instance, .. }: Call<'_>, passed: Passed) -> HandlerCall {
+    pub fn prepare(
+        &self,
+        Call { graph, function, instance, .. }: Call<'_>,
+        passed: HandlerArgs,
+    ) -> HandlerCall {
         let enters = self.entered != Some(graph);
         HandlerCall { graph: graph.0 + 1, function: function.0 + 1, instance: instance + 1, passed, enters }
     }

@@ -22,8 +22,8 @@ use mlua::{Lua, Table};
 use stategraph_machine::{FaultKind, Machine};
 use time::{Resource, TimeLimit};
 
+use super::context::SharedContext;
 use super::failure::{Failure, FailureKind, flatten};
-use super::stage::SharedStage;
 use crate::Error;
 use crate::platform::{self, CLocale};
 
@@ -41,7 +41,7 @@ pub(super) struct Guard {
     allowance: Allowance,
     leak_search: Option<leaks::Search>,
     loads_out_of_time: u64,
-    stage: SharedStage,
+    context: SharedContext,
     cursor: Table,
     /// What the runtime's own Lua defines.
     core: Table,
@@ -53,7 +53,7 @@ impl Guard {
         lua: &Lua,
         core: &Table,
         cursor: Cursor,
-        stage: &SharedStage,
+        context: &SharedContext,
         budgets: Budgets,
     ) -> Result<Self, Error> {
         Ok(Self {
@@ -64,7 +64,7 @@ impl Guard {
             allowance: Allowance::new(budgets.memory),
             leak_search: None,
             loads_out_of_time: 0,
-            stage: stage.clone(),
+            context: context.clone(),
             core: core.clone(),
             lua: lua.clone(),
         })
@@ -107,7 +107,7 @@ impl Guard {
         }
         self.memory_limit.set(&self.lua, self.allowance.limit());
         let locale = CLocale::enter();
-        let (result, lacking) = self.stage.play(machine, || {
+        let (result, lacking) = self.context.enter(machine, || {
             platform::with_room_for_lua(|| self.time_limit.run(|| catch_unwind(AssertUnwindSafe(body))))
         });
         drop(locale);
@@ -139,7 +139,7 @@ impl Guard {
         let lacking = lacking.or_else(|| raising::exhaustion(error.as_ref()?, cursor));
         let message = error.as_ref().map(flatten).unwrap_or_default();
         let message = raising::spell_out(&self.lua, &message, cursor).unwrap_or(message);
-        let failure = Failure::from_message(&message, &self.stage.lock().files);
+        let failure = Failure::from_message(&message, &self.context.lock().files);
         for note in [cursor::STUCK_AT, cursor::RAISED] {
             let _ = cursor.raw_seti(note.into(), false);
         }

@@ -45,7 +45,7 @@ pub(crate) fn read(item: Item<'_>, name: &str) -> Result<Value, String> {
     let mut copier = Copier { room: MAX_BYTES, open: SmallVec::new(), is_lenient: false };
     copier
         .read(item)
-        .map_err(|flaw| format!("`{name}{}` is {}, which is not plain data", flaw.path, flaw.what))
+        .map_err(|part| format!("`{name}{}` is {}, which is not plain data", part.path, part.what))
 }
 
 /// The same for a value that mlua holds.
@@ -74,7 +74,7 @@ pub(crate) fn string(bytes: &[u8]) -> Value {
         .map_or_else(|_| Value::Bytes(bytes.to_vec()), |text| Value::String(text.to_owned()))
 }
 
-struct Flaw {
+struct NotPlain {
     path: String,
     what: String,
 }
@@ -88,28 +88,28 @@ struct Copier {
 
 impl Copier {
     #[inline]
-    fn read(&mut self, item: Item<'_>) -> Result<Value, Box<Flaw>> {
+    fn read(&mut self, item: Item<'_>) -> Result<Value, Box<NotPlain>> {
         self.room = self.room.saturating_sub(32 + if let Item::Text(text) = item { text.len() } else { 0 });
         match item {
-            _ if self.room == 0 => self.flaw("too large", "too large"),
+            _ if self.room == 0 => self.refuse("too large", "too large"),
             Item::Text(text) => Ok(string(text)),
             Item::Table(table) => self.read_table(table),
-            Item::Other(sort) => self.flaw(&format!("a {sort}"), sort),
+            Item::Other(sort) => self.refuse(&format!("a {sort}"), sort),
             _ => Ok(item.scalar().unwrap_or_default()),
         }
     }
 
     #[cold]
-    fn flaw(&self, what: &str, stand_in: &str) -> Result<Value, Box<Flaw>> {
+    fn refuse(&self, what: &str, stand_in: &str) -> Result<Value, Box<NotPlain>> {
         if self.is_lenient {
             return Ok(Value::String(format!("<{stand_in}>")));
         }
-        Err(Box::new(Flaw { path: String::new(), what: what.to_owned() }))
+        Err(Box::new(NotPlain { path: String::new(), what: what.to_owned() }))
     }
 
-    fn read_table(&mut self, table: Entries<'_>) -> Result<Value, Box<Flaw>> {
+    fn read_table(&mut self, table: Entries<'_>) -> Result<Value, Box<NotPlain>> {
         if self.open.contains(&table.address()) {
-            return self.flaw("a cyclic table", "cycle");
+            return self.refuse("a cyclic table", "cycle");
         }
         let mut entries = Vec::new();
         self.open.push(table.address());
@@ -117,7 +117,8 @@ impl Copier {
         let walked = (self.open.len() <= Value::MAX_DEPTH).then(|| {
             table.try_for_each(|key, item| {
                 let key = self.read(key).map_err(Some)?;
-                let within = |flaw: Box<Flaw>| Box::new(Flaw { path: path_step(&key) + &flaw.path, ..*flaw });
+                let within =
+                    |part: Box<NotPlain>| Box::new(NotPlain { path: path_step(&key) + &part.path, ..*part });
                 let item = self.read(item).map_err(within).map_err(Some)?;
                 entries.push((key, item));
                 if self.room == 0 { Err(None) } else { Ok(()) }
@@ -125,8 +126,8 @@ impl Copier {
         });
         self.open.pop();
         match walked.flatten() {
-            None => return self.flaw("nested too deeply", "too deep"),
-            Some(Err(Some(flaw))) => return Err(flaw),
+            None => return self.refuse("nested too deeply", "too deep"),
+            Some(Err(Some(part))) => return Err(part),
             Some(_) => entries.sort_by(|a, b| key_order(&a.0, &b.0)),
         }
         if (1..).zip(&entries).all(|(place, (key, _))| matches!(key, Value::Int(key) if *key == place)) {

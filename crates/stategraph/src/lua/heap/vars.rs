@@ -11,7 +11,7 @@ use stategraph_machine::InstanceId;
 
 use super::{Heap, HostValue, Roots, convert};
 use crate::Error;
-use crate::lua::raw::{KeyAt, Record, unlimited, with_stack};
+use crate::lua::raw::{Fields, KeyAt, unlimited, with_stack};
 
 /// As many as the stack has room for.
 const KEYS_AT_ONCE: usize = 8;
@@ -137,7 +137,7 @@ impl Heap {
         &self,
         ids: &[InstanceId],
         vars: &[&str],
-        mut visit: impl for<'s> FnMut(&mut Record<'_, 's>, KeyAt<'s>, usize) -> Option<()>,
+        mut visit: impl for<'s> FnMut(&mut Fields<'_, 's>, KeyAt<'s>, usize) -> Option<()>,
     ) -> Option<()> {
         (0..).step_by(KEYS_AT_ONCE).zip(vars.chunks(KEYS_AT_ONCE)).try_for_each(|(skipped, some)| {
             with_stack(&self.lua, |stack| {

@@ -3,7 +3,7 @@
 use stategraph_graph::{History, Name, NameRef, StateIx, Value, did_you_mean, time};
 use stategraph_machine::{Duration, Event, InstanceId, MoveOptions, Quantity, Random, Slot};
 
-use super::{Invocation, Stage, outside_a_call};
+use super::{Context, Invocation, outside_a_call};
 use crate::lua::raw::Item;
 
 impl<'a> Invocation<'a> {
@@ -28,7 +28,7 @@ impl<'a> Invocation<'a> {
 
     pub(super) fn name(&mut self, place: usize, what: &str) -> Result<Name, String> {
         let text = self.text(place, what)?;
-        Ok(self.stage.names.get(text))
+        Ok(self.context.names.get(text))
     }
 
     #[inline]
@@ -40,7 +40,7 @@ impl<'a> Invocation<'a> {
     #[inline]
     pub(super) fn look_up(&mut self, name: NameRef<'_>) -> Result<StateIx, String> {
         let from = self.own_caller().map_or(StateIx::ROOT, |caller| caller.state());
-        let Stage { machine, names, .. } = &mut *self.stage;
+        let Context { machine, names, .. } = &mut *self.context;
         let graph = machine.view_at(self.index).ok_or_else(|| outside_a_call(self.method))?.graph();
         graph.look_up(from, names.borrow(name)).ok_or_else(|| {
             let name = name.text();
@@ -69,7 +69,7 @@ impl<'a> Invocation<'a> {
 
     /// Keeps an argument of a direct method for the machine, unless it is nil. Only one can be kept.
     pub(super) fn payload(&mut self, place: usize) -> Option<Slot> {
-        let slot = (!self.argument(place).is_nil()).then(|| self.stage.machine.slots.claim())?;
+        let slot = (!self.argument(place).is_nil()).then(|| self.context.machine.slots.claim())?;
         self.kept = Some((slot.index(), place + 1));
         Some(slot)
     }

@@ -22,10 +22,10 @@ fn spawn_child(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value,
 }
 
 fn playing(call: &Invocation<'_>, name: &Name) -> Result<GraphIx, String> {
-    call.stage.machine.playing(name).ok_or_else(|| {
-        let cause = call.stage.load_errors.get(name).cloned();
+    call.context.machine.playing(name).ok_or_else(|| {
+        let cause = call.context.load_errors.get(name).cloned();
         let cause = cause.or_else(|| {
-            call.stage.files.why_not_a_graph(name).map(|(cause, help)| format!("{cause}: {help}"))
+            call.context.files.why_not_a_graph(name).map(|(cause, help)| format!("{cause}: {help}"))
         });
         format!(
             "cannot spawn `{name}`: {}",
@@ -35,7 +35,7 @@ fn playing(call: &Invocation<'_>, name: &Name) -> Result<GraphIx, String> {
 }
 
 fn vars(call: &Invocation<'_>, handles: Handles<'_>, graph: GraphIx) -> Result<Table, String> {
-    let table = convert::to_vars(handles.lua, &call.stage.machine.graph(graph).vars).map_err(to_text)?;
+    let table = convert::to_vars(handles.lua, &call.context.machine.graph(graph).vars).map_err(to_text)?;
     for (key, value) in entries(handles, 1, "vars are a table such as `{ hp = 5 }`")? {
         match text(&key) {
             Some(name) if is_method(&name) => {
@@ -52,7 +52,7 @@ fn read_options(call: &mut Invocation<'_>, handles: Handles<'_>, child: &mut Chi
     for (key, value) in entries(handles, 2, "options are a table such as `{ bound = true }`")? {
         match (text(&key).as_deref(), text(&value).map(Name::from)) {
             (Some("args"), _) => {
-                child.args = handles.roots.hold(&mut call.stage.machine.slots, value).map_err(to_text)?
+                child.args = handles.roots.hold(&mut call.context.machine.slots, value).map_err(to_text)?
             }
             (Some("clock"), Some(clock)) => child.clock = Some(clock),
             (Some("clock"), None) => {

@@ -4,7 +4,7 @@ use stategraph_graph::{Move, StateIx};
 use stategraph_machine::{Duration, MoveOptions, Scale};
 
 use super::arguments::{duration, show};
-use super::{Answer, Invocation, direct};
+use super::{Invocation, Returned, direct};
 use crate::lua::failure::places::innermost;
 use crate::lua::heap::convert;
 use crate::lua::raw::{Direct, Reply};
@@ -24,58 +24,59 @@ pub(super) const ALL: &[(&str, Direct)] = &[
     direct!("set_time_scale", set_time_scale),
 ];
 
-/// Their other halves are in `core/methods.lua`.
-pub(super) const HALVES: &[(&str, Direct)] = &[
+/// The methods of these names in `core/methods.lua` call them.
+pub(super) const INNER: &[(&str, Direct)] = &[
     direct!("send_to", send_to),
     direct!("wait", |call| check_wait(call, false)),
     direct!("wait_frames", |call| check_wait(call, true)),
     direct!("wait_for", |call| check_wait(call, false)),
 ];
 
-fn done(result: Result<(), String>) -> Answer {
+fn done(result: Result<(), String>) -> Returned {
     result.map(|()| Reply::Nothing)
 }
 
-fn request(call: &mut Invocation<'_>, movement: fn(StateIx) -> Move) -> Answer {
+fn request(call: &mut Invocation<'_>, movement: fn(StateIx) -> Move) -> Returned {
     let (target, options) = (call.state(0)?, call.move_options(2)?);
     ask_for(call, movement(target), 1, options)
 }
 
-fn ask_for(call: &mut Invocation<'_>, movement: Move, args_place: usize, options: MoveOptions) -> Answer {
+fn ask_for(call: &mut Invocation<'_>, movement: Move, args_place: usize, options: MoveOptions) -> Returned {
     let is_explained = call.handler()?.is_explained();
-    let line = if is_explained { innermost(call.arguments.calling_lines(), &call.stage.files) } else { None };
+    let line =
+        if is_explained { innermost(call.arguments.calling_lines(), &call.context.files) } else { None };
     let args = call.payload(args_place);
     done(call.handler().map(|mut handler| handler.request(movement, args, options, line)))
 }
 
-fn set_tag(call: &mut Invocation<'_>, present: bool) -> Answer {
+fn set_tag(call: &mut Invocation<'_>, present: bool) -> Returned {
     let tag = call.name(0, "a tag")?;
     done(call.handler().map(|mut handler| handler.set_tag(handler.state(), &tag, present)))
 }
 
-fn send(call: &mut Invocation<'_>) -> Answer {
+fn send(call: &mut Invocation<'_>) -> Returned {
     let event = call.event(0)?;
     done(call.handler().map(|mut handler| handler.send(event)))
 }
 
-fn emit(call: &mut Invocation<'_>) -> Answer {
+fn emit(call: &mut Invocation<'_>) -> Returned {
     let name = call.name(0, "an output")?;
     let data = convert::read(call.argument(1), "payload")
         .map_err(|cause| format!("cannot emit `{name}`: {cause}"))?;
     done(call.handler().map(|mut handler| handler.emit(name, data)))
 }
 
-fn after(call: &mut Invocation<'_>, in_frames: bool) -> Answer {
+fn after(call: &mut Invocation<'_>, in_frames: bool) -> Returned {
     let (wait, event) = (duration(call.argument(0), in_frames)?, call.event(1)?);
     done(call.handler()?.after(wait, event))
 }
 
-fn cancel(call: &mut Invocation<'_>) -> Answer {
+fn cancel(call: &mut Invocation<'_>) -> Returned {
     let event = call.name(0, "an event")?;
     done(call.handler().map(|mut handler| handler.cancel(&event)))
 }
 
-fn set_time_scale(call: &mut Invocation<'_>) -> Answer {
+fn set_time_scale(call: &mut Invocation<'_>) -> Returned {
     let (factor, seconds) = (call.argument(0), call.argument(1));
     let scale = factor.number().and_then(Scale::new);
     let scale = scale
@@ -85,13 +86,13 @@ fn set_time_scale(call: &mut Invocation<'_>) -> Answer {
     done(call.handler().map(|mut handler| handler.set_time_scale(scale, lasts)))
 }
 
-fn send_to(call: &mut Invocation<'_>) -> Answer {
+fn send_to(call: &mut Invocation<'_>) -> Returned {
     let (id, event) = (call.id(0)?, call.event(1)?);
     call.handler()?.send_to(id, event).map(Reply::Bool)
 }
 
 /// Checks a wait's amount and event while the script's line is still on the stack.
-fn check_wait(call: &mut Invocation<'_>, in_frames: bool) -> Answer {
+fn check_wait(call: &mut Invocation<'_>, in_frames: bool) -> Returned {
     if !call.argument(0).is_nil() {
         duration(call.argument(0), in_frames)?;
     }

@@ -25,19 +25,19 @@ fn can_take(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value, St
 
 fn inquire(call: &mut Invocation<'_>, handles: Handles<'_>, question: Question) -> Result<Value, String> {
     call.view()?;
-    let step = call.stage.machine.inquire(call.index, question);
+    let step = call.context.machine.inquire(call.index, question);
     to_lua(call, handles, step)
 }
 
 /// Takes whether the expression could be read, and then its value or its error. A failure is reported
 /// as it would be in a real step.
 fn answer(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value, String> {
-    let Some((expression, is_weight)) = call.stage.machine.awaited_expression() else {
+    let Some((expression, is_weight)) = call.context.machine.awaited_expression() else {
         return Ok(Value::Boolean(false));
     };
     let value = match (call.argument(0), call.argument(1)) {
         (Item::Bool(false), Item::Text(problem)) => {
-            Err(Failure::from_message(&String::from_utf8_lossy(problem), &call.stage.files))
+            Err(Failure::from_message(&String::from_utf8_lossy(problem), &call.context.files))
         }
         (_, value) if is_weight => {
             quantity(value, Quantity::Weight).map_err(|cause| Failure::new(FailureKind::Script, cause))
@@ -49,11 +49,11 @@ fn answer(call: &mut Invocation<'_>, handles: Handles<'_>) -> Result<Value, Stri
         Err(failure) => {
             let fault = failure.into_fault(&call.view()?.graph()[expression]);
             let seat = call.seat();
-            call.stage.machine.report(seat, fault);
+            call.context.machine.report(seat, fault);
             0.0
         }
     };
-    let step = call.stage.machine.answer(value);
+    let step = call.context.machine.answer(value);
     to_lua(call, handles, step)
 }
 

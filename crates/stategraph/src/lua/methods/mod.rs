@@ -1,26 +1,26 @@
 //! The methods of `self`.
 //!
 //! Most are direct: Lua calls them as C functions. Those that build tables are wrapped: they go through mlua, and
-//! give a problem back as text, for their Lua half to raise at the script's line.
+//! give a problem back as text, for their Lua wrapper to raise at the script's line.
 
 mod arguments;
 mod children;
 mod commands;
 mod inquiries;
-mod questions;
+mod queries;
 mod visits;
 
 pub(super) use arguments::{draw, duration, quantity};
 use mlua::{Lua, Table, Value};
 use stategraph_machine::{Caller, View};
 
+use super::context::{BUSY, Context, SharedContext, lent};
 use super::guard::cursor::SEAT;
 use super::heap::Roots;
-use super::raw::{Arguments, Direct, Ending, Reply, with_arguments};
-use super::stage::{BUSY, SharedStage, Stage, lent};
+use super::raw::{Arguments, Direct, Epilogue, Reply, with_arguments};
 
 /// `Err` is raised at the script's line.
-type Answer = Result<Reply, String>;
+type Returned = Result<Reply, String>;
 
 type Wrapped = fn(&mut Invocation<'_>, Handles<'_>) -> Result<Value, String>;
 
@@ -30,7 +30,7 @@ macro_rules! direct {
         struct Method;
         impl $crate::lua::raw::Body for Method {
             #[inline(always)]
-            fn run(arguments: $crate::lua::raw::Arguments<'_>) -> $crate::lua::raw::Ending {
+            fn run(arguments: $crate::lua::raw::Arguments<'_>) -> $crate::lua::raw::Epilogue {
                 super::run_direct($name, arguments, $body)
             }
         }
@@ -41,7 +41,7 @@ use direct;
 
 /// One call of a method.
 struct Invocation<'a> {
-    stage: &'a mut Stage,
+    context: &'a mut Context,
     method: &'static str,
     /// The instance that `self` is.
     index: u32,
@@ -61,26 +61,26 @@ struct Handles<'a> {
     arguments: &'a [Value],
 }
 
-pub(super) fn register(lua: &Lua, native: &Table, stage: &SharedStage, core: &Table) -> mlua::Result<()> {
+pub(super) fn register(lua: &Lua, native: &Table, context: &SharedContext, core: &Table) -> mlua::Result<()> {
     let add = |group: &str, methods: &[(&str, Direct)]| {
         let table = lua.create_table()?;
         methods.iter().try_for_each(|(name, method)| table.raw_set(*name, method.create(lua)?))?;
         native.raw_set(group, table)
     };
-    add("methods", &[commands::ALL, questions::ALL].concat())?;
-    add("halves", commands::HALVES)?;
+    add("methods", &[commands::ALL, queries::ALL].concat())?;
+    add("inner", commands::INNER)?;
     add("visits", visits::ALL)?;
 
     let wrapped = lua.create_table()?;
     for &(method, body) in inquiries::ALL.iter().chain(children::ALL) {
-        let (stage, roots, programs) = (stage.clone(), Roots::of(core)?, core.raw_get("programs")?);
+        let (context, roots, programs) = (context.clone(), Roots::of(core)?, core.raw_get("programs")?);
         let run = move |lua: &Lua, (own, a, b, c): (Value, Value, Value, Value)| {
             let values = [own, a, b, c];
             let handles = Handles { lua, roots: &roots, programs: &programs, arguments: &values[1..] };
             with_arguments(lua, &values, |arguments| {
-                stage.with(|stage| {
+                context.with(|context| {
                     reply(
-                        Invocation::new(stage, method, arguments)
+                        Invocation::new(context, method, arguments)
                             .and_then(|mut call| body(&mut call, handles)),
                     )
                 })
@@ -99,19 +99,19 @@ pub(super) fn reply(answer: Result<Value, String>) -> (Value, Option<String>) {
 fn run_direct(
     method: &'static str,
     arguments: Arguments<'_>,
-    body: impl FnOnce(&mut Invocation<'_>) -> Answer,
-) -> Ending {
-    let run = |stage: &mut Stage| {
-        let mut call = Invocation::new(stage, method, arguments)?;
+    body: impl FnOnce(&mut Invocation<'_>) -> Returned,
+) -> Epilogue {
+    let run = |context: &mut Context| {
+        let mut call = Invocation::new(context, method, arguments)?;
         let reply = body(&mut call)?;
-        let store = call.kept.map(|(slot, argument)| (call.stage.anchors.values.anchor(), slot, argument));
-        Ok(Ending { store, reply })
+        let store = call.kept.map(|(slot, argument)| (call.context.anchors.values.anchor(), slot, argument));
+        Ok(Epilogue { store, reply })
     };
-    let ending = lent::with(run).unwrap_or_else(|missing| match missing {
+    let epilogue = lent::with(run).unwrap_or_else(|missing| match missing {
         lent::Missing::NotLent => Err(outside_a_call(method)),
         lent::Missing::InUse => Err(BUSY.to_owned()),
     });
-    ending.unwrap_or_else(|problem| Ending { store: None, reply: Reply::Problem(problem) })
+    epilogue.unwrap_or_else(|problem| Epilogue { store: None, reply: Reply::Problem(problem) })
 }
 
 #[cold]
@@ -121,29 +121,29 @@ fn outside_a_call(method: &str) -> String {
 
 impl<'a> Invocation<'a> {
     #[inline(always)]
-    fn new(stage: &'a mut Stage, method: &'static str, arguments: Arguments<'a>) -> Result<Self, String> {
-        let index = match stage.last_self {
+    fn new(context: &'a mut Context, method: &'static str, arguments: Arguments<'a>) -> Result<Self, String> {
+        let index = match context.last_self {
             Some((address, index)) if address == arguments.address(0) => index,
-            _ => stage.find_self(method, arguments)?,
+            _ => context.find_self(method, arguments)?,
         };
-        Ok(Self { stage, method, index, arguments, kept: None })
+        Ok(Self { context, method, index, arguments, kept: None })
     }
 
     #[inline]
     fn seat(&self) -> usize {
-        self.stage.seat(self.arguments)
+        self.context.seat(self.arguments)
     }
 
     #[inline]
     fn view(&self) -> Result<View<'_>, String> {
-        self.stage.machine.view_at(self.index).ok_or_else(|| outside_a_call(self.method))
+        self.context.machine.view_at(self.index).ok_or_else(|| outside_a_call(self.method))
     }
 
     /// The running handler or expression, if it is this instance's.
     #[inline(always)]
     fn own_caller(&mut self) -> Option<Caller<'_>> {
         let (index, seat) = (self.index, self.seat());
-        self.stage.machine.caller(seat).filter(|caller| caller.index() == index)
+        self.context.machine.caller(seat).filter(|caller| caller.index() == index)
     }
 
     #[inline]
@@ -166,7 +166,7 @@ impl<'a> Invocation<'a> {
     }
 }
 
-impl Stage {
+impl Context {
     /// Where a batch has got to.
     #[inline]
     fn seat(&self, arguments: Arguments<'_>) -> usize {

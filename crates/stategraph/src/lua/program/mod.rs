@@ -14,18 +14,18 @@ use stategraph_machine::{GraphIx, Machine, Random};
 use self::chunks::{ALWAYS_MUTABLE, Chunks, keep_fast};
 pub(super) use self::chunks::{compile_in, register};
 pub(crate) use self::requires::Requires;
+use super::context::SharedContext;
 use super::failure::places::inline_chunk;
 use super::failure::{EXPRESSION_CHUNK, Failure, FailureKind, flatten};
 use super::guard::Guard;
 use super::heap::convert;
 use super::raw;
-use super::stage::SharedStage;
 use crate::project::{module_name, module_path};
 
 /// Makes programs, and holds those that are installed.
 pub(crate) struct Programs {
     lua: Lua,
-    stage: SharedStage,
+    context: SharedContext,
     chunks: Chunks,
     /// What the runtime's own Lua defines.
     core: Table,
@@ -46,10 +46,10 @@ pub(crate) struct Program {
 }
 
 impl Programs {
-    pub(super) fn new(lua: &Lua, core: &Table, stage: &SharedStage, jit: bool) -> mlua::Result<Self> {
+    pub(super) fn new(lua: &Lua, core: &Table, context: &SharedContext, jit: bool) -> mlua::Result<Self> {
         Ok(Self {
             lua: lua.clone(),
-            stage: stage.clone(),
+            context: context.clone(),
             chunks: Chunks::default(),
             core: core.clone(),
             installed: core.raw_get("programs")?,
@@ -90,10 +90,10 @@ impl Programs {
             mutable.extend(names.filter(|name| !self.is_standard(name)));
         }
         let requires = Requires::default();
-        let (stage, noted, own_mutable) = (self.stage.clone(), requires.clone(), mutable.clone());
+        let (context, noted, own_mutable) = (self.context.clone(), requires.clone(), mutable.clone());
         let chunks = self.chunks.clone();
         let find = move |lua: &Lua, (module, by, wanted): (String, Option<String>, bool)| {
-            let files = stage.with(|stage| stage.files.clone())?;
+            let files = context.with(|context| context.files.clone())?;
             noted.add(by.as_deref().map(module_path), module_path(&module));
             noted.add_folder_of(&module, &files);
             let file = files.module(&module);
@@ -223,7 +223,7 @@ impl Programs {
     }
 
     fn failure(&self, error: &mlua::Error) -> Failure {
-        Failure::from_error(error, &self.stage.lock().files)
+        Failure::from_error(error, &self.context.lock().files)
     }
 
     /// The script and line where a version's handler is defined.

@@ -9,12 +9,12 @@ use crate::project::{Files, module_path};
 
 /// Shared with the program's `require`, since a handler can add to it at any time.
 #[derive(Clone, Default)]
-pub(crate) struct Requires(Arc<Mutex<Record>>);
+pub(crate) struct Requires(Arc<Mutex<Required>>);
 
 type Listener = Box<dyn Fn(&str) + Send>;
 
 #[derive(Default)]
-struct Record {
+struct Required {
     /// By a script's path, the paths of those that require it. `None` is a handler, so it may be any of them.
     requirers: BTreeMap<String, BTreeSet<Option<String>>>,
     listener: Option<Listener>,

@@ -12,14 +12,14 @@ pub(in crate::lua) struct HandlerCall {
     pub graph: u32,
     pub function: u32,
     pub instance: u32,
-    pub passed: Passed,
+    pub passed: HandlerArgs,
     /// Whether `core.enter` must come first.
     pub enters: bool,
 }
 
 /// What follows `self`.
 #[derive(Clone, Copy)]
-pub(in crate::lua) enum Passed {
+pub(in crate::lua) enum HandlerArgs {
     Seconds(f64),
     /// Places in `values` and in `strings`.
     Payload {
@@ -79,11 +79,11 @@ impl HandlerCall {
             push_item(program, self.function);
             push_item(selfs, self.instance);
             let count = match self.passed {
-                Passed::Seconds(seconds) => {
+                HandlerArgs::Seconds(seconds) => {
                     ffi::lua_pushnumber(state, seconds);
                     2
                 }
-                Passed::Payload { slot, names: [first, second] } => {
+                HandlerArgs::Payload { slot, names: [first, second] } => {
                     let push_from = |list: &Anchored, place: u32| {
                         if place == 0 {
                             ffi::lua_pushnil(state);

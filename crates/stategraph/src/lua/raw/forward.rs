@@ -6,9 +6,9 @@ use mlua::state::RawLua;
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MultiValue, Result};
 
 /// Arguments, or why they do not convert.
-pub(in crate::lua) struct Checked<A>(pub Result<A>);
+pub(in crate::lua) struct Fallible<A>(pub Result<A>);
 
-impl<A: FromLuaMulti> FromLuaMulti for Checked<A> {
+impl<A: FromLuaMulti> FromLuaMulti for Fallible<A> {
     fn from_lua_multi(values: MultiValue, lua: &Lua) -> Result<Self> {
         Ok(Self(A::from_lua_multi(values, lua)))
     }

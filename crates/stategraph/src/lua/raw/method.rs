@@ -29,11 +29,11 @@ pub(in crate::lua) struct Arguments<'a> {
 }
 
 pub(in crate::lua) trait Body {
-    fn run(arguments: Arguments<'_>) -> Ending;
+    fn run(arguments: Arguments<'_>) -> Epilogue;
 }
 
 /// What is left to do in Lua once a body has ended.
-pub(in crate::lua) struct Ending {
+pub(in crate::lua) struct Epilogue {
     /// `list[place] = argument`
     pub store: Option<(Anchor, u32, usize)>,
     pub reply: Reply,
@@ -83,10 +83,10 @@ impl Direct {
 unsafe extern "C-unwind" fn enter<B: Body>(state: *mut lua_State) -> c_int {
     let arguments = Arguments { state, base: 0, stack: PhantomData };
     let bug =
-        |_| Ending { store: None, reply: Reply::Problem("stategraph has a bug in this method".to_owned()) };
-    let ending = catch_unwind(|| B::run(arguments)).unwrap_or_else(bug);
+        |_| Epilogue { store: None, reply: Reply::Problem("stategraph has a bug in this method".to_owned()) };
+    let epilogue = catch_unwind(|| B::run(arguments)).unwrap_or_else(bug);
     // SAFETY: Lua is calling it.
-    unsafe { finish(state, ManuallyDrop::new(ending)) }
+    unsafe { finish(state, ManuallyDrop::new(epilogue)) }
 }
 
 /// If Lua has no memory for a text, the text is leaked.
@@ -94,20 +94,20 @@ unsafe extern "C-unwind" fn enter<B: Body>(state: *mut lua_State) -> c_int {
 /// # Safety
 /// It must be called from a C function that Lua called, and that owns nothing.
 #[inline(always)]
-unsafe fn finish(state: *mut lua_State, mut ending: ManuallyDrop<Ending>) -> c_int {
+unsafe fn finish(state: *mut lua_State, mut epilogue: ManuallyDrop<Epilogue>) -> c_int {
     // SAFETY: the caller's promise. Each list is checked, and a text is dropped once.
     unsafe {
         let open = |list: Anchor| {
             list.push(state);
             ffi::luaL_checktype(state, -1, ffi::LUA_TTABLE);
         };
-        if let Some((list, place, argument)) = ending.store {
+        if let Some((list, place, argument)) = epilogue.store {
             ffi::lua_settop(state, MAX_ARGUMENTS as c_int);
             open(list);
             ffi::lua_pushvalue(state, argument.min(MAX_ARGUMENTS - 1) as c_int + 1);
             ffi::lua_rawseti(state, -2, place as _);
         }
-        match &ending.reply {
+        match &epilogue.reply {
             Reply::Nothing => return 0,
             Reply::Nil => ffi::lua_pushnil(state),
             &Reply::Bool(flag) => ffi::lua_pushboolean(state, flag.into()),
@@ -115,7 +115,7 @@ unsafe fn finish(state: *mut lua_State, mut ending: ManuallyDrop<Ending>) -> c_i
             &Reply::Float(number) => ffi::lua_pushnumber(state, number),
             Reply::Name(name) => {
                 push_text(state, name.as_bytes());
-                ManuallyDrop::drop(&mut ending);
+                ManuallyDrop::drop(&mut epilogue);
             }
             &Reply::Item(list, place) => {
                 open(list);
@@ -151,7 +151,7 @@ unsafe fn finish(state: *mut lua_State, mut ending: ManuallyDrop<Ending>) -> c_i
             Reply::Problem(problem) => {
                 ffi::lua_settop(state, 0);
                 push_text(state, problem.as_bytes());
-                ManuallyDrop::drop(&mut ending);
+                ManuallyDrop::drop(&mut epilogue);
                 raise_text(state)
             }
         }

@@ -18,16 +18,16 @@ mod stack;
 
 use std::ffi::c_int;
 
-pub(super) use call::{HandlerCall, Passed, create_error_handler};
-pub(super) use forward::{Checked, Results};
+pub(super) use call::{HandlerArgs, HandlerCall, create_error_handler};
+pub(super) use forward::{Fallible, Results};
 pub(crate) use item::{Entries, Item, look_at};
 pub(super) use keys::create_sorted_keys;
 pub(super) use lines::waiting_lines;
-pub(super) use method::{Arguments, Body, Direct, Ending, Reply, with_arguments};
+pub(super) use method::{Arguments, Body, Direct, Epilogue, Reply, with_arguments};
 use mlua::{IntoLua, Lua, RegistryKey, ffi, lua_State};
 pub(super) use push::to_table;
 pub(super) use raise::{OWN_CHUNK, push_place};
-pub(super) use stack::{KeyAt, Record, call_own, unlimited};
+pub(super) use stack::{Fields, KeyAt, call_own, unlimited};
 pub(crate) use stack::{SavedLists, with_stack};
 
 /// A value that can be pushed by a number.

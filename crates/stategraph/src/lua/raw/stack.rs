@@ -15,7 +15,7 @@ use super::{Anchored, Item, make_room};
 
 /// How many tables can be open at once.
 const MAX_OPEN: c_int = 10;
-/// How many fields a [`Record`] reads before it pops them.
+/// How many fields a [`Fields`] reads before it pops them.
 const MAX_FIELDS: c_int = 4;
 /// The most that is pushed above the open tables: a record, its fields, a key and a value.
 const SCRATCH: c_int = MAX_FIELDS + 3;
@@ -199,15 +199,15 @@ impl<'s> Stack<'s> {
         &self,
         list: TableAt<'s>,
         place: u32,
-        body: impl FnOnce(Record<'_, 's>) -> Option<T>,
+        body: impl FnOnce(Fields<'_, 's>) -> Option<T>,
     ) -> Option<T> {
         let top = self.base + self.open.get();
-        // SAFETY: `list` is a table. What is pushed is popped, with all that a `Record` has left above it.
+        // SAFETY: `list` is a table. What is pushed is popped, with all that a `Fields` has left above it.
         unsafe {
             let is_table = ffi::lua_rawgeti(self.state, list.0, place as _) == ffi::LUA_TTABLE;
             // No table can be opened meanwhile.
             let open = self.open.replace(MAX_OPEN);
-            let record = Record { stack: self, place: top + 1, fields: 0 };
+            let record = Fields { stack: self, place: top + 1, fields: 0 };
             let result = if is_table { body(record) } else { None };
             self.open.set(open);
             ffi::lua_settop(self.state, top);
@@ -232,14 +232,14 @@ impl<'s> Stack<'s> {
 }
 
 /// A table whose fields are read or written.
-pub(crate) struct Record<'a, 's> {
+pub(crate) struct Fields<'a, 's> {
     stack: &'a Stack<'s>,
     place: c_int,
     /// How many that were read lie above it.
     fields: c_int,
 }
 
-impl<'s> Record<'_, 's> {
+impl<'s> Fields<'_, 's> {
     #[inline(always)]
     pub fn get(&mut self, key: KeyAt<'s>) -> Item<'_> {
         let state = self.stack.state;

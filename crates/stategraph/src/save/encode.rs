@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 use stategraph_machine::saved::{Datum, Keeper};
 use stategraph_machine::{InstanceId, Slot};
 
-use super::flaws::{Flaw, Root, find_first};
+use super::bad_values::{BadValue, Root, find_first};
 use super::snapshot::Snapshot;
 use super::{SaveError, SavedHeap};
 use crate::Error;
 use crate::lua::Heap;
 
-pub(crate) struct Freezer<'a> {
+pub(crate) struct HeapEncoder<'a> {
     heap: &'a Heap,
     is_whole: bool,
     /// Strings and tables by address. Nothing is freed meanwhile, since no script runs.
@@ -32,9 +32,9 @@ pub(crate) struct Freezer<'a> {
     has_private_keys: Vec<bool>,
     /// The first tables.
     roots: Vec<Root>,
-    flaws: Vec<Flaw>,
-    /// The functions that have an address. Each is a flaw unless it turns out to be within an object.
-    functions: Vec<Flaw>,
+    bad_values: Vec<BadValue>,
+    /// The functions that have an address. Each is a bad value unless it turns out to be within an object.
+    functions: Vec<BadValue>,
     /// What each table that is in use as a metatable or an `__index` is saved as.
     prototypes: FxHashMap<*const c_void, Datum>,
     /// The string `__index`, once it has been seen.
@@ -45,10 +45,10 @@ pub(crate) struct Freezer<'a> {
 
 const UNKNOWN_CLASS: &str = "a table with a metatable";
 
-impl<'a> Freezer<'a> {
+impl<'a> HeapEncoder<'a> {
     pub fn new(heap: &'a Heap, is_whole: bool, instances: &[InstanceId]) -> Result<Self, Error> {
         let tables = instances.len() + 1;
-        let mut freezer = Self {
+        let mut encoder = Self {
             heap,
             is_whole,
             seen: FxHashMap::with_capacity_and_hasher(tables, Default::default()),
@@ -59,17 +59,17 @@ impl<'a> Freezer<'a> {
             roots: std::iter::once(Root::Shared)
                 .chain(instances.iter().copied().map(Root::Instance))
                 .collect(),
-            flaws: Vec::new(),
+            bad_values: Vec::new(),
             functions: Vec::new(),
             prototypes: FxHashMap::default(),
             index_key: None,
             owners: tables,
         };
-        freezer.add_table(heap.shared(), true)?;
+        encoder.add_table(heap.shared(), true)?;
         for id in instances {
-            freezer.add_table(&heap.table_of(id.index())?, true)?;
+            encoder.add_table(&heap.table_of(id.index())?, true)?;
         }
-        Ok(freezer)
+        Ok(encoder)
     }
 
     pub fn finish(mut self) -> Result<SavedHeap, Error> {
@@ -97,9 +97,9 @@ impl<'a> Freezer<'a> {
         snapshot.finish(self.strings);
         if !self.functions.is_empty() {
             let is_within = snapshot.within_objects(self.owners);
-            self.flaws.extend(self.functions.into_iter().filter(|flaw| !is_within[flaw.table as usize]));
+            self.bad_values.extend(self.functions.into_iter().filter(|bad| !is_within[bad.table as usize]));
         }
-        let Some(found) = find_first(&self.flaws, &snapshot, &self.roots) else {
+        let Some(found) = find_first(&self.bad_values, &snapshot, &self.roots) else {
             return Ok(snapshot.into_heap());
         };
         let (path, what) = (found.path, if found.is_in_metatable { UNKNOWN_CLASS } else { found.what });
@@ -147,10 +147,10 @@ impl<'a> Freezer<'a> {
         if value.is_function()
             && let Some(code) = self.add_code(value, false)
         {
-            self.functions.push(Flaw { table, key, what: "a function".to_owned() });
+            self.functions.push(BadValue { table, key, what: "a function".to_owned() });
             return Some(code);
         }
-        self.add(value).map_err(|what| self.flaws.push(Flaw { table, key, what })).ok()
+        self.add(value).map_err(|what| self.bad_values.push(BadValue { table, key, what })).ok()
     }
 
     /// A metatable that no module has is saved with its object, as in `setmetatable({}, { __index = Bow })`.
@@ -164,7 +164,7 @@ impl<'a> Freezer<'a> {
             |(key, _): (Value, Value)| key.as_string().is_some_and(|it| it.as_bytes().starts_with(b"__"));
         // With no metamethod, it can only serve to tell objects apart, which a copy would not.
         if key == Datum::Metatable && !value.as_table().is_some_and(|it| it.pairs().flatten().any(is_event)) {
-            self.flaws.push(Flaw { table, key, what: UNKNOWN_CLASS.to_owned() });
+            self.bad_values.push(BadValue { table, key, what: UNKNOWN_CLASS.to_owned() });
             return Datum::Nil;
         }
         self.known(&value).or_else(|| self.add_or_note(&value, table, key)).unwrap_or(Datum::Nil)
@@ -222,7 +222,7 @@ impl<'a> Freezer<'a> {
     }
 }
 
-impl Keeper for Freezer<'_> {
+impl Keeper for HeapEncoder<'_> {
     fn keep(&mut self, slot: &Slot, path: Arguments<'_>) -> Result<Datum, String> {
         let value = self.heap.held(slot);
         let datum = self.known(&value).map_or_else(|| self.add(&value), Ok);

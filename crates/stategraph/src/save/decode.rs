@@ -9,7 +9,7 @@ use crate::Error;
 use crate::lua::Heap;
 use crate::lua::raw::{Anchored, SavedLists, with_stack};
 
-pub(crate) struct Thawed {
+pub(crate) struct DecodedHeap {
     /// These count from 1. The first table is the live `shared`.
     strings: Table,
     code: Table,
@@ -18,18 +18,18 @@ pub(crate) struct Thawed {
     new_shared: Table,
 }
 
-impl Thawed {
+impl DecodedHeap {
     /// `code` has the class or function for each string that is an address.
     pub fn new(heap: &Heap, saved: SavedHeap, code: Table, instances: usize) -> Result<Self, Error> {
         let lua = heap.lua();
-        let thawed = Self {
+        let decoded = Self {
             strings: lua.create_table_with_capacity(saved.strings.len(), 0)?,
             tables: lua.create_table_with_capacity(saved.tables.len(), 0)?,
             new_shared: lua.create_table()?,
             code,
         };
         for (place, text) in (1..).zip(&saved.strings) {
-            thawed.strings.raw_seti(place, lua.create_string(text)?)?;
+            decoded.strings.raw_seti(place, lua.create_string(text)?)?;
         }
         let by_table = || {
             saved
@@ -38,25 +38,27 @@ impl Thawed {
                 .scan(&saved.entries[..], |rest, &count| rest.split_off(..count as usize))
                 .zip(1_usize..)
         };
-        thawed.tables.raw_seti(1, heap.shared())?;
+        decoded.tables.raw_seti(1, heap.shared())?;
         for (entries, place) in by_table().skip(1) {
             let listed =
                 entries.iter().zip(1..).take_while(|((key, _), index)| *key == Datum::Int(*index)).count();
-            thawed.tables.raw_seti(place, lua.create_table_with_capacity(listed, entries.len() - listed)?)?;
+            decoded
+                .tables
+                .raw_seti(place, lua.create_table_with_capacity(listed, entries.len() - listed)?)?;
         }
         // While the tables are empty, so that no `__gc` in one of them counts.
         for (entries, place) in by_table() {
             for &(_, meta) in entries.iter().filter(|(key, _)| *key == Datum::Metatable) {
-                match thawed.value(heap, meta)? {
+                match decoded.value(heap, meta)? {
                     Value::Table(meta) if place > instances + 1 => {
-                        thawed.tables.raw_get::<Table>(place)?.set_metatable(Some(meta))?
+                        decoded.tables.raw_get::<Table>(place)?.set_metatable(Some(meta))?
                     }
                     _ => return Err(SaveError::Damaged("a metatable cannot be right".to_owned()).into()),
                 }
             }
         }
         let [strings, tables, code, new_shared] =
-            [&thawed.strings, &thawed.tables, &thawed.code, &thawed.new_shared]
+            [&decoded.strings, &decoded.tables, &decoded.code, &decoded.new_shared]
                 .map(|it| Anchored::new(lua, it));
         let (strings, tables, code, new_shared) = (strings?, tables?, code?, new_shared?);
         let filled = by_table().try_for_each(|(entries, place)| {
@@ -78,7 +80,7 @@ impl Thawed {
         drop((strings, tables, code, new_shared));
         lua.expire_registry_values();
         filled.ok_or_else(|| SaveError::Damaged("a table has a key that none can have".to_owned()))?;
-        Ok(thawed)
+        Ok(decoded)
     }
 
     #[inline]

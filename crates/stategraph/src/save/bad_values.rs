@@ -7,9 +7,9 @@ use super::snapshot::{Snapshot, compare_keys};
 use crate::lua::convert;
 
 /// A key or value that is in the way.
-pub(super) struct Flaw {
+pub(super) struct BadValue {
     pub table: u32,
-    /// `Nil` if the key is itself the flaw.
+    /// `Nil` if the key is itself the bad value.
     pub key: Datum,
     /// Such as "a function".
     pub what: String,
@@ -24,7 +24,7 @@ pub(super) enum Root {
 
 /// How a table is first reached from another.
 #[derive(Clone, Copy)]
-struct Step {
+struct Edge {
     from: u32,
     /// `Nil` if the table is itself a key.
     key: Datum,
@@ -32,30 +32,34 @@ struct Step {
     rank: usize,
 }
 
-/// A flaw as scripts see it.
-pub(super) struct Finding<'a> {
+/// A bad value as scripts see it.
+pub(super) struct Description<'a> {
     /// Such as "`self.bag[2]` of instance 1".
     pub path: String,
     pub what: &'a str,
-    /// The flaw is a key of the table at that path.
+    /// The bad value is a key of the table at that path.
     pub is_key: bool,
-    /// The flaw is the metatable of the table at that path, or in it.
+    /// The bad value is the metatable of the table at that path, or in it.
     pub is_in_metatable: bool,
 }
 
-/// The flaw that is nearest to the roots, so that every run names the same one.
-pub(super) fn find_first<'a>(flaws: &'a [Flaw], snapshot: &Snapshot, roots: &[Root]) -> Option<Finding<'a>> {
-    flaws.first()?;
-    let steps = first_steps(snapshot, roots.len());
-    let rank = |flaw: &Flaw| steps[flaw.table as usize].map_or(flaw.table as usize, |step| step.rank);
-    let Flaw { table, key, what } = flaws.iter().min_by(|a, b| {
+/// The bad value that is nearest to the roots, so that every run names the same one.
+pub(super) fn find_first<'a>(
+    bad_values: &'a [BadValue],
+    snapshot: &Snapshot,
+    roots: &[Root],
+) -> Option<Description<'a>> {
+    bad_values.first()?;
+    let edges = first_edges(snapshot, roots.len());
+    let rank = |bad: &BadValue| edges[bad.table as usize].map_or(bad.table as usize, |edge| edge.rank);
+    let BadValue { table, key, what } = bad_values.iter().min_by(|a, b| {
         rank(a).cmp(&rank(b)).then(compare_keys(&snapshot.strings, a.key, b.key)).then(a.what.cmp(&b.what))
     })?;
 
     let (mut table, mut keys) = (*table, vec![*key]);
-    while let Some(step) = steps[table as usize] {
-        keys.push(step.key);
-        table = step.from;
+    while let Some(edge) = edges[table as usize] {
+        keys.push(edge.key);
+        table = edge.from;
     }
     let (root, owner) = match roots.get(table as usize) {
         Some(Root::Shared) => ("shared", String::new()),
@@ -70,27 +74,27 @@ pub(super) fn find_first<'a>(flaws: &'a [Flaw], snapshot: &Snapshot, roots: &[Ro
         "" => owner.trim_start_matches(" of ").to_owned(),
         written => format!("`{written}`{owner}"),
     };
-    Some(Finding { path, what, is_key: *key == Datum::Nil && !is_in_metatable, is_in_metatable })
+    Some(Description { path, what, is_key: *key == Datum::Nil && !is_in_metatable, is_in_metatable })
 }
 
 /// By table; `None` for the roots.
-fn first_steps(snapshot: &Snapshot, roots: usize) -> Vec<Option<Step>> {
-    let mut steps = vec![None; snapshot.table_count()];
+fn first_edges(snapshot: &Snapshot, roots: usize) -> Vec<Option<Edge>> {
+    let mut edges = vec![None; snapshot.table_count()];
     let (mut reached, mut done) = (Vec::from_iter(0..roots as u32), 0);
     while let Some(&from) = reached.get(done) {
         let held = snapshot.table(from).iter().flat_map(|&(key, value)| [(Datum::Nil, key), (key, value)]);
         for (key, datum) in held {
             if let Datum::Table(table) = datum
                 && table as usize >= roots
-                && steps[table as usize].is_none()
+                && edges[table as usize].is_none()
             {
-                steps[table as usize] = Some(Step { from, key, rank: reached.len() });
+                edges[table as usize] = Some(Edge { from, key, rank: reached.len() });
                 reached.push(table);
             }
         }
         done += 1;
     }
-    steps
+    edges
 }
 
 /// A key as a script writes it after a table.

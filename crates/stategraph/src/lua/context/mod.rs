@@ -17,7 +17,7 @@ use super::raw::Anchors;
 use crate::names::Names;
 use crate::project::Files;
 
-pub(super) struct Stage {
+pub(super) struct Context {
     /// The real machine during a call, and an empty stand-in otherwise.
     pub machine: Box<Machine>,
     pub anchors: Arc<Anchors>,
@@ -33,11 +33,11 @@ pub(super) struct Stage {
 
 /// It is locked once for each call into Lua and then lent, so that a script's own calls take no lock.
 #[derive(Clone)]
-pub(super) struct SharedStage(Arc<Mutex<Stage>>);
+pub(super) struct SharedContext(Arc<Mutex<Context>>);
 
-impl SharedStage {
+impl SharedContext {
     pub fn new(machine: Box<Machine>, anchors: Arc<Anchors>, files: Arc<Files>) -> Self {
-        Self(Arc::new(Mutex::new(Stage {
+        Self(Arc::new(Mutex::new(Context {
             machine,
             anchors,
             last_self: None,
@@ -50,27 +50,27 @@ impl SharedStage {
     }
 
     /// For the engine, between its calls into Lua.
-    pub fn lock(&self) -> MutexGuard<'_, Stage> {
+    pub fn lock(&self) -> MutexGuard<'_, Context> {
         self.0.lock()
     }
 
-    /// Puts the machine on the stage, and lends that, while `body` runs. It must not panic.
+    /// Puts the machine in the context, and lends that, while `body` runs. It must not panic.
     #[inline]
-    pub fn play<T>(&self, machine: &mut Box<Machine>, body: impl FnOnce() -> T) -> T {
-        let stage = &mut *self.0.lock();
-        std::mem::swap(machine, &mut stage.machine);
-        stage.last_self = None;
-        let result = lent::lend(stage, body);
-        std::mem::swap(machine, &mut stage.machine);
+    pub fn enter<T>(&self, machine: &mut Box<Machine>, body: impl FnOnce() -> T) -> T {
+        let context = &mut *self.0.lock();
+        std::mem::swap(machine, &mut context.machine);
+        context.last_self = None;
+        let result = lent::lend(context, body);
+        std::mem::swap(machine, &mut context.machine);
         result
     }
 
     /// For a function that Lua calls. The host may have called that itself, with nothing lent.
     #[inline]
-    pub fn with<T>(&self, body: impl FnOnce(&mut Stage) -> T) -> mlua::Result<T> {
+    pub fn with<T>(&self, body: impl FnOnce(&mut Context) -> T) -> mlua::Result<T> {
         let mut body = Some(body);
-        let mut run = |stage: &mut Stage| body.take().map(|body| body(stage));
-        let own = |stage: &mut Stage| std::ptr::eq(stage, self.0.data_ptr()).then(|| run(stage))?;
+        let mut run = |context: &mut Context| body.take().map(|body| body(context));
+        let own = |context: &mut Context| std::ptr::eq(context, self.0.data_ptr()).then(|| run(context))?;
         let result = lent::with(own).ok().flatten().or_else(|| run(&mut *self.0.try_lock()?));
         result.ok_or_else(|| mlua::Error::runtime(BUSY))
     }

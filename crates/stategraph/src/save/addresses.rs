@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use stategraph_machine::InstanceId;
 use stategraph_machine::saved::Datum;
 
-use super::flaws::{Flaw, Root, find_first};
+use super::bad_values::{BadValue, Root, find_first};
 use super::snapshot::Snapshot;
 use super::{Contents, SaveError};
 use crate::lua::Address;
@@ -22,7 +22,7 @@ impl Contents {
     }
 
     /// Says which object needs what is at the address.
-    pub fn lacking(self, number: u32, address: &Address) -> SaveError {
+    pub fn missing_class(self, number: u32, address: &Address) -> SaveError {
         let (code, snapshot) = (Datum::Code(number), Snapshot::of(self.heap));
         let ids = self.world.instances.iter().map(|instance| InstanceId::from_number(instance.id));
         let mut roots: Vec<Root> = std::iter::once(Root::Shared).chain(ids.map(Root::Instance)).collect();
@@ -39,7 +39,7 @@ impl Contents {
         }
         let uses = (0..snapshot.table_count() as u32).flat_map(|table| {
             let entries = snapshot.table(table).iter().filter(|(key, value)| *key == code || *value == code);
-            entries.map(move |&(key, _)| Flaw {
+            entries.map(move |&(key, _)| BadValue {
                 table,
                 key: if key == code { Datum::Nil } else { key },
                 what: String::new(),

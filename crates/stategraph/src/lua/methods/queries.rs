@@ -3,7 +3,7 @@
 use stategraph_graph::{StateIx, Value};
 
 use super::arguments::draw;
-use super::{Answer, Invocation, direct, visits};
+use super::{Invocation, Returned, direct, visits};
 use crate::lua::raw::{Direct, Reply};
 
 pub(super) const ALL: &[(&str, Direct)] = &[
@@ -39,44 +39,44 @@ impl Invocation<'_> {
     }
 
     #[inline]
-    fn state_name(&self, state: Option<StateIx>) -> Answer {
+    fn state_name(&self, state: Option<StateIx>) -> Returned {
         let graph = self.view()?.graph();
         Ok(state.map_or(Reply::Nil, |state| Reply::Name(graph[state].name.clone())))
     }
 }
 
 #[inline]
-fn state(call: &mut Invocation<'_>) -> Answer {
+fn state(call: &mut Invocation<'_>) -> Returned {
     let region = call.optional_state(0)?.unwrap_or(StateIx::ROOT);
     call.state_name(call.view()?.first_leaf(region))
 }
 
-fn previous(call: &mut Invocation<'_>) -> Answer {
+fn previous(call: &mut Invocation<'_>) -> Returned {
     let region = call.optional_state(0)?.unwrap_or(StateIx::ROOT);
     call.state_name(call.view()?.previous(region))
 }
 
-fn now(call: &mut Invocation<'_>) -> Answer {
+fn now(call: &mut Invocation<'_>) -> Returned {
     if call.argument(0).is_nil() {
         return Ok(Reply::Float(call.view()?.clock().seconds()));
     }
     let name = call.text(0, "a clock")?;
-    let clock = call.stage.machine.clocks().iter().find(|clock| name.is(&clock.name));
+    let clock = call.context.machine.clocks().iter().find(|clock| name.is(&clock.name));
     Ok(Reply::Float(clock.ok_or_else(|| format!("there is no clock `{}`", name.text()))?.seconds()))
 }
 
 #[inline]
-fn data(call: &mut Invocation<'_>) -> Answer {
+fn data(call: &mut Invocation<'_>) -> Returned {
     let state = match call.optional_state(0)? {
         Some(state) => state,
         None => call.own_state()?,
     };
-    let (anchors, graph) = (&call.stage.anchors, call.view()?.graph_ix().0 + 1);
+    let (anchors, graph) = (&call.context.anchors, call.view()?.graph_ix().0 + 1);
     let (programs, core) = (anchors.programs.anchor(), anchors.core.anchor());
     Ok(Reply::Data { programs, core, graph, state: state.index() as u32 + 1 })
 }
 
-fn random(call: &mut Invocation<'_>) -> Answer {
+fn random(call: &mut Invocation<'_>) -> Returned {
     let (low, high) = (call.argument(0), call.argument(1));
     Ok(match draw(call.caller()?.random(), low, high)? {
         Value::Int(number) => Reply::Int(number),
@@ -84,9 +84,9 @@ fn random(call: &mut Invocation<'_>) -> Answer {
     })
 }
 
-fn find_instance(call: &mut Invocation<'_>) -> Answer {
+fn find_instance(call: &mut Invocation<'_>) -> Returned {
     // So that `self:find_instance(self.target)` needs no test for nil before it.
     let id = (!call.argument(0).is_nil()).then(|| call.id(0)).transpose()?;
-    let id = id.filter(|&id| call.stage.machine.view(id).is_some());
-    Ok(id.map_or(Reply::Nil, |id| Reply::Item(call.stage.anchors.selfs.anchor(), id.index() + 1)))
+    let id = id.filter(|&id| call.context.machine.view(id).is_some());
+    Ok(id.map_or(Reply::Nil, |id| Reply::Item(call.context.anchors.selfs.anchor(), id.index() + 1)))
 }
