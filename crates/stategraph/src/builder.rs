@@ -123,6 +123,15 @@ impl Builder {
 
     /// Reads the project's files. Each graph is compiled when it is first loaded or spawned.
     ///
+    /// ```
+    /// let runtime = stategraph::Runtime::builder("examples/assets")
+    ///     .watch(cfg!(debug_assertions))
+    ///     .seed(7)
+    ///     .time_budget(Some(std::time::Duration::from_millis(50)))
+    ///     .build()?;
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::Io`] if the folder cannot be read or watched, [`Error::BadPath`] for a file in memory,
     /// [`Error::OutOfRange`] for the fixed rate, and [`Error::Lua`] if the Lua state cannot be set up.

@@ -49,6 +49,13 @@ impl<'a> Instance<'a> {
     }
 
     /// The current state: the first active leaf in file order. `None` while stopped.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// assert_eq!(runtime.instance(knight)?.state().unwrap(), "idle");
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     pub fn state(self) -> Option<&'a Name> {
         self.leaves().next()
     }
@@ -114,6 +121,14 @@ impl<'a> Instance<'a> {
     }
 
     /// Whether any active state has the tag.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.go(knight, "swing", ())?;
+    /// assert!(runtime.instance(knight)?.has_tag("nomove"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     #[inline]
     pub fn has_tag(self, tag: impl AsName) -> bool {
         self.view.has_tag(tag.as_name())
@@ -178,6 +193,15 @@ impl<'a> Instance<'a> {
     }
 
     /// Reads a var as any serde type. One that is not set reads as `None` into an `Option`.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// let knight = runtime.instance(knight)?;
+    /// assert_eq!(knight.get::<i32>("hp")?, 30);
+    /// assert_eq!(knight.get::<Option<f32>>("mana")?, None);
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::Value`] if the var is not plain data, or not a `T`.

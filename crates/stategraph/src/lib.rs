@@ -22,6 +22,15 @@
 //! # Ok::<(), stategraph::Error>(())
 //! ```
 //!
+//! # Examples
+//!
+//! The crate's `examples` folder has whole programs. The examples on methods use its `assets`, where `hurt` takes
+//! the payload off `hp`, and `knight` is an instance of this graph:
+//!
+//! ```ron
+#![doc = include_str!("../examples/assets/graphs/knight.ron")]
+//! ```
+//!
 //! # Features
 //!
 //! Exactly one Lua backend is on: `lua54` (the default), or, with default features off, `luau` or `luajit`.

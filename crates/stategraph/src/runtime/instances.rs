@@ -11,6 +11,13 @@ use crate::{Error, Instance, Payload, Spawn};
 impl Runtime {
     /// Makes an instance of a graph and starts it.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// let knight = runtime.spawn("knight")?;
+    /// assert!(runtime.instance(knight)?.is("idle"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::UnknownGraph`], and [`Error::Load`] if its files have errors.
     pub fn spawn(&mut self, graph: impl AsName) -> Result<InstanceId, Error> {
@@ -19,6 +26,13 @@ impl Runtime {
     }
 
     /// Makes an instance with vars, args or a clock of its own.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// let giant = runtime.spawn_with(stategraph::Spawn::new("knight").var("hp", 90))?;
+    /// assert_eq!(runtime.instance(giant)?.get::<i32>("hp")?, 90);
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// Those of [`spawn`](Self::spawn); [`Error::ReservedVar`]; [`Error::Value`] if a var or the args do not
@@ -58,6 +72,14 @@ impl Runtime {
 
     /// Stops an instance, which runs its `exit` handlers, and drops it.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.despawn(knight)?;
+    /// assert!(runtime.instance(knight).is_err());
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::StaleId`] if there is no such instance.
     pub fn despawn(&mut self, id: InstanceId) -> Result<(), Error> {
@@ -89,6 +111,14 @@ impl Runtime {
 
     /// An instance, to ask about.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// let knight = runtime.instance(knight)?;
+    /// assert!(knight.is("idle") && knight.can_move());
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::StaleId`] if there is no such instance.
     #[inline]
@@ -117,6 +147,14 @@ impl Runtime {
 
     /// Sends an event: something that happened to the instance. `busy` does not hold it back.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.send(knight, "hit", 10)?;
+    /// assert_eq!(runtime.instance(knight)?.get::<i32>("hp")?, 20);
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::StaleId`], and [`Error::Value`] if the payload does not convert.
     #[inline]
@@ -142,6 +180,14 @@ impl Runtime {
 
     /// Sends a command: something that the player or the AI wants. While the instance is `busy`, only
     /// rules with `while_busy` see it. If nothing takes it, it is held for the graph's `buffer`.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// assert_eq!(runtime.command(knight, "attack", ())?, stategraph::Outcome::Taken);
+    /// assert!(runtime.instance(knight)?.is_busy());
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::StaleId`], and [`Error::Value`] if the payload does not convert.
@@ -204,6 +250,14 @@ impl Runtime {
 
     /// Moves an instance to a state, unless the move is refused.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.go(knight, "swing", ())?;
+    /// assert!(runtime.instance(knight)?.is("swing"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::StaleId`], [`Error::UnknownState`], and [`Error::Value`] if the args do not convert. A refusal is
     /// an [`Outcome`].
@@ -226,6 +280,15 @@ impl Runtime {
 
     /// As [`go`](Self::go), but suspends the states that it would exit.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.push(knight, "swing", ())?;
+    /// runtime.pop(knight, ())?;
+    /// assert!(runtime.instance(knight)?.is("idle"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// Those of [`go`](Self::go).
     pub fn push(&mut self, id: InstanceId, state: impl AsName, args: impl Payload) -> Result<Outcome, Error> {
@@ -244,6 +307,15 @@ impl Runtime {
     }
 
     /// Writes a var. Watches see it at the next tick or step.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.set(knight, "hp", 0)?;
+    /// runtime.tick(0.016)?;
+    /// assert!(runtime.instance(knight)?.is("dead"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::StaleId`], [`Error::ReservedVar`], and [`Error::Value`] if the value does not convert.

@@ -26,6 +26,16 @@ impl Runtime {
     /// Vars, and fields of `shared`, whose names start with `_` are left out. An object is saved
     /// with the name of its class. Any other value that is not plain data is an error that gives its path.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// let save = runtime.save()?;
+    /// runtime.despawn(knight)?;
+    /// runtime.restore(&save)?;
+    /// assert!(runtime.instance(knight)?.is("idle"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::Save`] if something is not plain data.
     pub fn save(&self) -> Result<Save, Error> {
@@ -33,6 +43,15 @@ impl Runtime {
     }
 
     /// Saves one instance, without `shared`.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// let save = runtime.save_instance(knight)?;
+    /// let (twin, _) = runtime.spawn_saved(&save)?;
+    /// assert!(twin != knight && runtime.instance(twin)?.is("idle"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::StaleId`], and [`Error::Save`] if something is not plain data.
@@ -45,6 +64,16 @@ impl Runtime {
     ///
     /// The graphs may have been edited since: instances are carried over as by a reload, and the
     /// result says, for each graph, what had to move. Tasks start again.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// # let save = runtime.save()?;
+    /// let mut next_day = stategraph::Runtime::builder("examples/assets").build()?;
+    /// next_day.restore(&save)?;
+    /// assert!(next_day.instance(knight)?.is("idle"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::Save`] if the save is damaged or holds one instance, or a graph or a class that it needs is

@@ -28,6 +28,15 @@ impl Runtime {
     /// Lets `dt` seconds pass: a pending reload; timers, task waits and fixed steps in time order;
     /// watches; `update`; `late_update`.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.go(knight, "swing", ())?;
+    /// runtime.tick(0.6)?;
+    /// assert!(runtime.instance(knight)?.is("idle"));
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::OutOfRange`] if `dt` is negative, NaN or over a hundred years.
     ///
@@ -186,6 +195,15 @@ impl Runtime {
 
     /// Sets how fast one instance's time runs: 0 for hit-stop. With `seconds`, which pass on its
     /// clock, the scale that was set without any comes back afterwards.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let knight = runtime.spawn("knight")?;
+    /// runtime.set_time_scale(knight, 0.0, Some(0.25))?; // hit-stop
+    /// runtime.tick(1.0)?;
+    /// assert_eq!(runtime.instance(knight)?.time_in_state(), 0.75);
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::StaleId`], and [`Error::OutOfRange`] for the scale or the seconds.

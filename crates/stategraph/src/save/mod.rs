@@ -57,6 +57,14 @@ pub(crate) struct SavedHeap {
 impl Save {
     /// Reads the bytes of [`as_bytes`](Self::as_bytes), and checks that they are whole.
     ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// let bytes = runtime.save()?.as_bytes().to_vec();
+    /// runtime.restore(&stategraph::Save::from_bytes(&bytes)?)?;
+    /// assert!(stategraph::Save::from_bytes(&bytes[..10]).is_err());
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the bytes are not a save, are cut short or damaged, or come from a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
@@ -94,6 +102,15 @@ impl Save {
 
     /// Writes a file. It takes the place of an old one only once it is safely on the disk, so a crash
     /// or a full disk leaves the old one whole. It also removes what killed saves left in the folder.
+    ///
+    /// ```
+    /// # let mut runtime = stategraph::Runtime::builder("examples/assets").build()?;
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// let slot = folder.path().join("slot.save");
+    /// runtime.save()?.write(&slot)?;
+    /// runtime.restore(&stategraph::Save::read(&slot)?)?;
+    /// # Ok::<(), stategraph::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::Io`].
