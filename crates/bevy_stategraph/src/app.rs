@@ -86,6 +86,6 @@ fn entity_of(world: &mut World, caller: Caller<'_>) -> Result<Entity, Box<dyn Er
     }
     caller.parent().ok_or_else(|| format!("instance {id} has no entity"))?;
     let entity = world.spawn_empty().id();
-    world.resource_mut::<StateGraphs>().links.entities.insert(id, entity);
+    world.resource_mut::<StateGraphs>().entities.insert(id, entity);
     Ok(entity)
 }

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use stategraph::{Error, InstanceId, Name, Runtime, Spawn, Value};
 
 use crate::StateGraph;
-use crate::host::Host;
 use crate::links::Links;
+use crate::resource::Host;
 
 #[derive(Resource, Default)]
 pub(crate) struct Bindings(Vec<Box<dyn Mirror>>);

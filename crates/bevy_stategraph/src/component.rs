@@ -2,10 +2,9 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use serde::Serialize;
-use stategraph::{AsName, Error, InstanceId, Name, Spawn, Value, ValueError};
+use stategraph::{AsName, Error, Input, InstanceId, Name, Order, Runtime, Spawn, Value, ValueError};
 
-use crate::input::Request;
-use crate::{GraphState, GraphTags, StateGraphs};
+use crate::{GraphState, GraphTags};
 
 /// A value from the game. One that does not convert is reported when it is used, with its entity.
 pub(crate) type Converted = Result<Value, ValueError>;
@@ -87,12 +86,12 @@ impl StateGraph {
 
 fn start(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(graph) = world.get::<StateGraph>(entity).cloned() {
-        StateGraphs::request(&mut world, entity, Request::Start(graph));
+        Requests::push(&mut world, entity, Request::Start(graph));
     }
 }
 
 fn stop(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    StateGraphs::request(&mut world, entity, Request::Stop);
+    Requests::push(&mut world, entity, Request::Stop);
 }
 
 fn tidy_up(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -104,4 +103,38 @@ fn tidy_up(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
             entity.remove::<(GraphState, GraphTags)>();
         }
     });
+}
+
+/// What the next phase has to carry out, oldest first.
+#[derive(Resource)]
+pub(crate) struct Requests(pub Vec<(Entity, Request)>);
+
+impl Requests {
+    /// Does nothing in a world without the plugin.
+    pub fn push(world: &mut DeferredWorld<'_>, entity: Entity, request: Request) {
+        if let Some(mut requests) = world.get_resource_mut::<Self>() {
+            requests.0.push((entity, request));
+        }
+    }
+}
+
+pub(crate) enum Request {
+    Start(StateGraph),
+    Send(SentOrder),
+    Stop,
+}
+
+pub struct SentOrder {
+    pub(crate) order: Order,
+    /// The event or var whose value did not convert, and why. It is reported when it is used.
+    pub(crate) bad_value: Option<(Name, ValueError)>,
+}
+
+impl SentOrder {
+    pub(crate) fn deliver(self, runtime: &mut Runtime, id: InstanceId) -> Result<(), Error> {
+        match self.bad_value {
+            Some((name, cause)) => Err(Error::Value(format!("`{name}`: {cause}"))),
+            None => runtime.apply(Input::To(id, self.order)).map(drop),
+        }
+    }
 }

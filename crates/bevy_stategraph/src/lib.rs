@@ -39,7 +39,6 @@
 mod app;
 mod bindings;
 mod component;
-mod host;
 mod input;
 mod links;
 mod loading;

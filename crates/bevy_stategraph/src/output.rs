@@ -94,14 +94,14 @@ pub struct GraphError {
 
 /// All that one phase has to tell. It is a command, so observers run with the runtime free to use.
 #[derive(Default)]
-pub(crate) struct News {
+pub(crate) struct Notifications {
     pub outputs: Vec<GraphOutput>,
     others: Vec<RuntimeOutput>,
     loads: Vec<GraphLoad>,
     errors: Vec<GraphError>,
 }
 
-impl News {
+impl Notifications {
     #[inline]
     pub fn output(&mut self, entity: Option<Entity>, output: Output) {
         let about = || entity.map_or(String::new(), |entity| format!("entity {entity}: "));

@@ -11,33 +11,34 @@ use log::error;
 use stategraph::{Error, Instance, Output, Runtime, journal};
 
 use crate::bindings::{Bindings, Flow};
-use crate::host::Host;
-use crate::loading::Deliveries;
-use crate::output::News;
+use crate::links::Links;
+use crate::loading::AssetUpdates;
+use crate::output::Notifications;
+use crate::resource::Host;
 use crate::{GraphState, GraphTags, StateGraphs};
 
-type Prepared = SystemState<Stage<'static, 'static>>;
+type PublisherState = SystemState<Publisher<'static, 'static>>;
 
 pub(crate) fn receive_files(
     mut graphs: ResMut<StateGraphs>,
     mut runtime: NonSendMut<Runtime>,
-    mut deliveries: Deliveries,
+    mut updates: AssetUpdates,
 ) {
-    graphs.library.receive(&mut deliveries, &mut runtime);
+    graphs.library.receive(&mut updates, &mut runtime);
 }
 
-pub(crate) fn load(world: &mut World, stage: &mut Prepared) {
-    play(world, stage, Flow::ToVars, |_| Ok(()));
+pub(crate) fn load(world: &mut World, publisher: &mut PublisherState) {
+    play(world, publisher, Flow::ToVars, |_| Ok(()));
 }
 
-pub(crate) fn fixed_update(world: &mut World, stage: &mut Prepared) {
+pub(crate) fn fixed_update(world: &mut World, publisher: &mut PublisherState) {
     let step = world.resource::<Time<Fixed>>().delta_secs_f64();
-    play(world, stage, Flow::ToVars, |runtime| runtime.fixed_update(step));
+    play(world, publisher, Flow::ToVars, |runtime| runtime.fixed_update(step));
 }
 
-pub(crate) fn update(world: &mut World, stage: &mut Prepared) {
+pub(crate) fn update(world: &mut World, publisher: &mut PublisherState) {
     let delta = world.resource::<Time<Virtual>>().delta();
-    play(world, stage, Flow::BothWays, |runtime| {
+    play(world, publisher, Flow::BothWays, |runtime| {
         if delta.is_zero() {
             runtime.stand_by();
             return Ok(());
@@ -46,9 +47,9 @@ pub(crate) fn update(world: &mut World, stage: &mut Prepared) {
     });
 }
 
-pub(crate) fn late_update(world: &mut World, stage: &mut Prepared) {
+pub(crate) fn late_update(world: &mut World, publisher: &mut PublisherState) {
     let is_paused = world.resource::<Time<Virtual>>().delta().is_zero();
-    play(world, stage, Flow::ToVars, |runtime| {
+    play(world, publisher, Flow::ToVars, |runtime| {
         if !is_paused {
             runtime.late_update();
         }
@@ -59,58 +60,54 @@ pub(crate) fn late_update(world: &mut World, stage: &mut Prepared) {
 /// `quiet_flow` is how bound components are synced if no script has run.
 fn play(
     world: &mut World,
-    stage: &mut Prepared,
+    publisher: &mut PublisherState,
     quiet_flow: Flow,
     phase: impl FnOnce(&mut Runtime) -> Result<(), Error>,
 ) {
-    let was_restored = stage.get_mut(world).is_ok_and(|mut stage| stage.look_for_restore());
-    let (mut news, server) = (News::default(), world.resource::<AssetServer>().clone());
+    let was_restored = publisher.get_mut(world).is_ok_and(|mut publisher| publisher.look_for_restore());
+    let (mut notes, server) = (Notifications::default(), world.resource::<AssetServer>().clone());
     Host::with(world, |host| {
-        let (mut links, calls) = (std::mem::take(&mut host.graphs().links), journal::calls(host.runtime));
+        let (mut links, calls) =
+            (std::mem::take(&mut *host.world.resource_mut::<Links>()), journal::lua_calls(host.runtime));
         Bindings::sync(host, &links, Flow::ToVars);
-        links.carry_out(host, &mut news);
+        links.carry_out(Bindings::fill_in, host, &mut notes);
         let library = &mut host.world.resource_mut::<StateGraphs>().into_inner().library;
-        links.can_start |= library.load_wanted(&server, host.runtime, &mut news);
-        links.start_waiting(host, &mut news);
-        host.play(&mut links.entities, phase)
-            .unwrap_or_else(|cause| error!("the graphs skip a phase: {cause}"));
-        let flow = if journal::calls(host.runtime) == calls { quiet_flow } else { Flow::BothWays };
+        links.can_start |= library.load_wanted(&server, host.runtime, &mut notes);
+        links.start_waiting(Bindings::fill_in, host, &mut notes);
+        host.play(phase).unwrap_or_else(|cause| error!("the graphs skip a phase: {cause}"));
+        let flow = if journal::lua_calls(host.runtime) == calls { quiet_flow } else { Flow::BothWays };
         Bindings::sync(host, &links, flow);
-        host.graphs().links = links;
+        *host.world.resource_mut::<Links>() = links;
     });
-    if let Ok(mut stage) = stage.get_mut(world) {
-        stage.publish(news, was_restored);
+    if let Ok(mut publisher) = publisher.get_mut(world) {
+        publisher.publish(notes, was_restored);
     }
-    stage.apply(world);
+    publisher.apply(world);
 }
-
-/// The runtime's count of restores when the entities' ids were last checked.
-#[derive(Resource, Default)]
-pub(crate) struct RestoresSeen(u64);
 
 type Copies = (&'static mut GraphState, &'static mut GraphTags);
 
 #[derive(SystemParam)]
-pub(crate) struct Stage<'w, 's> {
+pub(crate) struct Publisher<'w, 's> {
     runtime: NonSendMut<'w, Runtime>,
-    restores_seen: ResMut<'w, RestoresSeen>,
+    links: ResMut<'w, Links>,
     graphs: ResMut<'w, StateGraphs>,
     copies: Query<'w, 's, Copies, Allow<Disabled>>,
     commands: Commands<'w, 's>,
 }
 
-impl Stage<'_, '_> {
-    fn publish(&mut self, mut news: News, was_restored: bool) {
+impl Publisher<'_, '_> {
+    fn publish(&mut self, mut notes: Notifications, was_restored: bool) {
         // An observer of the runtime may restore a save as the tick begins.
         if self.look_for_restore() || was_restored {
-            self.graphs.links.add_all_children(&self.runtime, &mut self.commands);
+            self.links.add_all_children(&self.runtime, &mut self.graphs.entities, &mut self.commands);
         }
-        self.collect_outputs(&mut news);
+        self.collect_outputs(&mut notes);
         self.copy_states();
-        if !news.is_empty() {
-            self.commands.queue(|world: &mut World| news.publish(world));
+        if !notes.is_empty() {
+            self.commands.queue(|world: &mut World| notes.publish(world));
         }
-        for entity in self.graphs.links.bereft.drain(..) {
+        for entity in self.links.to_despawn.drain(..) {
             if let Ok(mut entity) = self.commands.get_entity(entity) {
                 entity.try_despawn();
             }
@@ -120,42 +117,44 @@ impl Stage<'_, '_> {
     /// Says whether there has been one since the last look.
     fn look_for_restore(&mut self) -> bool {
         let count = self.runtime.restore_count();
-        let was_restored = std::mem::replace(&mut self.restores_seen.0, count) != count;
+        let was_restored = std::mem::replace(&mut self.links.restores_seen, count) != count;
         if was_restored {
-            self.graphs.links.drop_broken_links(&self.runtime);
+            self.links.drop_broken_links(&self.runtime, &mut self.graphs.entities);
         }
         was_restored
     }
 
-    fn collect_outputs(&mut self, news: &mut News) {
-        let StateGraphs { links, library, .. } = &mut *self.graphs;
+    fn collect_outputs(&mut self, notes: &mut Notifications) {
+        let (links, StateGraphs { entities, library }) = (&mut *self.links, &mut *self.graphs);
         let outputs = self.runtime.outputs();
-        news.outputs.reserve(outputs.len());
+        notes.outputs.reserve(outputs.len());
         let mut has_lost_some = false;
         for output in outputs {
             match output {
                 Output::Reload(reload) => {
-                    library.note_reload(*reload, news);
+                    library.note_reload(*reload, notes);
                     continue;
                 }
-                Output::Spawn { id, ref graph, .. } => links.add_child(id, graph, &mut self.commands),
+                Output::Spawn { id, ref graph, .. } => {
+                    links.add_child(id, graph, entities, &mut self.commands)
+                }
                 Output::Stop { id, .. } | Output::Despawn { id, .. } => links.note_stop(id),
                 // It may be a `require` of a file that nothing had named.
                 Output::Error(_) => library.look_again(),
                 Output::Lost { .. } => has_lost_some = true,
                 _ => {}
             }
-            news.output(output.id().and_then(|id| links.entity(id)), output);
+            notes.output(output.id().and_then(|id| entities.get(&id).copied()), output);
         }
         if has_lost_some {
-            links.drop_broken_links(&self.runtime);
-            links.add_all_children(&self.runtime, &mut self.commands);
+            links.drop_broken_links(&self.runtime, entities);
+            links.add_all_children(&self.runtime, entities, &mut self.commands);
         }
-        links.forget_despawned(&self.runtime);
+        links.forget_despawned(&self.runtime, entities);
     }
 
     fn copy_states(&mut self) {
-        let links = &mut self.graphs.links;
+        let links = &mut *self.links;
         let mut show = |entity: Entity, instance: Option<Instance<'_>>| {
             let Ok((mut state, mut tags)) = self.copies.get_mut(entity) else { return };
             tags.set_if_neq(instance.map(GraphTags::of).unwrap_or_default());
@@ -166,13 +165,13 @@ impl Stage<'_, '_> {
         };
         let changed: Vec<_> = self.runtime.drain_changed().collect();
         for id in changed {
-            if let Some(entity) = links.entity(id) {
+            if let Some(entity) = self.graphs.entity(id) {
                 show(entity, self.runtime.instance(id).ok());
             }
         }
         while let Some(entity) = links.relinked.pop() {
             show(entity, links.id_of(entity).and_then(|id| self.runtime.instance(id).ok()));
         }
-        links.fit_out_newborn(&self.runtime, &mut self.commands);
+        links.insert_child_components(&self.runtime, &mut self.commands);
     }
 }

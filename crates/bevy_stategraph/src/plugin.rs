@@ -5,8 +5,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use stategraph::{Runtime, Source};
 
-use crate::input::Request;
-use crate::loading::{ProjectFile, ProjectFileLoader};
+use crate::component::{Request, Requests};
+use crate::links::Links;
+use crate::loading::{Library, ProjectFile, ProjectFileLoader};
 use crate::{GraphError, GraphLoad, GraphOutput, RuntimeOutput, StateGraph, StateGraphs, phases};
 
 /// Runs the graph of every entity that has a [`StateGraph`].
@@ -49,26 +50,26 @@ impl Plugin for StateGraphPlugin {
             let runtime = Runtime::builder(Source::default()).build();
             app.insert_non_send(runtime.expect("a runtime with no files and default settings builds"));
         }
-        let mut graphs = StateGraphs::new(self.root.clone());
         let mut earlier = app.world_mut().query_filtered::<(Entity, &StateGraph), Allow<Disabled>>();
         let starts = earlier.iter(app.world()).map(|(entity, graph)| (entity, Request::Start(graph.clone())));
-        graphs.requests.extend(starts);
+        let requests = Requests(starts.collect());
 
-        app.insert_resource(graphs)
-            .init_resource::<phases::RestoresSeen>()
-            .init_asset::<ProjectFile>()
-            .add_message::<GraphOutput>()
-            .add_message::<RuntimeOutput>()
-            .add_message::<GraphLoad>()
-            .add_message::<GraphError>()
-            .configure_sets(PreUpdate, StateGraphSystems::Load.after(AssetTrackingSystems))
-            .add_systems(
-                PreUpdate,
-                (phases::receive_files, phases::load).chain().in_set(StateGraphSystems::Load),
-            )
-            .add_systems(FixedUpdate, phases::fixed_update.in_set(StateGraphSystems::FixedUpdate))
-            .add_systems(Update, phases::update.in_set(StateGraphSystems::Update))
-            .add_systems(PostUpdate, phases::late_update.in_set(StateGraphSystems::LateUpdate));
+        app.insert_resource(StateGraphs {
+            entities: Default::default(),
+            library: Library::new(self.root.clone()),
+        })
+        .insert_resource(requests)
+        .init_resource::<Links>()
+        .init_asset::<ProjectFile>()
+        .add_message::<GraphOutput>()
+        .add_message::<RuntimeOutput>()
+        .add_message::<GraphLoad>()
+        .add_message::<GraphError>()
+        .configure_sets(PreUpdate, StateGraphSystems::Load.after(AssetTrackingSystems))
+        .add_systems(PreUpdate, (phases::receive_files, phases::load).chain().in_set(StateGraphSystems::Load))
+        .add_systems(FixedUpdate, phases::fixed_update.in_set(StateGraphSystems::FixedUpdate))
+        .add_systems(Update, phases::update.in_set(StateGraphSystems::Update))
+        .add_systems(PostUpdate, phases::late_update.in_set(StateGraphSystems::LateUpdate));
         ProjectFileLoader::register(app);
     }
 }

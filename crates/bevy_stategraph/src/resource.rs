@@ -1,19 +1,15 @@
-use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::DeferredWorld;
+use rustc_hash::FxHashMap;
 use stategraph::{AsName, InstanceId, Runtime};
 
-use crate::host::Host;
-use crate::input::Request;
-use crate::links::Links;
 use crate::loading::Library;
+
+pub(crate) type Entities = FxHashMap<InstanceId, Entity>;
 
 /// Which graphs have loaded, and which entity has which instance.
 #[derive(Resource)]
 pub struct StateGraphs {
-    /// What the next phase has to carry out, oldest first.
-    pub(crate) requests: Vec<(Entity, Request)>,
-    pub(crate) links: Links,
+    pub(crate) entities: Entities,
     pub(crate) library: Library,
 }
 
@@ -31,7 +27,7 @@ impl StateGraphs {
 
     /// The entity that has an instance, such as one whose `self:id()` a script put in a payload.
     pub fn entity(&self, id: InstanceId) -> Option<Entity> {
-        self.links.entity(id)
+        self.entities.get(&id).copied()
     }
 
     /// Calls the runtime with the world lent to scripts. Their [functions](crate::StateGraphAppExt::add_graph_function)
@@ -40,17 +36,32 @@ impl StateGraphs {
     /// # Panics
     /// If the plugin has not been added, or from within one of those functions.
     pub fn with_runtime<T>(world: &mut World, calls: impl FnOnce(&mut Runtime) -> T) -> T {
-        Host::with(world, |host| host.runtime.lend(host.world, calls))
+        Host::with(world, |host| host.play(calls))
+    }
+}
+
+/// The runtime, taken out of the world so that scripts can be lent all of that.
+pub(crate) struct Host<'a> {
+    pub runtime: &'a mut Runtime,
+    pub world: &'a mut World,
+}
+
+impl Host<'_> {
+    /// Puts the runtime back afterwards.
+    pub fn with<T>(world: &mut World, body: impl FnOnce(&mut Host<'_>) -> T) -> T {
+        let mut runtime =
+            world.remove_non_send::<Runtime>().expect("`StateGraphPlugin` has inserted a runtime");
+        let result = body(&mut Host { runtime: &mut runtime, world });
+        world.insert_non_send(runtime);
+        result
     }
 
-    pub(crate) fn new(root: AssetPath<'static>) -> Self {
-        Self { requests: Vec::new(), links: Links::default(), library: Library::new(root) }
+    /// Makes calls that may run scripts.
+    pub fn play<T>(&mut self, calls: impl FnOnce(&mut Runtime) -> T) -> T {
+        self.runtime.lend(self.world, calls)
     }
 
-    /// Does nothing in a world without the plugin.
-    pub(crate) fn request(world: &mut DeferredWorld<'_>, entity: Entity, request: Request) {
-        if let Some(mut graphs) = world.get_resource_mut::<Self>() {
-            graphs.requests.push((entity, request));
-        }
+    pub fn graphs(&mut self) -> &mut StateGraphs {
+        self.world.resource_mut::<StateGraphs>().into_inner()
     }
 }

@@ -8,13 +8,12 @@ use stategraph::InstanceId;
 
 use crate::status::sgr_status::SGR_BAD_ARGUMENT;
 use crate::status::{Failure, Result};
-use crate::values::sgr_id;
 
 pub fn null(what: &str) -> Failure {
     SGR_BAD_ARGUMENT.because(format!("`{what}` is null"))
 }
 
-pub fn instance(id: sgr_id) -> InstanceId {
+pub fn instance(id: u64) -> InstanceId {
     InstanceId::from_number(id)
 }
 

@@ -30,9 +30,9 @@ pub struct Extras {
 /// The world that is lent to the host's functions, which find their own through a pointer.
 pub struct Host;
 
-struct Turn<'a>(&'a AtomicBool);
+struct CallGuard<'a>(&'a AtomicBool);
 
-impl Drop for Turn<'_> {
+impl Drop for CallGuard<'_> {
     #[inline]
     fn drop(&mut self) {
         self.0.store(false, Release);
@@ -53,13 +53,13 @@ impl sgr_runtime {
     }
 
     #[inline]
-    fn take_turn(&self) -> Result<Turn<'_>> {
+    fn take_turn(&self) -> Result<CallGuard<'_>> {
         if self.is_busy.swap(true, Acquire) {
             let why = "the runtime is in another call: it cannot be used from a function that a script has called, or \
                        from two threads at once";
             return Err(sgr_status::SGR_BUSY.because(why));
         }
-        Ok(Turn(&self.is_busy))
+        Ok(CallGuard(&self.is_busy))
     }
 }
 

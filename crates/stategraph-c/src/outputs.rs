@@ -113,8 +113,9 @@ fn convert(output: &Output, arena: &Arena) -> Option<sgr_output> {
                 ..detailed(kind, &0.0, &rendered(&reload.diagnostics))
             }
         }
-        Output::Lost { count, .. } => detailed(SGR_LOST, &0.0, &format!("{count} outputs were dropped")),
-        _ => return None,
+        Output::Lost { .. } => detailed(SGR_LOST, &0.0, &output.to_string()),
+        // Only observers get these.
+        Output::Step(_) | Output::Unhandled(_) | Output::Undelivered(_) => return None,
     })
 }
 

@@ -50,3 +50,14 @@ fn the_csharp_imports_are_current() {
     let lines = imports.lines().filter(|line| !line.trim_start().starts_with("///"));
     assert_is_current("csharp/Runtime/Native.g.cs", &String::from_iter(lines.flat_map(|line| [line, "\n"])));
 }
+
+#[test]
+fn csharp_has_an_event_for_every_kind_of_output() {
+    let read = |path| fs::read_to_string(here(path)).unwrap();
+    let events = read("csharp/Runtime/GraphEvents.cs") + &read("csharp/Runtime/GraphRuntime.Time.cs");
+    let source = read("src/outputs.rs");
+    let kinds = source.lines().filter_map(|line| line.trim().split_once(" = ")).map(|(name, _)| name);
+    let kinds = Vec::from_iter(kinds.filter(|name| name.starts_with("SGR_")));
+    assert!(kinds.contains(&"SGR_ENTER"));
+    assert_eq!(kinds.iter().find(|kind| !events.contains(&format!(".{kind} =>"))), None);
+}

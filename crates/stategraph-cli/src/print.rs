@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use stategraph::{
-    Diagnostic, Error, Fault, Instance, InstanceId, Location, Name, OpenSpan, Outcome, Output, Reload, Step,
+    Diagnostic, Error, Fault, Instance, InstanceId, Name, OpenSpan, Outcome, Output, OutputKind, Reload,
     Value,
 };
 use stategraph_scenario::Report;
@@ -83,39 +83,31 @@ impl Printer {
     }
 
     fn output(&mut self, output: &Output) -> io::Result<()> {
-        let (time, ink, word, text) = match output {
-            Output::Enter { time, state, .. } => (time, GOOD, "enter", state.to_string()),
-            Output::Exit { time, state, .. } => (time, FAINT, "exit", state.to_string()),
-            Output::Pause { time, state, .. } => (time, FAINT, "pause", state.to_string()),
-            Output::Resume { time, state, .. } => (time, GOOD, "resume", state.to_string()),
-            Output::Stop { time, .. } => (time, WARNING, "stop", String::new()),
-            Output::Spawn { time, graph, parent, .. } => {
-                (time, GOOD, "spawn", format!("{graph}, a child of @{parent}"))
-            }
-            Output::Despawn { time, .. } => (time, FAINT, "despawn", String::new()),
-            Output::Emit { time, name, data: Value::Nil, .. } => (time, NOTABLE, "emit", name.to_string()),
-            Output::Emit { time, name, data, .. } => (time, NOTABLE, "emit", format!("{name} {data}")),
-            Output::Refused { time, refusal, target, event, .. } => {
-                let what = event.as_deref().or(target.as_deref()).unwrap_or("pop");
-                (time, WARNING, "refused", format!("{what}: {refusal}"))
-            }
-            Output::Log { time, message, .. } => (time, PLAIN, "log", message.clone()),
-            Output::Step(step) => (&step.time, FAINT, "cause", cause(step)),
-            Output::Undelivered(it) => (&it.time, WARNING, "why", format!("{}: {}", it.event, it.fate)),
-            Output::Unhandled(it) => {
-                self.line(Some(it.time), Some(it.id), WARNING, "why", it)?;
-                return self
-                    .details(it.skipped.iter().map(|rule| format!("{}: {rule}", place(&rule.location))));
-            }
-            Output::Error(fault) => return self.fault(fault),
-            Output::Reload(reload) => return self.reload("reload", reload),
-            _ => return Ok(()),
+        use OutputKind::*;
+        let word = output.kind().as_str();
+        if let Output::Reload(reload) = output {
+            return self.reload(word, reload);
+        }
+        let (ink, word) = match output.kind() {
+            Enter | Resume | Spawn => (GOOD, word),
+            Exit | Pause | Despawn | Step => (FAINT, word),
+            Stop | Refused | Lost => (WARNING, word),
+            Emit | Reload => (NOTABLE, word),
+            Log => (PLAIN, word),
+            Error => (BAD, word),
+            Unhandled | Undelivered => (WARNING, "why"),
         };
-        self.line(Some(*time), output.id(), ink, word, text)
+        self.line(output.fields().time, output.id(), ink, word, output)?;
+        match output {
+            Output::Unhandled(it) => self.details(
+                it.skipped.iter().map(|it| format!("{}:{}: {it}", it.location.file, it.location.line)),
+            ),
+            Output::Error(fault) => self.fault_details(fault),
+            _ => Ok(()),
+        }
     }
 
-    fn fault(&mut self, fault: &Fault) -> io::Result<()> {
-        self.line(Some(fault.time), fault.id, BAD, "error", &fault.message)?;
+    fn fault_details(&mut self, fault: &Fault) -> io::Result<()> {
         let parts = [
             ("handler", fault.handler.as_deref()),
             ("state", fault.state.as_deref()),
@@ -186,7 +178,8 @@ impl Printer {
         self.with_ids |= id.is_some_and(|id| id.number() != 1);
         let time = time.map(|time| format!("{time:.3}")).unwrap_or_default();
         let id = id.filter(|_| self.with_ids).map(|id| format!("@{id} ")).unwrap_or_default();
-        let (time, padding) = (FAINT.paint(format!("{time:>8}")), &INDENT[..8 - word.len()]);
+        let (time, padding) =
+            (FAINT.paint(format!("{time:>8}")), &INDENT[..8usize.saturating_sub(word.len()).max(1)]);
         let line = format!("{time}  {}{padding}{id}{}", ink.paint(word), harmless(text));
         writeln!(self.out, "{}", line.trim_end())
     }
@@ -194,19 +187,6 @@ impl Printer {
     fn details(&mut self, lines: impl IntoIterator<Item: Display>) -> io::Result<()> {
         lines.into_iter().try_for_each(|line| writeln!(self.out, "{INDENT}{}", harmless(line)))
     }
-}
-
-fn cause(step: &Step) -> String {
-    let words = [
-        step.event.as_ref().map(|event| format!(" {event}")),
-        step.state.as_ref().map(|state| format!(" in {state}")),
-        step.location.as_ref().map(|location| format!(", at {}", place(location))),
-    ];
-    words.into_iter().flatten().fold(step.cause.as_str().to_owned(), |text, words| text + &words)
-}
-
-fn place(location: &Location) -> String {
-    format!("{}:{}", location.file, location.line)
 }
 
 fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {

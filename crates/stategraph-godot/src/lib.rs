@@ -4,6 +4,8 @@
 //! nodes only note what has happened to them, and `hub` catches up when the runtime is next free. Signals are emitted
 //! between calls, with nothing borrowed.
 //!
+//! Each module uses only those before it: `link`, `hub`, `node`, `signals`, `saves`, `server`, `driver`.
+//!
 //! Doc comments on the two classes become Godot's help pages.
 
 mod console;
@@ -18,11 +20,14 @@ mod saves;
 mod server;
 mod settings;
 mod signals;
+mod tree;
 mod variants;
 
 #[allow(unsafe_code, reason = "the `godot` crate's entry point is an unsafe trait")]
 mod extension {
     use godot::prelude::*;
+
+    use crate::driver::StateGraphDriver;
 
     struct Extension;
 
@@ -32,6 +37,7 @@ mod extension {
         fn on_stage_init(stage: InitStage) {
             if stage == InitStage::Scene {
                 crate::settings::declare();
+                crate::tree::NEW_DRIVER.get_or_init(|| || StateGraphDriver::new_alloc().upcast());
             }
         }
 

@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 use stategraph::{InstanceId, Name, Runtime, Spawn, Value};
 
 use crate::console;
-use crate::node::StateGraph;
 
 pub const DEFAULT_CLOCK: &str = "game";
 /// The clocks of nodes whose `process_mode` is not the usual one.
@@ -24,7 +23,7 @@ const DISABLED: &str = "disabled";
 pub struct Link {
     pub node: NodeId,
     pub settings: RefCell<Settings>,
-    pub life: Cell<Life>,
+    pub phase: Cell<Phase>,
 }
 
 pub struct Settings {
@@ -36,9 +35,9 @@ pub struct Settings {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Life {
+pub enum Phase {
     /// The node has not been ready yet.
-    Unborn,
+    NotReady,
     /// It gets an instance as soon as its graph loads.
     Due,
     Alive(InstanceId),
@@ -49,12 +48,12 @@ pub enum Life {
 #[derive(Default)]
 struct Links {
     by_id: FxHashMap<InstanceId, Rc<Link>>,
-    chores: VecDeque<Chore>,
+    jobs: VecDeque<Job>,
     /// Those whose graphs could not load.
     failed: Vec<Rc<Link>>,
 }
 
-enum Chore {
+enum Job {
     Sync(Rc<Link>),
     Despawn(InstanceId),
 }
@@ -68,7 +67,7 @@ impl Link {
     pub fn new(node: NodeId) -> Rc<Self> {
         let settings =
             Settings { graph: "".into(), clock: DEFAULT_CLOCK.into(), autostart: true, vars: Vec::new() };
-        Rc::new(Self { node, settings: RefCell::new(settings), life: Cell::new(Life::Unborn) })
+        Rc::new(Self { node, settings: RefCell::new(settings), phase: Cell::new(Phase::NotReady) })
     }
 
     pub fn of(id: InstanceId) -> Option<Rc<Self>> {
@@ -83,15 +82,15 @@ impl Link {
     }
 
     pub fn id(&self) -> Option<InstanceId> {
-        if let Life::Alive(id) = self.life.get() { Some(id) } else { None }
+        if let Phase::Alive(id) = self.phase.get() { Some(id) } else { None }
     }
 
-    pub fn node(&self) -> Option<Gd<StateGraph>> {
+    pub fn node<T: GodotClass>(&self) -> Option<Gd<T>> {
         Gd::try_from_instance_id(self.node).ok()
     }
 
     pub fn attach(self: &Rc<Self>, id: InstanceId) {
-        self.life.set(Life::Alive(id));
+        self.phase.set(Phase::Alive(id));
         LINKS.with_borrow_mut(|links| links.by_id.insert(id, self.clone()));
     }
 
@@ -105,28 +104,28 @@ impl Link {
     /// Forgets its instance, and gives that.
     pub fn detach(&self) -> Option<InstanceId> {
         let id = self.id();
-        self.life.set(Life::Over);
+        self.phase.set(Phase::Over);
         id.inspect(|id| drop(LINKS.with_borrow_mut(|links| links.by_id.remove(id))))
     }
 
     /// Has it get an instance if it is due, and that the right clock.
     pub fn sync_soon(self: &Rc<Self>) {
-        if matches!(self.life.get(), Life::Due | Life::Alive(_)) {
-            LINKS.with_borrow_mut(|links| links.chores.push_back(Chore::Sync(self.clone())));
+        if matches!(self.phase.get(), Phase::Due | Phase::Alive(_)) {
+            LINKS.with_borrow_mut(|links| links.jobs.push_back(Job::Sync(self.clone())));
         }
     }
 
     fn sync(self: &Rc<Self>, runtime: &mut Runtime) -> Result<()> {
         let Some(node) = self.node() else { return Ok(()) };
-        let clock = self.clock(node.upcast());
-        match self.life.get() {
-            Life::Due if !self.settings.borrow().graph.is_empty() => {
+        let clock = self.clock(node);
+        match self.phase.get() {
+            Phase::Due if !self.settings.borrow().graph.is_empty() => {
                 self.spawn(runtime, clock).inspect_err(|_| {
                     LINKS.with_borrow_mut(|links| links.failed.push(self.clone()));
                 })
             }
             // A child may be gone, with its last output still to be read.
-            Life::Alive(id) if runtime.instance(id).is_ok_and(|it| *it.clock() != clock) => {
+            Phase::Alive(id) if runtime.instance(id).is_ok_and(|it| *it.clock() != clock) => {
                 Ok(runtime.set_clock(id, clock)?)
             }
             _ => Ok(()),
@@ -173,15 +172,15 @@ pub fn add_clocks(runtime: &mut Runtime) -> Result<()> {
 }
 
 pub fn despawn_soon(id: InstanceId) {
-    LINKS.with_borrow_mut(|links| links.chores.push_back(Chore::Despawn(id)));
+    LINKS.with_borrow_mut(|links| links.jobs.push_back(Job::Despawn(id)));
 }
 
 pub fn catch_up(runtime: &mut Runtime) {
-    while let Some(chore) = LINKS.with_borrow_mut(|links| links.chores.pop_front()) {
-        let done = match chore {
-            Chore::Sync(link) => link.sync(runtime),
-            Chore::Despawn(id) if runtime.instance(id).is_ok() => runtime.despawn(id).map_err(Into::into),
-            Chore::Despawn(_) => Ok(()),
+    while let Some(job) = LINKS.with_borrow_mut(|links| links.jobs.pop_front()) {
+        let done = match job {
+            Job::Sync(link) => link.sync(runtime),
+            Job::Despawn(id) if runtime.instance(id).is_ok() => runtime.despawn(id).map_err(Into::into),
+            Job::Despawn(_) => Ok(()),
         };
         done.unwrap_or_else(|error| console::error(&error));
     }

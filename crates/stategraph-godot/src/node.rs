@@ -10,10 +10,10 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use stategraph::{Instance, InstanceId, Name, Outcome, Runtime, Save, Value, VisitId};
 
-use crate::link::{self, Life, Link};
+use crate::link::{self, Link, Phase};
 use crate::properties::Properties;
 use crate::variants::{Payload, to_dictionary, to_variant};
-use crate::{driver, hub};
+use crate::{hub, tree};
 
 /// One instance of a state graph.
 ///
@@ -60,9 +60,11 @@ impl INode for StateGraph {
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as What;
         match what {
-            What::READY if self.link.life.get() == Life::Unborn && !Engine::singleton().is_editor_hint() => {
-                driver::ensure();
-                self.link.life.set(Life::Due);
+            What::READY
+                if self.link.phase.get() == Phase::NotReady && !Engine::singleton().is_editor_hint() =>
+            {
+                tree::driver();
+                self.link.phase.set(Phase::Due);
                 self.link.sync_soon();
                 let _unbound = self.base_mut();
                 catch_up();
@@ -130,9 +132,9 @@ impl StateGraph {
     /// `None` after an error, or if its instance is gone.
     fn drive<T>(this: Gd<Self>, body: impl FnOnce(&mut Runtime, InstanceId) -> Result<T>) -> Option<T> {
         let link = this.bind().link.clone();
-        hub::play(|runtime| match link.life.get() {
-            Life::Alive(id) if runtime.instance(id).is_ok() => body(runtime, id).map(Some),
-            Life::Unborn => bail!("a StateGraph has no instance until it is ready"),
+        hub::play(|runtime| match link.phase.get() {
+            Phase::Alive(id) if runtime.instance(id).is_ok() => body(runtime, id).map(Some),
+            Phase::NotReady => bail!("a StateGraph has no instance until it is ready"),
             _ => Ok(None),
         })?
     }
@@ -220,9 +222,9 @@ impl StateGraph {
         self.link.settings.borrow_mut().graph = graph.to_string().into();
         self.properties.forget_defaults();
         self.show_changes();
-        if self.link.life.get() != Life::Unborn {
+        if self.link.phase.get() != Phase::NotReady {
             self.link.detach().into_iter().for_each(link::despawn_soon);
-            self.link.life.set(Life::Due);
+            self.link.phase.set(Phase::Due);
             self.link.sync_soon();
             let _unbound = self.base_mut();
             catch_up();

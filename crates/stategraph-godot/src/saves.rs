@@ -3,15 +3,13 @@
 use std::iter::successors;
 
 use anyhow::{Context, Result, bail};
-use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use stategraph::{InstanceId, Name, Save};
 
 use crate::link::{self, Link};
 use crate::node::StateGraph;
-use crate::server::StateGraphServer;
-use crate::{driver, hub, signals};
+use crate::{hub, signals, tree};
 
 /// The keys of the dictionary. Games store it, so they never change.
 const PLAY: &str = "play";
@@ -21,13 +19,16 @@ pub fn save() -> Option<VarDictionary> {
     let play = hub::play(|runtime| Ok(runtime.save()?))?;
     let mut nodes = VarDictionary::new();
     for (id, link) in Link::all() {
-        if let Some(node) = link.node().filter(|node| node.is_inside_tree() && !node.bind().is_spawned_child)
+        if let Some(node) =
+            link.node::<StateGraph>().filter(|node| node.is_inside_tree() && !node.bind().is_spawned_child)
         {
             nodes.set(id.number().cast_signed(), &GString::from(&node.get_path()));
         }
     }
     Some(vdict! { PLAY => &PackedByteArray::from(play.as_bytes()), NODES => &nodes })
 }
+
+type OnMissing = fn(&NodePath, &Gd<StateGraph>);
 
 struct Restored {
     id: InstanceId,
@@ -37,8 +38,9 @@ struct Restored {
     path: GString,
 }
 
-pub fn restore(save: &VarDictionary) -> Option<()> {
-    let (earlier, mut homeless) = hub::play(|runtime| {
+/// `on_missing` gets each node that had to be made, with the path at which none was found.
+pub fn restore(save: &VarDictionary, on_missing: OnMissing) -> Option<()> {
+    let (earlier, mut nodeless) = hub::play(|runtime| {
         let (play, paths) = read(save)?;
         signals::set_aside(runtime.outputs());
         runtime.restore(&play)?;
@@ -56,18 +58,18 @@ pub fn restore(save: &VarDictionary) -> Option<()> {
         Ok((earlier, Vec::from_iter(instances.filter(|it| attach(it).is_none()))))
     })?;
     for (_, link) in earlier {
-        let Some(mut node) = link.node().filter(|_| link.id().is_none()) else { continue };
+        let Some(mut node) = link.node::<StateGraph>().filter(|_| link.id().is_none()) else { continue };
         if node.bind().is_spawned_child {
             node.queue_free();
         }
         node.signals().despawned().emit();
     }
     // A child's node goes under its parent's, so that has to be there first.
-    let parents = FxHashMap::from_iter(homeless.iter().filter_map(|it| Some((it.id, it.parent?))));
-    homeless.sort_by_cached_key(|it| {
+    let parents = FxHashMap::from_iter(nodeless.iter().filter_map(|it| Some((it.id, it.parent?))));
+    nodeless.sort_by_cached_key(|it| {
         successors(it.parent, |id| parents.get(id).copied()).take(parents.len()).count()
     });
-    homeless.into_iter().for_each(house);
+    nodeless.into_iter().for_each(|instance| add_node(instance, on_missing));
     Some(())
 }
 
@@ -81,8 +83,7 @@ fn read(save: &VarDictionary) -> Result<(Save, VarDictionary)> {
 
 /// Gives an instance to the node that is at its path.
 fn attach(instance: &Restored) -> Option<()> {
-    let root = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?;
-    let node = root.try_get_node_as::<StateGraph>(&NodePath::from(&instance.path))?;
+    let node = tree::root()?.try_get_node_as::<StateGraph>(&NodePath::from(&instance.path))?;
     let link = node.bind().link.clone();
     (link.id().is_none() && !node.is_queued_for_deletion()).then(|| {
         link.settings.borrow_mut().graph = instance.graph.clone();
@@ -92,13 +93,13 @@ fn attach(instance: &Restored) -> Option<()> {
     })
 }
 
-fn house(Restored { id, graph, parent, path, .. }: Restored) {
+fn add_node(Restored { id, graph, parent, path, .. }: Restored, on_missing: OnMissing) {
     if let Some(parent) = parent.and_then(signals::node_of) {
         return signals::add_child(parent, id, graph);
     }
-    let Some(mut shelter) = driver::shelter() else { return };
+    let Some(mut holder) = tree::fallback_parent() else { return };
     let mut node = signals::make_node(id, graph, link::DEFAULT_CLOCK.into());
     node.bind_mut().is_spawned_child = parent.is_some();
-    shelter.add_child(&node);
-    StateGraphServer::singleton().signals().node_missing().emit(&NodePath::from(&path), &node);
+    holder.add_child(&node);
+    on_missing(&NodePath::from(&path), &node);
 }

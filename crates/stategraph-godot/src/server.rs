@@ -1,5 +1,7 @@
 //! The `StateGraphServer` singleton.
 
+use std::cell::Cell;
+
 use anyhow::{Result, ensure};
 use godot::global::Error;
 use godot::prelude::*;
@@ -10,7 +12,15 @@ use stategraph_scenario::Recorder;
 use crate::hub::{self, Functions};
 use crate::node::StateGraph;
 use crate::variants::{Payload, to_value, to_variant};
-use crate::{console, driver, files, saves, signals};
+use crate::{console, files, saves, signals};
+
+thread_local! {
+    pub static TICKS_BY_ITSELF: Cell<bool> = const { Cell::new(true) };
+}
+
+pub fn emit_signals() {
+    signals::emit_all(|graph, ok| StateGraphServer::singleton().signals().reloaded().emit(graph, ok));
+}
 
 /// What concerns all `StateGraph` nodes: the game's functions, clocks, saves and tools.
 #[derive(GodotClass)]
@@ -38,12 +48,12 @@ impl StateGraphServer {
 
     #[func]
     fn get_auto_tick(&self) -> bool {
-        driver::TICKS_BY_ITSELF.get()
+        TICKS_BY_ITSELF.get()
     }
 
     #[func]
     fn set_auto_tick(&mut self, auto_tick: bool) {
-        driver::TICKS_BY_ITSELF.set(auto_tick);
+        TICKS_BY_ITSELF.set(auto_tick);
     }
 
     /// Gives scripts a global function. It gets the calling node, or null, and then the script's arguments.
@@ -133,13 +143,13 @@ impl StateGraphServer {
     #[func]
     fn tick(&self, delta: f64) {
         hub::play(|runtime| Ok(runtime.tick(delta)?));
-        signals::emit_all();
+        emit_signals();
     }
 
     /// Emits now the signals that would come at the end of the frame.
     #[func]
     fn flush(&self) {
-        signals::emit_all();
+        emit_signals();
     }
 
     /// Sets how fast a clock runs. `Engine.time_scale` counts too.
@@ -164,7 +174,7 @@ impl StateGraphServer {
     #[func]
     fn step_clock(&self, clock: StringName, delta: f64) {
         hub::play(|runtime| Ok(runtime.step_clock(clock.to_string(), delta)?));
-        signals::emit_all();
+        emit_signals();
     }
 
     /// Saves all of play, for `FileAccess.store_var`. After an error, the result is empty.
@@ -176,7 +186,9 @@ impl StateGraphServer {
     /// Replaces all of play with what `save` gave. Each instance goes to the node at the path that its own had.
     #[func]
     fn restore(&self, save: VarDictionary) -> Error {
-        hub::status(saves::restore(&save))
+        hub::status(saves::restore(&save, |path, node| {
+            Self::singleton().signals().node_missing().emit(path, node)
+        }))
     }
 
     /// Records play to a file, for `stategraph replay`. Call it before the first node is ready.

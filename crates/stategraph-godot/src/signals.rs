@@ -8,7 +8,6 @@ use stategraph::{InstanceId, Name, Output};
 
 use crate::link::{self, Link};
 use crate::node::StateGraph;
-use crate::server::StateGraphServer;
 use crate::variants::to_variant;
 use crate::{console, hub};
 
@@ -22,7 +21,7 @@ pub fn set_aside(outputs: impl Iterator<Item = Output>) {
     WAITING.with_borrow_mut(|waiting| waiting.extend(outputs));
 }
 
-/// For a restore, after which their ids mean other instances.
+/// For a restore, after which tchild ids mean other instances.
 pub fn drop_those_set_aside() {
     let (dropped, kept) = WAITING.take().into_iter().partition(|output| output.id().is_some());
     WAITING.set(kept);
@@ -40,7 +39,7 @@ fn next_output() -> Option<Output> {
 }
 
 /// From inside a handler it does nothing, so that signals stay in order.
-pub fn emit_all() {
+pub fn emit_all(on_reload: fn(&StringName, bool)) {
     struct Done;
     impl Drop for Done {
         fn drop(&mut self) {
@@ -53,7 +52,7 @@ pub fn emit_all() {
     let _done = Done;
     while let Some(output) = next_output() {
         print(&output);
-        emit(output);
+        emit(output, on_reload);
     }
 }
 
@@ -77,7 +76,7 @@ pub fn node_of(id: InstanceId) -> Option<Gd<StateGraph>> {
     Link::of(id)?.node()
 }
 
-fn emit(output: Output) -> Option<()> {
+fn emit(output: Output, on_reload: fn(&StringName, bool)) -> Option<()> {
     let node = output.id().and_then(node_of);
     match output {
         Output::Enter { state, .. } => node?.signals().state_entered().emit(&name(&state)),
@@ -101,9 +100,14 @@ fn emit(output: Output) -> Option<()> {
             if reload.ok {
                 link::retry(&reload.graph);
             }
-            StateGraphServer::singleton().signals().reloaded().emit(&name(&reload.graph), reload.ok);
+            on_reload(&name(&reload.graph), reload.ok);
         }
-        _ => {}
+        // These are only printed, or only observers get them.
+        Output::Log { .. }
+        | Output::Lost { .. }
+        | Output::Step(_)
+        | Output::Unhandled(_)
+        | Output::Undelivered(_) => {}
     }
     Some(())
 }
@@ -133,17 +137,17 @@ pub fn add_child(mut parent: Gd<StateGraph>, id: InstanceId, graph: Name) {
 /// Its own children that live on move up to its parent.
 fn remove_child(link: &Link) {
     link.detach();
-    let Some(mut node) = link.node() else { return };
-    let heirs = node
+    let Some(mut node) = link.node::<StateGraph>() else { return };
+    let children = node
         .get_children()
         .iter_shared()
         .filter_map(|child| child.try_cast::<StateGraph>().ok())
         .collect::<Vec<_>>();
     if let Some(parent) = node.get_parent() {
-        for mut heir in
-            heirs.into_iter().filter(|it| it.bind().is_spawned_child && it.bind().link.id().is_some())
+        for mut child in
+            children.into_iter().filter(|it| it.bind().is_spawned_child && it.bind().link.id().is_some())
         {
-            heir.reparent(&parent);
+            child.reparent(&parent);
         }
     }
     node.queue_free();

@@ -1,14 +1,12 @@
 //! Between Variants and plain data.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::global::type_convert;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use stategraph::Value;
-
-use crate::node::StateGraph;
 
 /// An argument that may be left out, which a `Variant` cannot be. It has been converted, or says why not.
 #[derive(Debug, Clone)]
@@ -85,9 +83,9 @@ fn convert(variant: &Variant, depth: usize) -> Result<Value> {
         }
         Type::OBJECT if !variant.booleanize() => Value::Nil,
         Type::OBJECT => {
-            let node =
-                variant.try_to::<Gd<StateGraph>>().map_err(|_| anyhow!("{variant} is not plain data"))?;
-            node.bind().link.id().map_or(Value::Nil, |id| Value::Int(id.number().cast_signed()))
+            let node = variant.try_to::<Gd<Object>>().ok().filter(|it| it.is_class("StateGraph"));
+            let id = node.with_context(|| format!("{variant} is not plain data"))?.call("get_id", &[]);
+            id.try_to().ok().filter(|&id| id != 0).map_or(Value::Nil, Value::Int)
         }
         other => bail!("a {} is not plain data", other.godot_type_name()),
     })

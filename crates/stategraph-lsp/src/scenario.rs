@@ -9,6 +9,8 @@ use stategraph::checks::Study;
 use stategraph_graph::{Diagnostic, Name, Quoted, SourceText, StateIx};
 use stategraph_project::{Mention, Owner, Topic, Usage};
 use stategraph_scenario::Scenario;
+pub(crate) use stategraph_scenario::syntax::words;
+use stategraph_scenario::syntax::{self, Role};
 
 use crate::symbols::{Occurrence, occurrences_of};
 use crate::workspace::Workspace;
@@ -16,47 +18,22 @@ use crate::workspace::Workspace;
 /// Each costs a reading of the file.
 const MAX_SYNTAX_ERRORS: usize = 20;
 
-/// What the next word of a line names, after these. Addresses and a trace's time are left out of them.
+/// What the next word of a line names, after these [`words`].
 pub(crate) fn topic_after(words: &[&str]) -> Option<Topic> {
-    Some(match words {
-        ["spawn" | "preload"] | [">", "spawn" | "reload"] => Topic::Graph,
-        ["send" | "command"] | ["ask", "send" | "command"] | ["reply", _] | ["answer", .., "with"] => {
-            Topic::Event
-        }
-        ["expect", "held" | "deferred", ..] => Topic::Event,
-        ["go" | "force" | "push" | "enable" | "disable"] | [">", "enter" | "exit" | "pause" | "resume"] => {
-            Topic::State
-        }
-        [">", "refused", _]
-        | ["expect", "state" | "previous" | "cooldown"]
-        | ["expect", "active" | "suspended", ..] => Topic::State,
-        ["set"] | ["expect", "var"] => Topic::Var,
-        ["expect", "tags", ..] => Topic::Tag,
-        ["answer"] | [">", "emit"] => Topic::Emit,
-        ["host"] => Topic::Module,
-        _ => return None,
-    })
+    syntax::role_after(words).and_then(topic_of)
 }
 
-/// A line's words, without their quotes, and without addresses and a trace's time.
-pub(crate) fn words(line: &str) -> Vec<Range<usize>> {
-    let (mut words, mut at) = (Vec::new(), 0);
-    while let Some(start) = line[at..].find(|letter: char| !letter.is_whitespace()).map(|blank| at + blank) {
-        let rest = &line[start..];
-        let word = match rest.strip_prefix('"') {
-            Some(quoted) => start + 1..start + 1 + quoted.find('"').unwrap_or(quoted.len()),
-            None if rest.starts_with('>') => start..start + 1,
-            None => start..start + rest.find(char::is_whitespace).unwrap_or(rest.len()),
-        };
-        at = line.ceil_char_boundary(word.end + usize::from(rest.starts_with('"')));
-        let is_time = words.len() == 1
-            && line.trim_start().starts_with('>')
-            && line[word.clone()].parse::<f64>().is_ok();
-        if !rest.starts_with('@') && !is_time {
-            words.push(word);
-        }
-    }
-    words
+fn topic_of(role: Role) -> Option<Topic> {
+    Some(match role {
+        Role::SpawnedGraph | Role::Graph => Topic::Graph,
+        Role::Module => Topic::Module,
+        Role::State => Topic::State,
+        Role::Event => Topic::Event,
+        Role::Emit => Topic::Emit,
+        Role::Tag => Topic::Tag,
+        Role::Var | Role::VarPath => Topic::Var,
+        Role::Title | Role::File => return None,
+    })
 }
 
 /// One `scenario`, or the lines above the first.
@@ -74,39 +51,30 @@ pub(crate) struct Section {
 pub(crate) fn sections(text: &Arc<SourceText>) -> Vec<Section> {
     let (mut sections, mut start) = (vec![Section::default()], 0);
     for line in text.text().split_inclusive('\n') {
-        let places = words(line.trim_end());
-        let texts: Vec<&str> = places.iter().map(|word| &line[word.clone()]).collect();
-        if let ["scenario", _, ..] = texts[..] {
+        let mentions = syntax::mentions(line);
+        if let [(Role::Title, title)] = &mentions[..] {
             let Section { graphs, own_files, .. } = sections[0].clone();
-            let title = start + places[1].start..start + line.trim_end().len();
+            let title = start + title.start..start + title.end;
             sections.push(Section { title, bytes: start..start, graphs, own_files, mentions: Vec::new() });
         }
         let last = sections.len() - 1;
         let section = &mut sections[last];
-        if let ["file" | "edit" | "delete", path, ..] = texts[..] {
-            section.own_files.insert(path.to_owned());
-        }
-        for (count, word) in places.iter().enumerate() {
-            let Some(topic) = topic_after(&texts[..count]) else { continue };
-            // `expect var` takes a path.
-            let name = texts[count]
-                .split(['.', '['])
-                .next()
-                .filter(|_| texts[..count] == ["expect", "var"])
-                .unwrap_or(texts[count]);
-            let (name, span) =
-                (Name::new(name), text.span(start + word.start..start + word.start + name.len()));
-            if texts[..count] == ["spawn"] {
-                section.graphs.push(name.clone());
+        for (role, bytes) in mentions {
+            let mut name = &line[bytes.clone()];
+            match role {
+                Role::File => drop(section.own_files.insert(name.to_owned())),
+                Role::SpawnedGraph => section.graphs.push(Name::new(name)),
+                Role::VarPath => name = name.split(['.', '[']).next().unwrap_or(name),
+                _ => {}
             }
-            section.mentions.push(Mention {
+            section.mentions.extend(topic_of(role).map(|topic| Mention {
                 topic,
                 usage: Usage::Uses,
-                name,
-                span,
+                name: Name::new(name),
+                span: text.span(start + bytes.start..start + bytes.start + name.len()),
                 owner: Owner::Own,
-                is_sure: texts[0] != ">",
-            });
+                is_sure: !line.trim_start().starts_with('>'),
+            }));
         }
         start += line.len();
         section.bytes.end = start;

@@ -1,68 +1,20 @@
 //! What a script may do while the machine is lent to it.
 
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{FunctionIx, History, Location, Move, Name, StateIx, Value};
+use stategraph_graph::{FunctionIx, Location, Move, Name, StateIx, Value};
 
-use crate::family::Job;
 use crate::instance::{Alarm, Due, Instance, Pending, TimerStatus};
-use crate::plan::Route;
-use crate::run::Request;
-use crate::scratch::Scratch;
-use crate::view::public_name;
+use crate::output::public_name;
+use crate::scratch::{Intent, Job, MoveOrStop, Running, Scratch};
 use crate::{
-    Cause, Child, Duration, Event, Fate, Fault, InstanceId, Machine, Output, Random, Scale, Slot,
-    Undelivered, View,
+    Cause, Child, Duration, Event, Fate, Fault, InstanceId, Machine, MoveOptions, Output, Random, Scale,
+    Slot, Undelivered, View,
 };
 
 /// The most timers that scripts may have pending in one instance. Their memory is outside the budget for Lua.
 const MAX_TIMERS: usize = 10_000;
 /// The most `send_to` messages between two ticks. Without a limit, replies to replies double for ever.
 const MAX_MAIL: usize = 1_000_000;
-
-/// The script code that is running.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) enum Running {
-    #[default]
-    Nothing,
-    Single {
-        instance: u32,
-        state: StateIx,
-        origin: StateIx,
-        is_handler: bool,
-    },
-    /// The scripts' cursor says whose turn it is.
-    Batch {
-        is_handler: bool,
-    },
-}
-
-/// Something that a handler asked for, which counts only if the handler succeeds.
-#[derive(Debug)]
-pub(crate) enum Intent {
-    Request(Request),
-    Send(Event),
-    Mail(InstanceId, Event),
-    /// A child that is to start, with its args.
-    Spawn(InstanceId, Option<Slot>),
-    Despawn(InstanceId),
-    /// It changed tags, which may free a held command or a blocked timer. This one always counts.
-    Retagged,
-}
-
-/// The `opts` of `go` and `push`.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct MoveOptions {
-    /// Moves through `atomic`.
-    pub force: bool,
-    /// In place of the target's own.
-    pub history: Option<History>,
-}
-
-impl MoveOptions {
-    pub(crate) fn route(self, movement: Move, owner: StateIx, origin: StateIx) -> Route {
-        Route { movement, owner, origin, force: self.force, reenter: false, history: self.history }
-    }
-}
 
 /// The visit whose handler or expression is running.
 pub struct Caller<'a> {
@@ -136,7 +88,7 @@ impl Machine {
             match intent {
                 Intent::Retagged => retagged = true,
                 Intent::Spawn(id, _) => family.jobs.push_back(Job::Discard(id)),
-                Intent::Request(_) | Intent::Send(_) | Intent::Mail(..) | Intent::Despawn(_) => {}
+                Intent::MoveOrStop(_) | Intent::Send(_) | Intent::Mail(..) | Intent::Despawn(_) => {}
             }
         }
         self.scratch.intents.extend(retagged.then_some((index, Intent::Retagged)));
@@ -231,12 +183,12 @@ impl Caller<'_> {
         line: Option<Location>,
     ) {
         let route = options.route(movement, self.state, self.origin);
-        self.intend(Intent::Request(Request::Move { route, args, line: line.map(Box::new) }));
+        self.intend(Intent::MoveOrStop(MoveOrStop::Move { route, args, line: line.map(Box::new) }));
     }
 
     /// Asks for the instance to stop.
     pub fn stop(&mut self) {
-        self.intend(Intent::Request(Request::Stop(Cause::Script)));
+        self.intend(Intent::MoveOrStop(MoveOrStop::Stop(Cause::Script)));
     }
 
     /// Queues an event for the instance itself.

@@ -42,7 +42,7 @@ impl Driver<'_> {
             watches_due: false,
             offer_due: false,
             waiting_command: None,
-            newly_deferred: 0,
+            first_deferred: u64::MAX,
             seconds,
             now,
         })

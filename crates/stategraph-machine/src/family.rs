@@ -3,18 +3,10 @@
 //! One instance runs at a time, so starting or dropping a child is a job that waits until its parent
 //! is at rest. It also waits while a tick walks a list of instances, which must not change places.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
-use stategraph_graph::time::Flicks;
 use stategraph_graph::{AsName, Name, StateIx, Value};
 
+use crate::scratch::Job;
 use crate::{Driver, Event, GraphIx, InstanceId, Machine, Output, Slot};
-
-/// The longest line of children that spawn children with no time passing.
-const MAX_GENERATIONS: u32 = 100;
-/// The most children, in one call from the host, of instances that were themselves spawned in that call.
-const MAX_GRANDCHILDREN: u32 = 100_000;
 
 /// A child that a script asks for.
 #[derive(Debug)]
@@ -27,48 +19,6 @@ pub struct Child {
     pub clock: Option<Name>,
     /// The parent's state whose visit it ends with.
     pub bound: Option<StateIx>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Job {
-    Start(InstanceId, Option<Slot>),
-    /// The handler that spawned it failed, so the host never hears of it.
-    Discard(InstanceId),
-    /// Its parent is done with it.
-    Dismiss(InstanceId),
-    /// It has stopped.
-    Finish(InstanceId),
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Family {
-    pub jobs: VecDeque<Job>,
-    /// By index, those spawned in this call from the host: their generation, and their clock's time then.
-    newborn: FxHashMap<u32, (u32, Flicks)>,
-    grandchildren: u32,
-}
-
-impl Family {
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        let Self { jobs, newborn, grandchildren: _ } = self;
-        jobs.is_empty() && newborn.is_empty()
-    }
-
-    /// The generation of a new child of this parent, unless there have been too many.
-    fn admit(&mut self, parent: u32, now: Flicks) -> Result<u32, String> {
-        let Some(&(generation, born)) = self.newborn.get(&parent) else { return Ok(1) };
-        let generation = if born == now { generation + 1 } else { 1 };
-        let excess = if generation > MAX_GENERATIONS {
-            format!("{MAX_GENERATIONS} generations with no time passing")
-        } else if self.grandchildren == MAX_GRANDCHILDREN {
-            format!("{MAX_GRANDCHILDREN} of them at once")
-        } else {
-            self.grandchildren += 1;
-            return Ok(generation);
-        };
-        Err(format!("children spawn children without end: more than {excess}"))
-    }
 }
 
 impl Machine {
@@ -84,14 +34,14 @@ impl Machine {
         self.scratch.family.newborn.insert(id.index(), (generation, born));
         if let Some(state) = child.bound {
             let mut bound =
-                std::mem::take(&mut self.play.instances[parent as usize].belongings_mut(state).bound);
+                std::mem::take(&mut self.play.instances[parent as usize].visit_data_mut(state).bound);
             if bound.len() == bound.capacity() {
                 // Without this, a long visit that spawns and spawns would grow the list for ever.
                 bound.retain(|&child| self.view(child).is_some());
                 bound.reserve(bound.len());
             }
             bound.push(id);
-            self.play.instances[parent as usize].belongings_mut(state).bound = bound;
+            self.play.instances[parent as usize].visit_data_mut(state).bound = bound;
         }
         Ok(id)
     }
@@ -99,7 +49,7 @@ impl Machine {
     /// For a visit that is about to end.
     #[inline(never)]
     pub(crate) fn dismiss_bound(&mut self, index: u32, state: StateIx) {
-        if let Some(own) = self.play.instances[index as usize].belongings(state) {
+        if let Some(own) = self.play.instances[index as usize].visit_data(state) {
             self.scratch.family.jobs.extend(own.bound.iter().copied().map(Job::Dismiss));
         }
     }

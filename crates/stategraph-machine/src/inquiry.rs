@@ -5,28 +5,13 @@
 //! again from the top with one more answer.
 
 use stategraph_graph::time::Flicks;
-use stategraph_graph::{FunctionIx, Graph, Move, Name, StateIx, Value};
+use stategraph_graph::{FunctionIx, Graph, Move, StateIx, Value};
 
 use crate::choose::{Argument, Chooser, Delivery, check_move, foresee};
 use crate::instance::Instance;
 use crate::plan::Plan;
-use crate::{Event, Machine, MoveOptions, Outcome, Random, View};
-
-/// What a script wants to know of an instance.
-#[derive(Debug)]
-pub enum Question {
-    /// Whether a `go` would be made.
-    Go {
-        /// The state that asks, or the root.
-        origin: StateIx,
-        /// Where to.
-        target: StateIx,
-        /// As for `go`.
-        options: MoveOptions,
-    },
-    /// Whether a rule or a task would take this event.
-    Take(Name),
-}
+use crate::scratch::OpenQuestion;
+use crate::{Event, Machine, Outcome, Question, View};
 
 /// How far a [`Question`] has got.
 #[derive(Debug)]
@@ -42,22 +27,7 @@ pub enum Inquiry {
     },
 }
 
-/// A question that is waiting for an expression.
-#[derive(Debug)]
-pub(crate) struct OpenQuestion {
-    pub instance: u32,
-    /// Whose expression is being read.
-    pub state: StateIx,
-    expression: FunctionIx,
-    is_weight: bool,
-    question: Question,
-    /// What the expressions so far gave; 1 is true.
-    answers: Vec<f64>,
-    /// The shared stream and the instance's own, as they were before.
-    streams: (Random, Random),
-}
-
-struct Oracle<'a> {
+struct KnownAnswers<'a> {
     view: View<'a>,
     answers: std::slice::Iter<'a, f64>,
     /// The first expression without an answer: its state, whether it is a weight, and its constant.
@@ -102,7 +72,7 @@ impl Machine {
 
     fn decide(&mut self, open: OpenQuestion) -> Inquiry {
         let view = View { machine: self, instance: &self.play.instances[open.instance as usize] };
-        let mut oracle = Oracle { view, answers: open.answers.iter(), lacking: None };
+        let mut oracle = KnownAnswers { view, answers: open.answers.iter(), lacking: None };
         let verdict = view.is_running()
             && match open.question {
                 Question::Go { origin, target, options } => {
@@ -131,7 +101,7 @@ impl Machine {
     }
 }
 
-impl Oracle<'_> {
+impl KnownAnswers<'_> {
     fn recall(
         &mut self,
         expression: FunctionIx,
@@ -147,7 +117,7 @@ impl Oracle<'_> {
     }
 }
 
-impl<'a> Chooser<'a> for Oracle<'a> {
+impl<'a> Chooser<'a> for KnownAnswers<'a> {
     fn graph(&self) -> &'a Graph {
         self.view.graph()
     }

@@ -16,6 +16,7 @@ mod family;
 mod id;
 mod inquiry;
 mod instance;
+mod lanes;
 mod machine;
 mod output;
 mod plan;
@@ -28,23 +29,24 @@ mod scratch;
 mod scripts;
 mod slot;
 mod tick;
-mod view;
+mod versions;
 
-pub use caller::{Caller, MoveOptions};
+pub use caller::Caller;
 pub use carry::Mapping;
 pub use clock::{Clock, Scale};
 pub use driver::Driver;
 pub use family::Child;
 pub use id::{ClockIx, GraphIx, InstanceId, VisitId};
-pub use inquiry::{Inquiry, Question};
-pub use instance::Event;
-pub use machine::{Explain, Machine, Settings};
+pub use inquiry::Inquiry;
+pub use instance::{Duration, Event};
+pub use machine::{Explain, Machine, OpenSpan, Remaining, Settings, TimerInfo, View};
 pub use output::{
-    Cause, Change, Fate, Fault, FaultCount, FaultKind, Moved, Obstacle, Outbox, Outcome, Output, Reason,
-    Refusal, Reload, Skipped, Step, Undelivered, Unhandled,
+    Cause, Change, Fate, Fault, FaultCount, FaultKind, Moved, Obstacle, Outbox, Outcome, Output,
+    OutputFields, OutputKind, Reason, Refusal, Reload, Skipped, Step, Undelivered, Unhandled,
 };
+pub use plan::MoveOptions;
 pub use random::Random;
 pub use schedule::RosterEdit;
-pub use scripts::{Batch, Call, Duration, Quantity, Scripts, TaskInput, Wait};
+pub use scratch::Question;
+pub use scripts::{Batch, Call, Quantity, Scripts, TaskInput, Wait};
 pub use slot::{Slot, Slots};
-pub use view::{OpenSpan, Remaining, TimerInfo, View};

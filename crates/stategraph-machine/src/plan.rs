@@ -21,6 +21,21 @@ pub(crate) struct Route {
     pub history: Option<History>,
 }
 
+/// The `opts` of `go` and `push`.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct MoveOptions {
+    /// Moves through `atomic`.
+    pub force: bool,
+    /// In place of the target's own.
+    pub history: Option<History>,
+}
+
+impl MoveOptions {
+    pub(crate) fn route(self, movement: Move, owner: StateIx, origin: StateIx) -> Route {
+        Route { movement, owner, origin, force: self.force, reenter: false, history: self.history }
+    }
+}
+
 impl Route {
     #[inline]
     pub fn of(action: &Action, owner: StateIx, origin: StateIx) -> Option<Self> {

@@ -3,7 +3,7 @@
 use stategraph_graph::Name;
 
 use crate::instance::Instance;
-use crate::{Clock, ClockIx, Event, GraphIx, InstanceId, Machine, Random};
+use crate::{Clock, ClockIx, Event, GraphIx, InstanceId, Random};
 
 /// Plain data, from which the [`Schedule`](crate::schedule::Schedule) can be worked out.
 #[derive(Debug, Clone)]
@@ -23,11 +23,13 @@ pub(crate) struct Play {
 }
 
 impl Play {
+    pub const DEFAULT_CLOCK: &str = "game";
+
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
             random: Random::new(seed, 0),
-            clocks: vec![Clock::new(Name::new(Machine::DEFAULT_CLOCK))],
+            clocks: vec![Clock::new(Name::new(Self::DEFAULT_CLOCK))],
             instances: Vec::new(),
             vacancies: Vec::new(),
             mail: Vec::new(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{EventPattern, FunctionIx, Location, Name, Value};
 
-use crate::{Event, GraphIx, Machine, RosterEdit, Slot};
+use crate::{Duration, Event, GraphIx, Machine, RosterEdit, Slot};
 
 /// Runs a graph's functions. An implementation reports its own failures with [`Machine::report`].
 ///
@@ -118,13 +118,4 @@ pub struct Wait {
     pub event: Option<EventPattern>,
     /// Ends the wait when it has passed.
     pub limit: Option<Duration>,
-}
-
-/// A wait that a script asks for.
-#[derive(Debug, Clone, Copy)]
-pub enum Duration {
-    /// In the instance's time.
-    Time(Flicks),
-    /// In ticks or, under `fps`, animation frames.
-    Frames(u32),
 }

@@ -2,9 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use stategraph::{
-    Diagnostic, FaultKind, Instance, InstanceId, Location, Name, OpenSpan, Output, Reload, Value,
-};
+use stategraph::{Diagnostic, Instance, InstanceId, Location, Name, OpenSpan, Output, Reload, Value};
 
 use crate::Report;
 
@@ -14,12 +12,12 @@ impl Report<'_> {
     /// The line that `stategraph run --json` prints for it, if any, without a line break.
     pub fn to_json(&self) -> Option<String> {
         let object = match *self {
-            Self::Output(it) => output(it)?,
+            Self::Output(it) => output(it),
             Self::Show(it) => show(it),
             Self::Answer(id, outcome) => {
                 json!({"type": "answer", "id": id.number(), "outcome": outcome.as_str()})
             }
-            Self::Diagnostic(it) => typed("diagnostic", diagnostic(it)),
+            Self::Diagnostic(it) => joined(json!({"type": "diagnostic"}), diagnostic(it)),
             Self::Saved(file) => json!({"type": "save", "file": file}),
             Self::Loaded(file, graphs) => {
                 json!({"type": "load", "file": file, "graphs": Json::from_iter(graphs.iter().map(reload))})
@@ -32,74 +30,34 @@ impl Report<'_> {
     }
 }
 
-fn output(output: &Output) -> Option<Json> {
-    let id = output.id().map(|id| id.number());
-    let change = |kind: &str, time: f64, state: &str, visit: u64| {
-        json!({
-            "type": kind, "id": id, "time": time, "state": state, "visit": visit,
-        })
-    };
-    Some(match output {
-        Output::Enter { time, state, visit, .. } => change("enter", *time, state, visit.number()),
-        Output::Exit { time, state, visit, .. } => change("exit", *time, state, visit.number()),
-        Output::Pause { time, state, visit, .. } => change("pause", *time, state, visit.number()),
-        Output::Resume { time, state, visit, .. } => change("resume", *time, state, visit.number()),
-        Output::Stop { time, .. } => json!({"type": "stop", "id": id, "time": time}),
-        Output::Spawn { time, graph, parent, .. } => {
-            json!({"type": "spawn", "id": id, "time": time, "graph": graph.as_str(), "parent": parent.number()})
+/// The serde form, but for the kinds whose lines are flatter or more in words.
+fn output(output: &Output) -> Json {
+    let details = match output {
+        Output::Emit { name, data, visit, .. } => json!({"name": name, "data": Data(data), "visit": visit}),
+        Output::Refused { refusal, target, event, .. } => {
+            json!({"reason": refusal.reason, "state": refusal.state, "target": target, "event": event})
         }
-        Output::Despawn { time, .. } => json!({"type": "despawn", "id": id, "time": time}),
-        Output::Emit { time, name, data, visit, .. } => json!({
-            "type": "emit", "id": id, "time": time, "name": name.as_str(), "data": Data(data),
-            "visit": visit.number(),
+        Output::Error(it) => json!({
+            "message": it.message, "kind": it.kind, "graph": it.graph, "state": it.state, "handler": it.handler,
+            "file": it.file, "line": it.line, "traceback": it.traceback,
         }),
-        Output::Refused { time, refusal, target, event, .. } => json!({
-            "type": "refused", "id": id, "time": time, "reason": refusal.reason.as_str(),
-            "state": refusal.state.as_str(), "target": target.as_deref(), "event": event.as_deref(),
-        }),
-        Output::Log { time, message, .. } => {
-            json!({"type": "log", "id": id, "time": time, "message": message})
-        }
-        Output::Error(fault) => json!({
-            "type": "error", "id": id, "time": fault.time, "message": fault.message,
-            "kind": fault_kind(fault.kind), "graph": fault.graph.as_deref(), "state": fault.state.as_deref(),
-            "handler": fault.handler, "file": fault.file, "line": fault.line, "traceback": fault.traceback,
-        }),
-        Output::Reload(it) => typed("reload", reload(it)),
-        Output::Lost { count, .. } => json!({"type": "lost", "count": count}),
         Output::Step(it) => json!({
-            "type": "cause", "id": id, "time": it.time, "cause": it.cause.as_str(), "event": it.event.as_deref(),
-            "state": it.state.as_deref(), "file": it.location.as_ref().map(|at| &at.file),
-            "line": it.location.as_ref().map(|at| at.line),
+            "cause": it.cause, "event": it.event, "state": it.state,
+            "file": it.location.as_ref().map(|at| &at.file), "line": it.location.as_ref().map(|at| at.line),
         }),
         Output::Unhandled(it) => {
-            let skipped = it.skipped.iter().map(|rule| json!({
-                "state": rule.state.as_deref(), "why": rule.obstacle.to_string(), "file": rule.location.file,
-                "line": rule.location.line,
-            }));
-            json!({
-                "type": "unhandled", "id": id, "time": it.time, "event": it.event.as_str(),
-                "skipped": Json::from_iter(skipped),
-            })
+            let skipped = it.skipped.iter().map(|rule| {
+                json!({
+                    "state": rule.state, "why": rule.obstacle.to_string(), "file": rule.location.file,
+                    "line": rule.location.line,
+                })
+            });
+            json!({"event": it.event, "skipped": Json::from_iter(skipped)})
         }
-        Output::Undelivered(it) => json!({
-            "type": "undelivered", "id": id, "time": it.time, "event": it.event.as_str(), "fate": it.fate.as_str(),
-        }),
-        _ => return None,
-    })
-}
-
-pub(crate) fn fault_kind(kind: FaultKind) -> &'static str {
-    match kind {
-        FaultKind::Script => "script",
-        FaultKind::Panic => "panic",
-        FaultKind::Time => "time",
-        FaultKind::Memory => "memory",
-        FaultKind::Cycle => "cycle",
-        FaultKind::Firings => "firings",
-        FaultKind::Deferred => "deferred",
-        _ => "other",
-    }
+        Output::Reload(it) => return joined(json!({"type": output.kind().as_str()}), reload(it)),
+        _ => return json!(output),
+    };
+    joined(json!({"type": output.kind().as_str(), "id": output.id(), "time": output.fields().time}), details)
 }
 
 fn show(instance: Instance<'_>) -> Json {
@@ -164,11 +122,11 @@ fn diagnostic(it: &Diagnostic) -> Json {
     object
 }
 
-fn typed(kind: &str, mut object: Json) -> Json {
-    if let Some(fields) = object.as_object_mut() {
-        fields.shift_insert(0, "type".to_owned(), kind.into());
+fn joined(mut head: Json, tail: Json) -> Json {
+    if let (Some(head), Json::Object(tail)) = (head.as_object_mut(), tail) {
+        head.extend(tail);
     }
-    object
+    head
 }
 
 fn names<'a>(names: impl IntoIterator<Item = &'a Name>) -> Json {

@@ -27,10 +27,11 @@ mod hints;
 mod input;
 mod json;
 mod recording;
+mod replies;
 mod scenario;
 mod session;
-mod stand_in;
+mod tolerance;
 
 pub use recording::{Difference, Recorder, Recording, RecordingError, Replay, Replayed};
-pub use scenario::{Coverage, Failure, Gap, Project, Scenario};
+pub use scenario::{Coverage, Failure, Gap, Project, Scenario, syntax};
 pub use session::{Report, Session};

@@ -10,8 +10,8 @@ use stategraph::{
 
 use crate::explainer::Explainer;
 use crate::hints::Hints;
-use crate::input::{Line, VERBS, Verb, Words};
-use crate::stand_in::{Memory, StandIn};
+use crate::input::{Line, Verb, Words};
+use crate::replies::{PendingReplies, Replier};
 
 /// Replies that lead to emits that are answered at once may go round for ever.
 const MAX_REPLY_ROUNDS: usize = 1_000;
@@ -41,9 +41,9 @@ pub struct Session {
     dt: f64,
     /// Saves by name; `None` while they go to files.
     pub(crate) saves: Option<HashMap<String, Save>>,
-    stand_in: StandIn,
-    /// What the stand-in knew when each save of the whole runtime was made.
-    memories: HashMap<String, Memory>,
+    replier: Replier,
+    /// What the replier knew when each save of the whole runtime was made.
+    saved_replies: HashMap<String, PendingReplies>,
     explainer: Option<Explainer>,
     hints: Option<Hints>,
 }
@@ -84,8 +84,8 @@ impl Session {
             runtime,
             dt: 1.0 / hz,
             saves: None,
-            stand_in: StandIn::default(),
-            memories: HashMap::new(),
+            replier: Replier::default(),
+            saved_replies: HashMap::new(),
             explainer: None,
             hints: None,
         }
@@ -130,7 +130,7 @@ impl Session {
         if words.is_empty() || words.peek().starts_with('#') {
             return ControlFlow::Continue(());
         }
-        match Line::parse(words, VERBS) {
+        match Line::parse(words, &[]) {
             Ok(line) => self.perform(&line, listener),
             Err(message) => listener(Report::Error(&message)),
         }
@@ -173,12 +173,12 @@ impl Session {
                     ControlFlow::Continue(session.reply_to_last(id, event, payload))
                 });
             }
-            Verb::Answer(habit) => {
-                self.stand_in.learn(line.to, habit.clone());
+            Verb::Answer(rule) => {
+                self.replier.add_rule(line.to, rule.clone());
                 Ok(())
             }
             Verb::Returns(function, answers) => {
-                stategraph::journal::stand_in(&mut self.runtime, function, answers.clone())
+                stategraph::journal::stub_function(&mut self.runtime, function, answers.clone())
             }
             Verb::Show => {
                 return self.for_each(line.to, listener, |session, id, listener| {
@@ -269,7 +269,7 @@ impl Session {
     fn save(&mut self, only: Option<InstanceId>, name: &str) -> Result<(), Error> {
         let save = only.map_or_else(|| self.runtime.save(), |id| self.runtime.save_instance(id))?;
         if only.is_none() {
-            self.memories.insert(name.to_owned(), self.stand_in.memory.clone());
+            self.saved_replies.insert(name.to_owned(), self.replier.pending.clone());
         }
         let Some(saves) = &mut self.saves else { return save.write(name) };
         saves.insert(name.to_owned(), save);
@@ -286,7 +286,7 @@ impl Session {
             (Verb::Respawn(_), _) => Ok(vec![self.runtime.spawn_saved(&save)?.1]),
             (_, Some(id)) => Ok(vec![self.runtime.restore_instance(id, &save)?]),
             (_, None) => self.runtime.restore(&save).inspect(|_| {
-                self.stand_in.memory = self.memories.get(name).cloned().unwrap_or_default();
+                self.replier.pending = self.saved_replies.get(name).cloned().unwrap_or_default();
             }),
         }
     }
@@ -294,13 +294,13 @@ impl Session {
     fn reply_to_last(&mut self, id: InstanceId, event: &Name, payload: &Value) -> Result<(), Error> {
         self.runtime.instance(id)?;
         let nothing = || Error::Value(format!("instance {id} has emitted nothing to reply to"));
-        let visit = self.stand_in.last_emit(id).ok_or_else(nothing)?;
+        let visit = self.replier.last_emit(id).ok_or_else(nothing)?;
         self.runtime.reply(id, visit, event, payload).map(drop)
     }
 
     fn send_due_replies(&mut self, listener: Listener<'_>) -> ControlFlow<()> {
         for round in 0.. {
-            let due = self.stand_in.take_due(&self.runtime);
+            let due = self.replier.take_due(&self.runtime);
             if due.is_empty() {
                 break;
             } else if round == MAX_REPLY_ROUNDS
@@ -320,9 +320,9 @@ impl Session {
     }
 
     fn drain(&mut self, listener: Listener<'_>) -> ControlFlow<()> {
-        let Self { runtime, stand_in, explainer, hints, .. } = self;
+        let Self { runtime, replier, explainer, hints, .. } = self;
         let report = |output: Output| {
-            stand_in.observe(&output);
+            replier.observe(&output);
             if let (Output::Reload(_), Some(hints)) = (&output, &mut *hints) {
                 hints.forget();
             }

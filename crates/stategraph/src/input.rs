@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use stategraph_graph::{AsName, Diagnostic, Name, Value};
 use stategraph_machine::{InstanceId, Outcome, Reload, VisitId};
+use strum::EnumCount;
 
 #[cfg(doc)]
 use crate::Runtime;
@@ -11,9 +12,11 @@ use crate::Save;
 /// A call that changes a runtime, to queue, store or send before [`Runtime::apply`] makes it.
 ///
 /// In JSON it reads `{"tick": 0.1}`, or `{"to": [1, {"send": ["hit", 10]}]}`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+///
+/// This and [`Order`] are the one list of inputs. They are exhaustive, so that the compiler names each place that has
+/// to learn of a new one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, EnumCount)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Input {
     /// Sets files and takes them up at once.
     Reload {
@@ -55,9 +58,8 @@ pub enum Input {
 }
 
 /// An [`Input`] for one instance. Each variant holds its method's arguments, in their order.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, EnumCount)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Order {
     /// [`Runtime::despawn`]
     Despawn,

@@ -1,8 +1,38 @@
-//! What a recorder and the Bevy plugin need besides the public API.
+//! All that goes into a runtime, to write down and to play again.
 //!
-//! **Internal.** It changes without notice.
-
-#![allow(missing_docs)]
+//! A runtime's outputs follow from its [`Opening`] and the [`Entry`]s since, which an [`Observer`](crate::Observer) can
+//! ask for. To replay them, build a runtime from the opening, give it what came from outside with [`stub_function`] and
+//! [`replay_overrun`], and [`apply`](Runtime::apply) the calls. `stategraph-scenario` does that with files.
+//!
+//! ```
+//! use std::sync::mpsc::{Sender, channel};
+//!
+//! use stategraph::journal::Entry;
+//! use stategraph::{Input, Interest, Observer, Runtime, Source};
+//!
+//! struct Calls(Sender<Input>);
+//!
+//! impl Observer for Calls {
+//!     fn interest(&self) -> Interest {
+//!         let mut interest = Interest::default();
+//!         interest.inputs = true;
+//!         interest
+//!     }
+//!
+//!     fn journal(&mut self, entry: &Entry) {
+//!         if let Entry::Call(input) = entry {
+//!             let _ = self.0.send(input.clone());
+//!         }
+//!     }
+//! }
+//!
+//! let mut runtime = Runtime::builder(Source::memory([("graphs/lamp.ron", "()")])).build()?;
+//! let (sender, calls) = channel();
+//! runtime.add_observer(Calls(sender));
+//! runtime.tick(0.5)?;
+//! assert_eq!(calls.try_recv(), Ok(Input::Tick(0.5)));
+//! # Ok::<(), stategraph::Error>(())
+//! ```
 
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
@@ -12,31 +42,36 @@ use stategraph_machine::FaultKind;
 
 use crate::{Error, Input, Runtime};
 
-/// What a recorder is told.
+pub(crate) use {CallResult as Answer, CallResults as Answers};
+
+/// One thing that went into a runtime.
 #[derive(Debug, Clone)]
 pub enum Entry {
-    /// Told before the call is made, whether or not it then succeeds.
+    /// A call that is about to be made, whether or not it then succeeds.
     Call(Input),
-    /// A call with a `Native` value in it, or in which a function returned more than plain data.
+    /// A call with a [`Native`](crate::Native) value in it, or in which a function returned more than plain data.
     Unrecordable,
-    /// Told after the call in which it happened.
+    /// A script overran a budget in the latest call.
     Overrun(Overrun),
-    /// What a host's function gave, told likewise. With no answers, the function has just been registered.
-    Returned(Name, Answers),
+    /// What a host's function gave in the latest call. With no results, the function has just been registered.
+    Returned(Name, CallResults),
 }
 
 /// How one call of a host's function ended.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Answer {
+pub enum CallResult {
+    /// It returned these.
     Values(Vec<Value>),
+    /// It failed with this message.
     Error(String),
+    /// It panicked with this message.
     Panic(String),
 }
 
 /// In order, each with how often it came.
-pub type Answers = Vec<(Answer, u64)>;
+pub type CallResults = Vec<(CallResult, u64)>;
 
-impl Answer {
+impl CallResult {
     /// `==` takes 0.0 for -0.0.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         self == other && format!("{self:?}") == format!("{other:?}")
@@ -58,14 +93,23 @@ pub struct Overrun {
 
 /// What a runtime starts from.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Opening {
+    /// [`Builder::seed`](crate::Builder::seed)
     pub seed: u64,
+    /// [`Builder::fixed_rate`](crate::Builder::fixed_rate)
     pub fixed_rate: f64,
+    /// [`Builder::max_fixed_steps`](crate::Builder::max_fixed_steps)
     pub max_fixed_steps: u32,
+    /// [`Builder::time_budget`](crate::Builder::time_budget)
     pub time_budget: Option<Duration>,
+    /// [`Builder::memory_budget`](crate::Builder::memory_budget)
     pub memory_budget: Option<usize>,
+    /// Every graph and script, by its path in the project.
     pub files: Vec<(String, Vec<u8>)>,
+    /// [`Runtime::load_host_module`]
     pub host_module: Option<Name>,
+    /// The host's functions that are registered.
     pub functions: Vec<Name>,
     /// The clocks, oldest first, with their scales and whether they are paused.
     pub clocks: Vec<(Name, f64, bool)>,
@@ -76,16 +120,19 @@ pub fn replay_overrun(runtime: &mut Runtime, overrun: Overrun) {
     runtime.engine.overruns_to_replay.push(overrun);
 }
 
-/// Makes a global function give these answers in turn, and then the last one again and again. With none, it only
-/// makes sure that there is such a stand-in.
-pub fn stand_in(runtime: &mut Runtime, function: &Name, answers: Answers) -> Result<(), Error> {
-    runtime.engine.stand_in(function, answers)?;
+/// Makes a global function give these results in turn, and then the last one again and again. With none, it only
+/// makes sure that there is such a stub.
+///
+/// # Errors
+/// If Lua cannot set the global.
+pub fn stub_function(runtime: &mut Runtime, function: &Name, results: CallResults) -> Result<(), Error> {
+    runtime.engine.stand_in(function, results)?;
     runtime.tell_observers();
     Ok(())
 }
 
-/// Changes whenever play has called into Lua.
-pub fn calls(runtime: &Runtime) -> u64 {
+/// How many calls into Lua play has made. While it stays the same, no script has changed a var.
+pub fn lua_calls(runtime: &Runtime) -> u64 {
     runtime.engine.calls
 }
 

@@ -53,7 +53,6 @@ pub mod describe;
 mod error;
 mod input;
 mod instance;
-#[doc(hidden)]
 pub mod journal;
 mod load;
 mod lua;
@@ -87,7 +86,8 @@ pub use stategraph_graph::{
 };
 pub use stategraph_machine::{
     Cause, Change, Fate, Fault, FaultCount, FaultKind, InstanceId, Moved, Obstacle, OpenSpan, Outcome,
-    Output, Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo, Undelivered, Unhandled, VisitId,
+    Output, OutputFields, OutputKind, Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo,
+    Undelivered, Unhandled, VisitId,
 };
 
 /// LuaLS definitions of the `self` methods and `shared`, for editors to complete and document.

@@ -25,7 +25,7 @@ pub trait Observer: MaybeSend + 'static {
         let _ = runtime;
     }
 
-    #[doc(hidden)]
+    /// One entry of the [journal](crate::journal), if its [`Interest`] has `inputs`.
     fn journal(&mut self, entry: &Entry) {
         let _ = entry;
     }
@@ -48,7 +48,7 @@ pub struct Interest {
     /// That the game stand still: its ticks, and their phases, do nothing but give observers their turn
     /// and take up edited files. Clocks, saves and recordings show no trace of the pause.
     pub pause: bool,
-    #[doc(hidden)]
+    /// The [journal](crate::journal): every call to the runtime, and what its scripts got from outside.
     pub inputs: bool,
 }
 

@@ -7,34 +7,34 @@ use std::collections::VecDeque;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use log::warn;
-use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph::{Error, InstanceId, Name, Order, Runtime};
+use rustc_hash::FxHashSet;
+use stategraph::{Error, InstanceId, Name, Order, Runtime, Spawn};
 
-use crate::StateGraph;
-use crate::bindings::Bindings;
-use crate::host::Host;
-use crate::input::{Request, Told};
-use crate::output::News;
+use crate::component::{Request, Requests, SentOrder, StateGraph};
+use crate::output::Notifications;
+use crate::resource::{Entities, Host};
 
 /// A graph may stay broken for as long as the game runs, so what is kept for its entities has a bound.
 const MAX_KEPT_INPUTS: usize = 64;
 
-pub(crate) type Entities = FxHashMap<InstanceId, Entity>;
+/// Gives an instance its entity's values before it starts.
+type FillIn = fn(&World, Entity, Spawn) -> Spawn;
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(crate) struct Links {
     by_entity: EntityHashMap<Link>,
-    pub entities: Entities,
-    /// Instances that may be gone, but stay in `entities` until their last outputs are out.
+    /// Instances that may be gone, but stay in the [`Entities`] until their last outputs are out.
     leaving: Vec<InstanceId>,
     /// Entities whose components may show an instance that they do not have, or none though they have one.
     pub relinked: Vec<Entity>,
     /// Children's entities that have no components yet.
-    newborn: Vec<Entity>,
+    new_children: Vec<Entity>,
     /// Entities that have outlived the child that they stood for.
-    pub bereft: Vec<Entity>,
+    pub to_despawn: Vec<Entity>,
     /// Some entity that waits may be able to start.
     pub can_start: bool,
+    /// The runtime's count of restores when the ids were last checked.
+    pub restores_seen: u64,
     arrivals: u64,
 }
 
@@ -49,11 +49,11 @@ struct Link {
 
 enum Status {
     Waiting {
-        kept: VecDeque<Told>,
+        kept: VecDeque<SentOrder>,
         has_overflowed: bool,
     },
     Running(InstanceId),
-    /// It will never start: its vars or args were refused, which no reload mends, or it is bereft.
+    /// It will never start: its vars or args were refused, which no reload mends, or its child is gone.
     Over,
 }
 
@@ -68,17 +68,12 @@ impl Link {
 }
 
 impl Links {
-    #[inline]
-    pub fn entity(&self, id: InstanceId) -> Option<Entity> {
-        self.entities.get(&id).copied()
-    }
-
     pub fn id_of(&self, entity: Entity) -> Option<InstanceId> {
         self.by_entity.get(&entity)?.id()
     }
 
-    pub fn carry_out(&mut self, host: &mut Host<'_>, news: &mut News) {
-        let requests = std::mem::take(&mut host.graphs().requests);
+    pub fn carry_out(&mut self, fill_in: FillIn, host: &mut Host<'_>, notes: &mut Notifications) {
+        let requests = std::mem::take(&mut host.world.resource_mut::<Requests>().0);
         // These outlive their old entity, whichever of the two the game dealt with first.
         let adoption = |(_, request): &(Entity, Request)| match request {
             Request::Start(graph) => graph.adopted.filter(|&id| is_of(host.runtime, id, graph.graph())),
@@ -97,26 +92,27 @@ impl Links {
                     match adopted {
                         Some((id, graph)) if is_of(host.runtime, id, &graph) => {
                             promised.remove(&id);
-                            self.adopt(entity, id, is_child(host.runtime, id));
+                            let is_child = is_child(host.runtime, id);
+                            self.adopt(entity, id, is_child, &mut host.graphs().entities);
                         }
                         Some((id, graph)) => {
                             let cause = format!("there is no instance {id} of `{graph}` to adopt");
-                            news.error(entity, Error::Value(cause));
+                            notes.error(entity, Error::Value(cause));
                         }
                         None => {}
                     }
                     if is_loaded {
-                        self.start(entity, host, news);
+                        self.start(entity, fill_in, host, notes);
                     }
                 }
-                Request::Tell(told) => self.tell(entity, told, host, news),
+                Request::Send(sent) => self.send(entity, sent, host, notes),
                 Request::Stop => self.stop(entity, &promised, host),
             }
         }
     }
 
     /// Walks the entities only after something has happened that lets some start.
-    pub fn start_waiting(&mut self, host: &mut Host<'_>, news: &mut News) {
+    pub fn start_waiting(&mut self, fill_in: FillIn, host: &mut Host<'_>, notes: &mut Notifications) {
         if !std::mem::take(&mut self.can_start) {
             return;
         }
@@ -127,20 +123,20 @@ impl Links {
         let due = self.by_entity.iter().filter(|(_, link)| is_due(link));
         let mut due: Vec<(u64, Entity)> = due.map(|(entity, link)| (link.arrival, *entity)).collect();
         due.sort_unstable();
-        due.into_iter().for_each(|(_, entity)| self.start(entity, host, news));
+        due.into_iter().for_each(|(_, entity)| self.start(entity, fill_in, host, notes));
     }
 
     /// After a restore, an entity keeps its id only if that is still an instance of its graph, and a
     /// child's only if it was before.
-    pub fn drop_broken_links(&mut self, runtime: &Runtime) {
+    pub fn drop_broken_links(&mut self, runtime: &Runtime, entities: &mut Entities) {
         let fits = |link: &Link, id| {
             is_of(runtime, id, link.graph.graph()) && is_child(runtime, id) == link.is_child
         };
         let is_broken = |link: &&Link| link.id().is_some_and(|id| !fits(link, id));
         for id in self.by_entity.values().filter(is_broken).filter_map(Link::id).collect::<Vec<_>>() {
             // An instance that is gone may have left outputs, which are still its entity's.
-            if let Some(entity) = self.unlink(id).filter(|_| runtime.instance(id).is_err()) {
-                self.entities.insert(id, entity);
+            if let Some(entity) = self.unlink(id, entities).filter(|_| runtime.instance(id).is_err()) {
+                entities.insert(id, entity);
                 self.leaving.push(id);
             }
         }
@@ -152,10 +148,10 @@ impl Links {
     }
 
     /// For once the outputs are out.
-    pub fn forget_despawned(&mut self, runtime: &Runtime) {
+    pub fn forget_despawned(&mut self, runtime: &Runtime, entities: &mut Entities) {
         while let Some(id) = self.leaving.pop() {
             if runtime.instance(id).is_err() {
-                self.unlink(id);
+                self.unlink(id, entities);
             }
         }
     }
@@ -166,21 +162,21 @@ impl Links {
         self.by_entity.insert(entity, link);
     }
 
-    fn adopt(&mut self, entity: Entity, id: InstanceId, is_child: bool) {
-        self.unlink(id);
-        self.entities.insert(id, entity);
+    fn adopt(&mut self, entity: Entity, id: InstanceId, is_child: bool, entities: &mut Entities) {
+        self.unlink(id, entities);
+        entities.insert(id, entity);
         if let Some(link) = self.by_entity.get_mut(&entity) {
             (link.status, link.is_child) = (Status::Running(id), is_child);
         }
     }
 
     /// Parts an instance from its entity, which waits for a new one unless it stood for a child.
-    fn unlink(&mut self, id: InstanceId) -> Option<Entity> {
-        let entity = self.entities.remove(&id)?;
+    fn unlink(&mut self, id: InstanceId, entities: &mut Entities) -> Option<Entity> {
+        let entity = entities.remove(&id)?;
         match self.by_entity.get_mut(&entity).filter(|link| link.id() == Some(id)) {
             Some(link) if link.is_child => {
                 link.status = Status::Over;
-                self.bereft.push(entity);
+                self.to_despawn.push(entity);
             }
             Some(link) => {
                 link.status = Status::WAITING;
@@ -192,36 +188,35 @@ impl Links {
         Some(entity)
     }
 
-    fn start(&mut self, entity: Entity, host: &mut Host<'_>, news: &mut News) {
+    fn start(&mut self, entity: Entity, fill_in: FillIn, host: &mut Host<'_>, notes: &mut Notifications) {
         let Some(link) = self.by_entity.get_mut(&entity) else { return };
         let Status::Waiting { kept, .. } = &mut link.status else { return };
         let kept = std::mem::take(kept);
-        let spawn =
-            link.graph.to_spawn().map(|(spawn, args)| (Bindings::fill_in(host.world, entity, spawn), args));
+        let spawn = link.graph.to_spawn().map(|(spawn, args)| (fill_in(host.world, entity, spawn), args));
         match spawn.and_then(|(spawn, args)| Ok((host.runtime.spawn_with(spawn)?, args))) {
             Ok((id, args)) => {
                 link.status = Status::Running(id);
-                self.entities.insert(id, entity);
-                let start = Told { order: Order::Start(args), flaw: None };
-                std::iter::once(start).chain(kept).for_each(|told| self.tell(entity, told, host, news));
+                host.graphs().entities.insert(id, entity);
+                let start = SentOrder { order: Order::Start(args), bad_value: None };
+                std::iter::once(start).chain(kept).for_each(|sent| self.send(entity, sent, host, notes));
             }
             Err(error) => {
                 link.status = Status::Over;
-                news.error(entity, error);
+                notes.error(entity, error);
             }
         }
     }
 
-    fn tell(&mut self, entity: Entity, told: Told, host: &mut Host<'_>, news: &mut News) {
+    fn send(&mut self, entity: Entity, sent: SentOrder, host: &mut Host<'_>, notes: &mut Notifications) {
         let Some(Link { graph, status, .. }) = self.by_entity.get_mut(&entity) else { return };
-        match (status, told) {
-            (Status::Running(id), told) => host
-                .play(&mut self.entities, |runtime| told.deliver(runtime, *id))
-                .unwrap_or_else(|error| news.error(entity, error)),
-            (Status::Waiting { .. }, Told { order: Order::Set(var, value), flaw }) => {
-                graph.set_var(var, flaw.map_or(Ok(value), |(_, cause)| Err(cause)));
+        match (status, sent) {
+            (Status::Running(id), sent) => host
+                .play(|runtime| sent.deliver(runtime, *id))
+                .unwrap_or_else(|error| notes.error(entity, error)),
+            (Status::Waiting { .. }, SentOrder { order: Order::Set(var, value), bad_value }) => {
+                graph.set_var(var, bad_value.map_or(Ok(value), |(_, cause)| Err(cause)));
             }
-            (Status::Waiting { kept, has_overflowed }, told) => {
+            (Status::Waiting { kept, has_overflowed }, sent) => {
                 if kept.len() == MAX_KEPT_INPUTS {
                     kept.pop_front();
                     if !std::mem::replace(has_overflowed, true) {
@@ -231,7 +226,7 @@ impl Links {
                         );
                     }
                 }
-                kept.push_back(told);
+                kept.push_back(sent);
             }
             (Status::Over, _) => {}
         }
@@ -241,7 +236,7 @@ impl Links {
         let id = self.by_entity.remove(&entity).and_then(|link| link.id());
         if let Some(id) = id.filter(|id| !promised.contains(id)) {
             // An error means that the game has despawned it already.
-            let _ = host.play(&mut self.entities, |runtime| runtime.despawn(id));
+            let _ = host.play(|runtime| runtime.despawn(id));
             self.leaving.push(id);
         }
     }

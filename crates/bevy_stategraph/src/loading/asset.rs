@@ -67,21 +67,21 @@ impl AssetLoader for ProjectFileLoader {
 
 /// What the asset server made of a file.
 #[derive(PartialEq)]
-pub(super) enum Answer {
+pub(super) enum LoadResult {
     Bytes(Arc<[u8]>),
     Missing,
     Unreadable(String),
 }
 
 #[derive(SystemParam)]
-pub(crate) struct Deliveries<'w, 's> {
+pub(crate) struct AssetUpdates<'w, 's> {
     pub server: Res<'w, AssetServer>,
     assets: Res<'w, Assets<ProjectFile>>,
     events: MessageReader<'w, 's, AssetEvent<ProjectFile>>,
     failures: MessageReader<'w, 's, AssetLoadFailedEvent<ProjectFile>>,
 }
 
-impl Deliveries<'_, '_> {
+impl AssetUpdates<'_, '_> {
     /// The files whose load or reload has ended, well or badly, since the last call.
     pub(super) fn take_answered(&mut self) -> FxHashSet<AssetId<ProjectFile>> {
         let loaded = self.events.read().filter_map(|event| match event {
@@ -91,24 +91,24 @@ impl Deliveries<'_, '_> {
         loaded.chain(self.failures.read().map(|failure| failure.id)).collect()
     }
 
-    pub(super) fn answer(&self, id: AssetId<ProjectFile>) -> Option<Answer> {
+    pub(super) fn answer(&self, id: AssetId<ProjectFile>) -> Option<LoadResult> {
         let LoadState::Failed(cause) = self.server.load_state(id) else {
-            return self.assets.get(id).map(|file| Answer::Bytes(file.0.clone()));
+            return self.assets.get(id).map(|file| LoadResult::Bytes(file.0.clone()));
         };
         Some(match &*cause {
-            AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => Answer::Missing,
-            other => Answer::Unreadable(other.to_string()),
+            AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => LoadResult::Missing,
+            other => LoadResult::Unreadable(other.to_string()),
         })
     }
 
     /// The answer for a load that ended without an event.
-    pub(super) fn refusal(&self) -> Answer {
+    pub(super) fn refusal(&self) -> LoadResult {
         let mut cause = "the asset server refused to load it".to_owned();
         if self.server.mode() == AssetServerMode::Processed {
             let loader = ProjectFileLoader::type_path();
             cause +=
                 &format!("; if another loader claims its ending, give it a .meta file that names `{loader}`");
         }
-        Answer::Unreadable(cause)
+        LoadResult::Unreadable(cause)
     }
 }

@@ -13,7 +13,7 @@ use bevy_tasks::futures::check_ready;
 use log::error;
 use stategraph::Runtime;
 
-use super::asset::{Answer, Deliveries, ProjectFile};
+use super::asset::{AssetUpdates, LoadResult, ProjectFile};
 use super::listing::{Listing, list};
 
 pub(super) struct Files {
@@ -37,7 +37,7 @@ enum Round {
 
 struct File {
     handle: Handle<ProjectFile>,
-    answer: Option<Answer>,
+    answer: Option<LoadResult>,
     /// The runtime has not been given this answer.
     is_new: bool,
     /// The answer was of a file in another letter case, so the runtime was told that there is none.
@@ -92,23 +92,23 @@ impl Files {
 
     /// Why a file that is not simply missing could not be read.
     pub fn trouble(&self, path: &str) -> Option<String> {
-        let Answer::Unreadable(cause) = self.files.get(path)?.answer.as_ref()? else { return None };
+        let LoadResult::Unreadable(cause) = self.files.get(path)?.answer.as_ref()? else { return None };
         Some(format!("{path}: {cause}"))
     }
 
     /// Takes this frame's answers, and says whether a round has ended.
-    pub fn receive(&mut self, deliveries: &mut Deliveries, runtime: &mut Runtime) -> bool {
+    pub fn receive(&mut self, updates: &mut AssetUpdates, runtime: &mut Runtime) -> bool {
         if self.round == Round::HandedOver {
             self.round = Round::Over;
         }
-        if self.take_answers(deliveries) {
-            self.reread(&deliveries.server);
+        if self.take_answers(updates) {
+            self.reread(&updates.server);
         }
         if self.round != Round::Open {
             return false;
         }
         if let Some(listed) = self.listing.as_mut().and_then(check_ready) {
-            listed.paths.iter().for_each(|path| self.request(&deliveries.server, path));
+            listed.paths.iter().for_each(|path| self.request(&updates.server, path));
             (self.listing, self.listed) = (None, listed);
         }
         let is_complete = self.listing.is_none() && !self.files.values().any(File::is_awaited);
@@ -119,8 +119,8 @@ impl Files {
     }
 
     /// Says whether a file changed without our asking.
-    fn take_answers(&mut self, deliveries: &mut Deliveries) -> bool {
-        let answered = deliveries.take_answered();
+    fn take_answers(&mut self, updates: &mut AssetUpdates) -> bool {
+        let answered = updates.take_answered();
         if answered.is_empty() && self.round != Round::Open {
             return false;
         }
@@ -128,17 +128,17 @@ impl Files {
         for file in self.files.values_mut() {
             let id = file.handle.id();
             let (answer, wait) = match &file.wait {
-                _ if answered.contains(&id) => (deliveries.answer(id), Wait::No),
+                _ if answered.contains(&id) => (updates.answer(id), Wait::No),
                 Wait::ForLoad { guard } if guard.strong_count() == 0 => (None, Wait::OneMoreFrame),
                 Wait::OneMoreFrame => {
-                    (Some(deliveries.answer(id).unwrap_or_else(|| deliveries.refusal())), Wait::Never)
+                    (Some(updates.answer(id).unwrap_or_else(|| updates.refusal())), Wait::Never)
                 }
                 _ => continue,
             };
             if answer.is_some() && answer != file.answer {
                 was_edited |= !file.is_awaited();
                 // A file that was never there is not ours to remove: the game may have set it.
-                file.is_new = file.answer.is_some() || answer != Some(Answer::Missing);
+                file.is_new = file.answer.is_some() || answer != Some(LoadResult::Missing);
                 file.answer = answer;
             }
             file.wait = wait;
@@ -148,7 +148,7 @@ impl Files {
 
     fn reread(&mut self, server: &AssetServer) {
         // Bevy logs each failed read, so a missing file is tried again only if a graph still looks for it.
-        self.files.retain(|_, file| file.is_new || file.answer != Some(Answer::Missing));
+        self.files.retain(|_, file| file.is_new || file.answer != Some(LoadResult::Missing));
         for (path, file) in self.files.iter_mut().filter(|(_, file)| matches!(file.wait, Wait::No)) {
             server.reload(asset_path(&self.root, path));
             file.wait = Wait::ForReload;
@@ -175,21 +175,22 @@ impl Files {
 
     fn hand_over(&mut self, runtime: &mut Runtime) {
         for (path, file) in self.files.iter_mut() {
-            let is_miscased = matches!(file.answer, Some(Answer::Bytes(_))) && self.listed.is_miscased(path);
+            let is_miscased =
+                matches!(file.answer, Some(LoadResult::Bytes(_))) && self.listed.is_miscased(path);
             file.is_new |= is_miscased != file.is_miscased;
             file.is_miscased = is_miscased;
         }
         let mut new: Vec<_> = self.files.iter_mut().filter(|(_, file)| file.is_new).collect();
         // Those that are gone come first: to the runtime, a name in another Unicode form is the same file.
-        new.sort_by_key(|(_, file)| file.answer != Some(Answer::Missing));
+        new.sort_by_key(|(_, file)| file.answer != Some(LoadResult::Missing));
         for (path, file) in new {
             file.is_new = false;
             let result = match &file.answer {
-                Some(Answer::Bytes(_)) if file.is_miscased => runtime.remove_file(path),
-                Some(Answer::Bytes(bytes)) => runtime.set_file(path, bytes),
-                Some(Answer::Missing) => runtime.remove_file(path),
+                Some(LoadResult::Bytes(_)) if file.is_miscased => runtime.remove_file(path),
+                Some(LoadResult::Bytes(bytes)) => runtime.set_file(path, bytes),
+                Some(LoadResult::Missing) => runtime.remove_file(path),
                 // What was last read stays in use.
-                Some(Answer::Unreadable(_)) | None => Ok(()),
+                Some(LoadResult::Unreadable(_)) | None => Ok(()),
             };
             result.unwrap_or_else(|cause| error!("{cause}"));
         }

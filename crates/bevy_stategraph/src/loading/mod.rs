@@ -10,22 +10,22 @@ mod listing;
 
 use std::collections::BTreeMap;
 
-pub(crate) use asset::{Deliveries, ProjectFile, ProjectFileLoader};
+pub(crate) use asset::{AssetUpdates, ProjectFile, ProjectFileLoader};
 use bevy_asset::{AssetPath, AssetServer};
 use files::Files;
 use stategraph::{Name, Reload, Runtime};
 
 use crate::GraphLoad;
-use crate::output::News;
+use crate::output::Notifications;
 
 pub(crate) struct Library {
     files: Files,
-    graphs: BTreeMap<Name, Status>,
+    graphs: BTreeMap<Name, LoadStatus>,
     /// Some graph may load differently, or need other files, than when they were last gone through.
     is_stale: bool,
 }
 
-enum Status {
+enum LoadStatus {
     /// It has no version that plays. `reported` is the error that the game was last told.
     Wanted { reported: Option<String> },
     /// `unreported` is a failed reload, which a file that is on its way may yet mend.
@@ -38,13 +38,13 @@ impl Library {
     }
 
     pub fn is_loaded(&self, graph: &Name) -> bool {
-        matches!(self.graphs.get(graph), Some(Status::Loaded { .. }))
+        matches!(self.graphs.get(graph), Some(LoadStatus::Loaded { .. }))
     }
 
     /// Sees to it that the graph loads, and says whether it has.
     pub fn want(&mut self, graph: &Name) -> bool {
         if !self.graphs.contains_key(graph) {
-            self.graphs.insert(graph.clone(), Status::Wanted { reported: None });
+            self.graphs.insert(graph.clone(), LoadStatus::Wanted { reported: None });
             self.is_stale = true;
         }
         self.is_loaded(graph)
@@ -55,38 +55,43 @@ impl Library {
     }
 
     /// Once a frame.
-    pub fn receive(&mut self, deliveries: &mut Deliveries, runtime: &mut Runtime) {
-        self.is_stale |= self.files.receive(deliveries, runtime);
+    pub fn receive(&mut self, updates: &mut AssetUpdates, runtime: &mut Runtime) {
+        self.is_stale |= self.files.receive(updates, runtime);
         // The runtime reloads only graphs that it has tried, so it says nothing when the game sets this file.
         self.is_stale |= self.graphs.iter().any(|(graph, status)| {
-            matches!(status, Status::Wanted { reported: Some(_) })
+            matches!(status, LoadStatus::Wanted { reported: Some(_) })
                 && runtime.files_of(graph).is_empty()
                 && runtime.file_text(&graph_path(graph)).is_some()
         });
     }
 
-    pub fn note_reload(&mut self, reload: Reload, news: &mut News) {
+    pub fn note_reload(&mut self, reload: Reload, notes: &mut Notifications) {
         self.is_stale = true;
         // The game may have loaded the graph through the runtime.
-        match self.graphs.entry(reload.graph.clone()).or_insert(Status::Loaded { unreported: None }) {
-            Status::Wanted { reported } => *reported = None,
-            Status::Loaded { unreported } if reload.ok => {
+        match self.graphs.entry(reload.graph.clone()).or_insert(LoadStatus::Loaded { unreported: None }) {
+            LoadStatus::Wanted { reported } => *reported = None,
+            LoadStatus::Loaded { unreported } if reload.ok => {
                 *unreported = None;
-                news.load(GraphLoad::again(reload));
+                notes.load(GraphLoad::again(reload));
             }
-            Status::Loaded { unreported } => *unreported = Some(Box::new(GraphLoad::again(reload))),
+            LoadStatus::Loaded { unreported } => *unreported = Some(Box::new(GraphLoad::again(reload))),
         }
     }
 
     /// Fetches what graphs lack, and reports on those that lack nothing. Says whether one newly loaded.
-    pub fn load_wanted(&mut self, server: &AssetServer, runtime: &mut Runtime, news: &mut News) -> bool {
+    pub fn load_wanted(
+        &mut self,
+        server: &AssetServer,
+        runtime: &mut Runtime,
+        notes: &mut Notifications,
+    ) -> bool {
         if !self.is_stale || !self.files.are_settled(server) {
             return false;
         }
         self.is_stale = false;
         let mut has_loaded = false;
         for (graph, status) in &mut self.graphs {
-            let first = matches!(status, Status::Wanted { .. }).then(|| runtime.load(graph));
+            let first = matches!(status, LoadStatus::Wanted { .. }).then(|| runtime.load(graph));
             let mut paths = runtime.files_of(graph);
             if paths.is_empty() {
                 paths.push(graph_path(graph));
@@ -96,8 +101,8 @@ impl Library {
                 continue;
             }
             let load = match status {
-                Status::Wanted { .. } => first.map(|result| GraphLoad::first(graph.clone(), result)),
-                Status::Loaded { unreported } => unreported.take().map(|load| *load),
+                LoadStatus::Wanted { .. } => first.map(|result| GraphLoad::first(graph.clone(), result)),
+                LoadStatus::Loaded { unreported } => unreported.take().map(|load| *load),
             };
             let Some(mut load) = load else { continue };
             if let Some(error) = &mut load.error {
@@ -106,15 +111,15 @@ impl Library {
                 );
             }
             match status {
-                Status::Wanted { .. } if load.error.is_none() => {
-                    *status = Status::Loaded { unreported: None };
+                LoadStatus::Wanted { .. } if load.error.is_none() => {
+                    *status = LoadStatus::Loaded { unreported: None };
                     has_loaded = true;
                 }
-                Status::Wanted { reported } if *reported == load.error => continue,
-                Status::Wanted { reported } => reported.clone_from(&load.error),
-                Status::Loaded { .. } => {}
+                LoadStatus::Wanted { reported } if *reported == load.error => continue,
+                LoadStatus::Wanted { reported } => reported.clone_from(&load.error),
+                LoadStatus::Loaded { .. } => {}
             }
-            news.load(load);
+            notes.load(load);
         }
         has_loaded
     }

@@ -1,4 +1,4 @@
-//! One instance that holds thousands of timers, or of tags.
+//! One instance that holds thousands of timers, tags or deferred events.
 
 use anyhow::{Result, ensure};
 
@@ -29,7 +29,7 @@ return M
 
 const RULES: &str = r#"(script: "movers", vars: {"count": 0}, states: {"hoarding": (rules: [
     (on: "timers", call: "set_timers"), (on: "tags", call: "add_tags"), (on: "ring", call: "count"),
-])})"#;
+]), "deaf": (defer: ["ring"])})"#;
 
 /// The seconds that a new instance takes for an event, and the ticks after it, to count so many things.
 fn time(event: &str, count: usize, ticks: usize) -> Result<f64> {
@@ -45,13 +45,31 @@ fn time(event: &str, count: usize, ticks: usize) -> Result<f64> {
     Ok(time)
 }
 
+/// The seconds that a new instance takes to defer so many events, and then to take them.
+fn defer(count: usize) -> Result<f64> {
+    let mut ours = Ours::in_memory(RULES, SCRIPT)?;
+    let id = ours.runtime.spawn(GRAPH)?;
+    ours.runtime.go(id, "deaf", ())?;
+    let time = seconds(|| {
+        (0..count).try_for_each(|_| ours.runtime.send(id, "ring", ()).map(drop))?;
+        Ok(ours.runtime.go(id, "hoarding", ()).map(drop)?)
+    })?;
+    let counted: usize = ours.runtime.instance(id)?.get("count")?;
+    ensure!(counted == count, "only {counted} of {count} deferred events were counted");
+    Ok(time)
+}
+
 pub fn run(plan: Plan) -> Result<Vec<Row>> {
     let (timers, tags, rounds) = (plan.size(500), plan.size(1000), plan.rounds(15));
     let [few_timers, many_timers] =
         sample(rounds, || Ok([time("timers", timers, TICKS)?, time("timers", 10 * timers, TICKS)?]))?;
     let [few_tags, many_tags] = sample(rounds, || Ok([time("tags", tags, 0)?, time("tags", 10 * tags, 0)?]))?;
+    let events = plan.size(100);
+    let [few_events, many_events] = sample(rounds, || Ok([defer(events)?, defer(10 * events)?]))?;
     Ok(vec![
         tenfold("set and fired in one instance", timers, "timers", &few_timers, &many_timers).at_most(14.0),
         tenfold("added and read in one state", tags, "tags", &few_tags, &many_tags),
+        tenfold("deferred and taken in one instance", events, "events", &few_events, &many_events)
+            .at_most(14.0),
     ])
 }

@@ -17,11 +17,11 @@ const LINES_BEFORE_TICK: usize = 64;
 
 pub struct Player<'a> {
     session: Session,
-    audience: Audience<'a>,
+    listeners: Listeners<'a>,
 }
 
 /// All that hears the session's reports, and decides when the run is over.
-struct Audience<'a> {
+struct Listeners<'a> {
     printer: Printer,
     recorder: Option<Recorder>,
     console: &'a Console,
@@ -40,8 +40,9 @@ impl<'a> Player<'a> {
         args: &Args,
     ) -> Self {
         let ticks_left = args.duration.map_or(f64::INFINITY, |seconds| seconds * args.hz);
-        let audience = Audience { printer, recorder, console, dt: 1.0 / args.hz, ticks_left, failure: None };
-        Self { session, audience }
+        let listeners =
+            Listeners { printer, recorder, console, dt: 1.0 / args.hz, ticks_left, failure: None };
+        Self { session, listeners }
     }
 
     pub fn play(mut self, manual: bool) -> io::Result<()> {
@@ -49,14 +50,14 @@ impl<'a> Player<'a> {
         if self.line(b"").is_continue() {
             let _ = if manual { self.by_hand() } else { self.in_real_time() };
         }
-        let Audience { mut printer, recorder, failure, .. } = self.audience;
+        let Listeners { mut printer, recorder, failure, .. } = self.listeners;
         report_recording(&mut printer, recorder.map_or(Ok(()), Recorder::finish))?;
         failure.map_or_else(|| printer.flush(), Err)
     }
 
     fn by_hand(&mut self) -> ControlFlow<()> {
         loop {
-            match self.audience.console.wait(MAX_LAG) {
+            match self.listeners.console.wait(MAX_LAG) {
                 Some(Event::EndOfInput) => return Break(()),
                 Some(event) => self.handle(event)?,
                 None if is_output_closed() => return Break(()),
@@ -66,14 +67,15 @@ impl<'a> Player<'a> {
     }
 
     fn in_real_time(&mut self) -> ControlFlow<()> {
-        let period = Duration::from_secs_f64(self.audience.dt);
+        let period = Duration::from_secs_f64(self.listeners.dt);
         let mut due = Instant::now();
         while !is_output_closed() {
             let now = Instant::now();
             due = if now > due + period + MAX_LAG { now } else { due + period };
             let mut late_lines = 0;
             while late_lines < LINES_BEFORE_TICK
-                && let Some(event) = self.audience.console.wait(due.saturating_duration_since(Instant::now()))
+                && let Some(event) =
+                    self.listeners.console.wait(due.saturating_duration_since(Instant::now()))
             {
                 self.handle(event)?;
                 late_lines += usize::from(Instant::now() >= due);
@@ -87,8 +89,8 @@ impl<'a> Player<'a> {
         match event {
             Event::Line(line) => self.line(&line),
             Event::LineTooLong => {
-                self.audience.hear(Report::Error(&format!("the line is longer than {MAX_LINE_MIB} MiB")))?;
-                self.audience.pause()
+                self.listeners.hear(Report::Error(&format!("the line is longer than {MAX_LINE_MIB} MiB")))?;
+                self.listeners.pause()
             }
             Event::EndOfInput => Continue(()),
             Event::Interrupt => Break(()),
@@ -96,12 +98,12 @@ impl<'a> Player<'a> {
     }
 
     fn line(&mut self, line: &[u8]) -> ControlFlow<()> {
-        self.session.line(line, &mut |report| self.audience.hear(report))?;
-        self.audience.pause()
+        self.session.line(line, &mut |report| self.listeners.hear(report))?;
+        self.listeners.pause()
     }
 }
 
-impl Audience<'_> {
+impl Listeners<'_> {
     fn hear(&mut self, report: Report<'_>) -> ControlFlow<()> {
         if let Report::Ticked(dt) = report {
             self.ticks_left -= dt / self.dt;

@@ -10,7 +10,7 @@ use crate::saved::Outline;
 /// Pairs two versions of a graph by name.
 #[derive(Debug)]
 pub struct Mapping {
-    fates: Vec<Fate>,
+    fates: Vec<StateFate>,
     /// Whether what errors turned off is turned on again, as a reload does and a restore does not.
     pub(super) revives: bool,
     /// The differences in states and timers.
@@ -19,7 +19,7 @@ pub struct Mapping {
 
 /// What becomes of one old state.
 #[derive(Debug, Default)]
-pub(super) struct Fate {
+pub(super) struct StateFate {
     pub heir: Option<StateIx>,
     /// It and its ancestors have the same parents and the same sort of children, so a visit to it
     /// needs no repair. They count because a suspended state's ancestors may have no visits.
@@ -36,7 +36,7 @@ pub(super) struct Fate {
     pub stale_task: bool,
 }
 
-impl Fate {
+impl StateFate {
     /// What has become of one of its spans.
     pub fn span(&self, index: u32) -> Option<SpanFate> {
         self.spans
@@ -61,7 +61,7 @@ impl Mapping {
         let fates = old.states.iter().zip(&heirs).zip(old_children).map(|((state, &heir), children)| {
             let Some(heir) = heir else {
                 changes.push(Change::StateRemoved(state.name.clone()));
-                return Fate::default();
+                return StateFate::default();
             };
             let successor = &new_outline.states[heir.index()];
             let same_parent =
@@ -80,7 +80,7 @@ impl Mapping {
             changes.extend((!same_parent).then(|| Change::StateMoved(name())));
             changes.extend(timers.is_some().then(|| Change::Timers(name())));
             changes.extend((state.spans != successor.spans).then(|| Change::Spans(name())));
-            Fate {
+            StateFate {
                 spans: pair_spans(state, successor),
                 heir: Some(heir),
                 keeps_place: same_parent && same_sort && claims[heir.index()] == 1,
@@ -90,7 +90,7 @@ impl Mapping {
                 stale_task: new[heir].task.is_some_and(is_stale),
             }
         });
-        let mut fates: Vec<Fate> = fates.collect();
+        let mut fates: Vec<StateFate> = fates.collect();
         for (place, state) in old.states.iter().enumerate() {
             fates[place].keeps_place &=
                 state.parent.is_none_or(|parent| fates[usize::from(parent)].keeps_place);
@@ -112,7 +112,7 @@ impl Mapping {
     }
 
     #[inline]
-    pub(super) fn of(&self, old: StateIx) -> &Fate {
+    pub(super) fn of(&self, old: StateIx) -> &StateFate {
         &self.fates[old.index()]
     }
 }

@@ -8,6 +8,7 @@ mod heirs;
 mod mapping;
 mod pairing;
 mod repair;
+mod skeleton;
 mod spans;
 mod timers;
 mod translate;
@@ -79,7 +80,7 @@ impl Driver<'_> {
 
 /// Whether the edit changes nothing for this instance but its indices.
 fn is_undisturbed(instance: &Instance, mapping: &Mapping) -> bool {
-    instance.all_belongings().iter().all(|own| own.task.is_none() && own.spans.iter().all(SpanState::is_read))
+    instance.all_visit_data().iter().all(|own| own.task.is_none() && own.spans.iter().all(SpanState::is_read))
         && instance.extras.as_ref().is_none_or(|extras| extras.deferred.is_empty())
         && instance.timers.iter().all(|timer| timer.status == TimerStatus::Counting)
         && instance.visits.iter().all(|visit| {
@@ -113,13 +114,13 @@ impl Run<'_> {
             let state = self.instance().visits[place].state;
             let fate = mapping.of(state);
             self.close_old_spans(state, (new, to), mapping, false);
-            let task = self.instance().belongings(state).and_then(|own| own.task.as_ref());
+            let task = self.instance().visit_data(state).and_then(|own| own.task.as_ref());
             let is_off =
                 || self.graph[state].task.is_some_and(|code| self.scripts.is_off(self.graph_ix, code));
             if fate.new_task || task.is_some_and(|task| fate.stale_task || (task.is_stalled() && is_off())) {
                 self.cancel_task(state);
                 if fate.heir.is_some_and(|heir| new[heir].task.is_some()) {
-                    self.instance_mut().belongings_mut(state).task = Some(Task::default());
+                    self.instance_mut().visit_data_mut(state).task = Some(Task::default());
                 }
             }
         }

@@ -49,10 +49,10 @@ impl Instance {
     pub(super) fn translate_spans(&mut self, state: StateIx, new: &Graph, mapping: &Mapping) {
         let fate = mapping.of(state);
         let count = fate.heir.map_or(0, |heir| new[heir].spans.len());
-        if count == 0 && self.belongings(state).is_none_or(|own| own.spans.is_empty()) {
+        if count == 0 && self.visit_data(state).is_none_or(|own| own.spans.is_empty()) {
             return;
         }
-        let spans = &mut self.belongings_mut(state).spans;
+        let spans = &mut self.visit_data_mut(state).spans;
         let mut keeps_timer = vec![None; spans.len()];
         for (old, mut span) in
             std::mem::replace(spans, smallvec::smallvec![SpanState::NEW; count]).into_iter().enumerate()

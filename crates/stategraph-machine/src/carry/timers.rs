@@ -2,7 +2,7 @@
 
 use stategraph_graph::StateIx;
 
-use super::mapping::Fate;
+use super::mapping::StateFate;
 use super::pairing::TimerFate;
 use crate::clock::Moment;
 use crate::instance::{Alarm, Due, Pending, TimerStatus};
@@ -10,7 +10,7 @@ use crate::run::Run;
 
 impl Run<'_> {
     /// The state's declared timers still have their old indices.
-    pub(super) fn retime(&mut self, state: StateIx, fate: &Fate, revives: bool) {
+    pub(super) fn retime(&mut self, state: StateIx, fate: &StateFate, revives: bool) {
         let Some(age) = self.instance().visit(state).map(|visit| visit.age(self.now)) else { return };
         let declared = &self.graph[state].timers;
         let pair = |index: u32| match &fate.timers {

@@ -5,8 +5,8 @@ use stategraph_graph::{Graph, Move, StateIx};
 
 use super::{Mapping, Repair};
 use crate::GraphIx;
-use crate::instance::{Belongings, Extras, Instance, Trigger};
-use crate::run::{Queues, Request};
+use crate::instance::{Extras, Instance, Trigger, VisitData};
+use crate::scratch::{MoveOrStop, Queues};
 
 impl Mapping {
     /// Translates in place, and says whether the state still exists.
@@ -102,7 +102,7 @@ impl Instance {
     fn translate_extras(&mut self, new: &Graph, mapping: &Mapping) {
         self.extras_mut().sort_held(new);
         let Extras {
-            belongings,
+            visit_data,
             restarted,
             silenced_watches,
             silenced_timers,
@@ -113,8 +113,8 @@ impl Instance {
             local_time: _,
             held: _,
         } = self.extras_mut();
-        belongings.retain_mut(
-            |Belongings {
+        visit_data.retain_mut(
+            |VisitData {
                  state,
                  latched,
                  tag_changes: _,
@@ -128,8 +128,8 @@ impl Instance {
                 mapping.rewrite(state)
             },
         );
-        belongings.sort_by_key(|own| own.state);
-        deferred.retain_mut(|(_, addressee)| addressee.as_mut().is_none_or(|state| mapping.rewrite(state)));
+        visit_data.sort_by_key(|own| own.state);
+        deferred.retain_addressees(|state| mapping.rewrite(state));
         cooldowns.retain_mut(|(state, _)| mapping.rewrite(state) && new[*state].cooldown.is_some());
         disabled.retain_mut(|state| mapping.rewrite(state));
         restarted.retain_mut(|(watch, _)| mapping.rewrite_watch(watch));
@@ -139,8 +139,8 @@ impl Instance {
         let mut cooldowns = std::mem::take(cooldowns);
         cooldowns.retain(|&(state, _)| self.visit(state).is_none());
         self.extras_mut().cooldowns = cooldowns;
-        for place in 0..self.all_belongings().len() {
-            self.refresh_builtin_tags(new, self.all_belongings()[place].state);
+        for place in 0..self.all_visit_data().len() {
+            self.refresh_builtin_tags(new, self.all_visit_data()[place].state);
         }
     }
 }
@@ -149,7 +149,7 @@ impl Queues {
     /// Translates what old `exit` handlers asked for. A move to a removed state is dropped.
     pub(super) fn translate(&mut self, mapping: &Mapping) {
         self.requests.retain_mut(|request| {
-            let Request::Move { route, .. } = request else { return true };
+            let MoveOrStop::Move { route, .. } = request else { return true };
             for state in [&mut route.owner, &mut route.origin] {
                 *state = mapping.state(*state).unwrap_or(StateIx::ROOT);
             }

@@ -7,7 +7,7 @@ mod rules;
 
 pub(crate) use moves::{check_move, plan_for};
 pub(crate) use rules::{
-    Choice, Choices, Chosen, Delivery, Passed, choose, foresee, guard_allows, tags_allow,
+    Choice, Choices, Chosen, Delivery, PassedOver, choose, foresee, guard_allows, tags_allow,
 };
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{FunctionIx, Graph, StateIx, Value};

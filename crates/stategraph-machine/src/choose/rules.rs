@@ -4,9 +4,8 @@ use smallvec::SmallVec;
 use stategraph_graph::{Action, AsName, Move, Name, StateIx};
 
 use super::{Argument, Chooser, Context, plan_for, refusal};
-use crate::instance::Extras;
+use crate::output::public_name;
 use crate::plan::{Plan, Route};
-use crate::view::public_name;
 use crate::{Event, Obstacle, Outcome, Reason, Refusal, Skipped, Slot};
 
 /// How an event arrives.
@@ -46,7 +45,7 @@ pub(crate) struct Choice {
 
 /// Why the rules for an event passed it by.
 #[derive(Default)]
-pub(crate) struct Passed {
+pub(crate) struct PassedOver {
     pub refused: Option<(Refusal, Option<Move>)>,
     /// Filled only for observers.
     pub skipped: Vec<Skipped>,
@@ -59,7 +58,7 @@ pub(crate) fn choose<'g>(
     event: &Event,
     delivery: Delivery,
     choices: &mut Choices<'g>,
-    passed: &mut Passed,
+    passed: &mut PassedOver,
 ) -> Choice {
     let (graph, addressee) = (chooser.graph(), delivery.addressee());
     let busy = if delivery == Delivery::Command { chooser.instance().busy_state() } else { None };
@@ -81,7 +80,7 @@ pub(crate) fn choose<'g>(
             last_taker = Some(state);
         } else if delivery != Delivery::Command
             && graph[state].can_defer()
-            && chooser.instance().defers(graph, state, &event.name)
+            && chooser.instance().defer_patterns(graph, state).any(|it| it.matches(&event.name))
         {
             (last_taker, deferred_by) = (Some(state), Some(state));
         }
@@ -91,7 +90,7 @@ pub(crate) fn choose<'g>(
 
 /// What would come of an event or a command from the host.
 pub(crate) fn foresee<'g>(chooser: &mut impl Chooser<'g>, event: &Event, delivery: Delivery) -> Outcome {
-    let (mut choices, mut passed) = (Choices::new(), Passed::default());
+    let (mut choices, mut passed) = (Choices::new(), PassedOver::default());
     let choice = choose(chooser, event, delivery, &mut choices, &mut passed);
     let (graph, instance) = (chooser.graph(), chooser.instance());
     let wakes_task = || instance.tasks_awaiting(graph, &event.name, None).next().is_some();
@@ -99,7 +98,9 @@ pub(crate) fn foresee<'g>(chooser: &mut impl Chooser<'g>, event: &Event, deliver
     match choice.deferred_by {
         _ if instance.visits.is_empty() => Outcome::Ignored,
         _ if !choices.is_empty() || (choice.reaches_tasks && wakes_task()) => Outcome::Taken,
-        Some(_) if instance.extras.as_deref().is_none_or(Extras::has_room_to_defer) => Outcome::Held,
+        Some(_) if instance.extras.as_deref().is_none_or(|extras| !extras.deferred.is_full()) => {
+            Outcome::Held
+        }
         Some(_) => Outcome::Ignored,
         None if delivery == Delivery::Command && is_buffered() => Outcome::Held,
         None => passed.refused.map_or(Outcome::Ignored, |(refusal, _)| Outcome::Refused(refusal)),
@@ -112,7 +113,7 @@ fn first_enabled<'g>(
     context: Context,
     event: &Event,
     busy: Option<StateIx>,
-    passed: &mut Passed,
+    passed: &mut PassedOver,
 ) -> Option<Chosen<'g>> {
     let (graph, payload) = (chooser.graph(), event.payload.as_ref());
     for (index, rule) in graph[context.state].rules.iter().enumerate() {
@@ -147,7 +148,7 @@ fn try_rule<'g>(
     context: Context,
     payload: Option<&Slot>,
     busy: Option<StateIx>,
-    passed: &mut Passed,
+    passed: &mut PassedOver,
 ) -> Option<Option<Plan>> {
     let verdict = match busy {
         Some(state) => Err(Obstacle::Refused(refusal(chooser.graph(), Reason::Busy, state))),

@@ -5,7 +5,7 @@ use stategraph_graph::time::Flicks;
 use stategraph_graph::{EventPattern, Graph, Name, StateIx};
 
 use super::tags::TagChanges;
-use super::{Due, Event, Instance, LocalTime, SpanState};
+use super::{DeferredEvents, Due, Event, Instance, LocalTime, SpanState};
 use crate::{InstanceId, Slot};
 
 #[derive(Debug, Clone, Default)]
@@ -13,14 +13,13 @@ pub(crate) struct Extras {
     pub local_time: Option<LocalTime>,
     /// Unused commands in the order of their slots, each with the instance's time when it came.
     pub held: SmallVec<[(Event, Flicks); 1]>,
-    /// Deferred events, oldest first, each with the state that it is addressed to, if any.
-    pub deferred: Vec<(Event, Option<StateIx>)>,
+    pub deferred: DeferredEvents,
     /// Each with the instance's time at which it ends.
     pub cooldowns: Vec<(StateIx, Flicks)>,
     /// The instance that spawned it, which may be gone.
     pub parent: Option<InstanceId>,
     /// Sorted by state, for the visits that have any.
-    pub belongings: Vec<Belongings>,
+    pub visit_data: Vec<VisitData>,
     /// Watches that restarted their own state, each with the machine's tick in which it did.
     pub restarted: Vec<(Trigger, u64)>,
     /// Watches and timers that took part in a cycle.
@@ -31,7 +30,7 @@ pub(crate) struct Extras {
 
 /// All that dies with a visit, other than its timers.
 #[derive(Debug, Clone)]
-pub(crate) struct Belongings {
+pub(crate) struct VisitData {
     pub state: StateIx,
     pub tag_changes: TagChanges,
     /// One for each of the state's spans.
@@ -74,16 +73,7 @@ impl Task {
     }
 }
 
-impl Extras {
-    /// Without a limit, a state that defers what the game sends each frame would fill the memory.
-    pub const MAX_DEFERRED: usize = 1_000;
-
-    pub fn has_room_to_defer(&self) -> bool {
-        self.deferred.len() < Self::MAX_DEFERRED
-    }
-}
-
-impl Belongings {
+impl VisitData {
     fn new(state: StateIx) -> Self {
         Self {
             state,
@@ -110,43 +100,43 @@ impl Instance {
     }
 
     #[inline]
-    pub fn all_belongings(&self) -> &[Belongings] {
-        self.extras.as_ref().map_or(&[], |extras| &extras.belongings)
+    pub fn all_visit_data(&self) -> &[VisitData] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.visit_data)
     }
 
     #[inline]
-    pub fn belongings(&self, state: StateIx) -> Option<&Belongings> {
-        let all = self.all_belongings();
+    pub fn visit_data(&self, state: StateIx) -> Option<&VisitData> {
+        let all = self.all_visit_data();
         all.binary_search_by_key(&state, |own| own.state).ok().map(|place| &all[place])
     }
 
-    /// As [`Self::belongings_mut`], but only if the visit has any.
+    /// As [`Self::visit_data_mut`], but only if the visit has any.
     #[inline]
-    pub fn existing_belongings(&mut self, state: StateIx) -> Option<&mut Belongings> {
-        let all = &mut self.extras.as_mut()?.belongings;
+    pub fn existing_visit_data(&mut self, state: StateIx) -> Option<&mut VisitData> {
+        let all = &mut self.extras.as_mut()?.visit_data;
         all.binary_search_by_key(&state, |own| own.state).ok().map(|place| &mut all[place])
     }
 
     /// The state must have a visit.
-    pub fn belongings_mut(&mut self, state: StateIx) -> &mut Belongings {
+    pub fn visit_data_mut(&mut self, state: StateIx) -> &mut VisitData {
         debug_assert!(self.visit(state).is_some());
-        let all = &mut self.extras_mut().belongings;
+        let all = &mut self.extras_mut().visit_data;
         let place = all.binary_search_by_key(&state, |own| own.state).unwrap_or_else(|place| {
             // One is usually enough, and `Vec` would make room for four.
             all.reserve_exact(usize::from(all.is_empty()));
-            all.insert(place, Belongings::new(state));
+            all.insert(place, VisitData::new(state));
             place
         });
         &mut all[place]
     }
 
     /// Drops all that dies with a visit.
-    pub(super) fn drop_belongings(&mut self, state: StateIx) {
+    pub(super) fn drop_visit_data(&mut self, state: StateIx) {
         self.timers.retain_of(state, |_| false);
-        let Some(Extras { belongings, deferred, .. }) = self.extras.as_deref_mut() else { return };
-        deferred.retain(|(_, addressee)| *addressee != Some(state));
-        if let Ok(place) = belongings.binary_search_by_key(&state, |own| own.state) {
-            belongings.remove(place);
+        let Some(Extras { visit_data, deferred, .. }) = self.extras.as_deref_mut() else { return };
+        deferred.retain_addressees(|addressee| *addressee != state);
+        if let Ok(place) = visit_data.binary_search_by_key(&state, |own| own.state) {
+            visit_data.remove(place);
         }
     }
 
@@ -158,7 +148,7 @@ impl Instance {
         addressee: Option<StateIx>,
     ) -> impl Iterator<Item = StateIx> {
         let awaits = |task: &Task| task.awaited.as_ref().is_some_and(|pattern| pattern.matches(event));
-        let waiting = self.all_belongings().iter().filter(move |own| own.task.as_ref().is_some_and(awaits));
+        let waiting = self.all_visit_data().iter().filter(move |own| own.task.as_ref().is_some_and(awaits));
         waiting.map(|own| own.state).filter(move |&owner| {
             self.is_active(owner) && addressee.is_none_or(|state| graph.contains(owner, state))
         })
@@ -180,7 +170,7 @@ impl Instance {
         self.extras.as_deref().is_some_and(|extras| {
             let Extras {
                 held,
-                belongings,
+                visit_data,
                 local_time: _,
                 deferred: _,
                 cooldowns: _,
@@ -190,7 +180,7 @@ impl Instance {
                 silenced_timers: _,
                 disabled: _,
             } = extras;
-            !held.is_empty() || belongings.iter().any(Belongings::needs_polling)
+            !held.is_empty() || visit_data.iter().any(VisitData::needs_polling)
         })
     }
 }

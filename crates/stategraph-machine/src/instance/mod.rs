@@ -1,5 +1,6 @@
 //! One running copy of a graph, as plain data.
 
+mod deferred;
 mod extras;
 mod local_time;
 mod spans;
@@ -9,12 +10,14 @@ mod timers;
 
 use std::ops::Range;
 
-pub(crate) use extras::{Belongings, Extras, Task, Trigger};
+pub(crate) use deferred::DeferredEvents;
+pub(crate) use extras::{Extras, Task, Trigger, VisitData};
 pub(crate) use local_time::LocalTime;
 use smallvec::SmallVec;
 pub(crate) use spans::{End, SpanPhase, SpanState};
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{BuiltinTags, Graph, Name, Shape, StateIx};
+pub use timer::Duration;
 pub(crate) use timer::{Alarm, Due, Pending, TimerKey, TimerStatus};
 use timers::Timers;
 
@@ -35,7 +38,7 @@ pub(crate) struct Instance {
     pub visits: Vec<Visit>,
     pub timers: Timers,
     /// Sorted by state. The root's previous leaf is in `previous`.
-    pub memories: SmallVec<[Memory; 2]>,
+    pub memories: SmallVec<[Remembered; 2]>,
     pub previous: Option<StateIx>,
     pub last_visit: u64,
     pub random: Random,
@@ -75,7 +78,7 @@ impl Visit {
 
 /// What a state with children remembers.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Memory {
+pub(crate) struct Remembered {
     pub state: StateIx,
     /// The child that was active when it was last exited.
     pub child: Option<StateIx>,
@@ -259,21 +262,21 @@ impl Instance {
             self.visits.remove(place);
         }
         if !self.is_bare() {
-            self.drop_belongings(state);
+            self.drop_visit_data(state);
         }
         id
     }
 
-    pub fn memory(&self, state: StateIx) -> Option<&Memory> {
+    pub fn memory(&self, state: StateIx) -> Option<&Remembered> {
         let place = self.memories.binary_search_by_key(&state, |memory| memory.state).ok()?;
         Some(&self.memories[place])
     }
 
     #[inline(always)]
-    pub fn memory_mut(&mut self, state: StateIx) -> &mut Memory {
+    pub fn memory_mut(&mut self, state: StateIx) -> &mut Remembered {
         let place =
             self.memories.binary_search_by_key(&state, |memory| memory.state).unwrap_or_else(|place| {
-                self.memories.insert(place, Memory { state, child: None, previous: None });
+                self.memories.insert(place, Remembered { state, child: None, previous: None });
                 place
             });
         &mut self.memories[place]

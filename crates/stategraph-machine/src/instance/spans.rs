@@ -1,6 +1,6 @@
 //! How far a visit has got through its state's spans.
 
-use stategraph_graph::{Graph, Name, StateIx, VisitSpan};
+use stategraph_graph::{Graph, StateIx, VisitSpan};
 
 use super::{Due, Instance};
 
@@ -53,14 +53,8 @@ impl Instance {
         graph: &'a Graph,
         state: StateIx,
     ) -> impl Iterator<Item = (usize, &'a VisitSpan)> {
-        let own = self.belongings(state).map_or(&[][..], |own| &own.spans);
+        let own = self.visit_data(state).map_or(&[][..], |own| &own.spans);
         let all = graph[state].spans.iter().enumerate().zip(own);
         all.filter(|(_, own)| own.phase == SpanPhase::Open).map(|(span, _)| span)
-    }
-
-    /// Whether an active state keeps the event for later, by its own `defer` or an open span's.
-    pub fn defers(&self, graph: &Graph, state: StateIx, event: &Name) -> bool {
-        let of_spans = self.open_spans(graph, state).flat_map(|(_, span)| &span.defer);
-        graph[state].defer.iter().chain(of_spans).any(|pattern| pattern.matches(event))
     }
 }

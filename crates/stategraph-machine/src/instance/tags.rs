@@ -61,7 +61,7 @@ impl TagChanges {
 impl Instance {
     /// The tags of one visit. One that a span gives too may come twice.
     pub fn tags_of<'a>(&'a self, graph: &'a Graph, state: StateIx) -> impl Iterator<Item = &'a Name> {
-        let changes = self.belongings(state).map(|own| &own.tag_changes);
+        let changes = self.visit_data(state).map(|own| &own.tag_changes);
         let is_unchanged = move |tag: &&Name| changes.and_then(|it| it.get(tag.as_name())).is_none();
         let added = changes.into_iter().flat_map(TagChanges::iter).filter(|&(_, present)| present);
         graph[state]
@@ -73,20 +73,20 @@ impl Instance {
     }
 
     fn span_tags<'a>(&'a self, graph: &'a Graph, state: StateIx) -> impl Iterator<Item = &'a Name> {
-        let is_lifted = move |tag: &Name| self.belongings(state).is_some_and(|own| own.lifted.contains(tag));
+        let is_lifted = move |tag: &Name| self.visit_data(state).is_some_and(|own| own.lifted.contains(tag));
         self.open_spans(graph, state).flat_map(|(_, span)| &span.tags).filter(move |tag| !is_lifted(tag))
     }
 
     #[inline]
     pub fn has_tag(&self, graph: &Graph, tag: NameRef<'_>) -> bool {
-        if self.all_belongings().is_empty() {
+        if self.all_visit_data().is_empty() {
             return self.active().any(|visit| graph[visit.state].tags.iter().any(|own| tag.is(own)));
         }
         self.active().any(|visit| self.visit_has_tag(graph, visit.state, tag))
     }
 
     fn visit_has_tag(&self, graph: &Graph, state: StateIx, tag: NameRef<'_>) -> bool {
-        let change = self.belongings(state).and_then(|own| own.tag_changes.get(tag));
+        let change = self.visit_data(state).and_then(|own| own.tag_changes.get(tag));
         change.unwrap_or_else(|| graph[state].tags.iter().any(|own| tag.is(own)))
             || (!graph[state].spans.is_empty() && self.span_tags(graph, state).any(|own| tag.is(own)))
     }
@@ -96,13 +96,13 @@ impl Instance {
         visit.tags = visit.tags.with(BuiltinTags::among([tag]), present);
         let change = (present || graph[state].tags.contains(tag)).then_some(present);
         let lifts = !present && self.span_tags(graph, state).any(|own| own == tag);
-        let own = self.belongings_mut(state);
+        let own = self.visit_data_mut(state);
         own.tag_changes.set(tag, change);
         own.lifted.extend(lifts.then(|| tag.clone()));
     }
 
     pub fn refresh_builtin_tags(&mut self, graph: &Graph, state: StateIx) {
-        let tags = match self.belongings(state) {
+        let tags = match self.visit_data(state) {
             None => graph[state].builtin_tags,
             Some(_) => BuiltinTags::among(self.tags_of(graph, state)),
         };

@@ -4,8 +4,16 @@ use stategraph_graph::time::{self, Flicks};
 use stategraph_graph::{Graph, StateIx};
 
 use super::{Event, Instance};
-use crate::Duration;
 use crate::clock::Moment;
+
+/// A wait that a script asks for.
+#[derive(Debug, Clone, Copy)]
+pub enum Duration {
+    /// In the instance's time.
+    Time(Flicks),
+    /// In ticks or, under `fps`, animation frames.
+    Frames(u32),
+}
 
 /// A timer that has yet to fire.
 #[derive(Debug, Clone)]

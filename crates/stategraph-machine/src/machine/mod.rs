@@ -3,13 +3,15 @@
 mod clocks;
 mod graphs;
 mod instances;
+mod view;
 
-pub(crate) use graphs::{Graphs, Version};
 use stategraph_graph::time::Flicks;
+pub use view::{OpenSpan, Remaining, TimerInfo, View};
 
 use crate::play::Play;
 use crate::schedule::{InstanceSet, Schedule};
 use crate::scratch::Scratch;
+use crate::versions::Graphs;
 use crate::{InstanceId, Outbox, Random, Slots};
 
 /// What stays the same for a machine's life.
@@ -54,7 +56,7 @@ pub struct Machine {
 
 impl Machine {
     /// The name of [`ClockIx::DEFAULT`](crate::ClockIx::DEFAULT).
-    pub const DEFAULT_CLOCK: &str = "game";
+    pub const DEFAULT_CLOCK: &str = Play::DEFAULT_CLOCK;
 
     /// A machine with no graph yet.
     pub fn new(settings: Settings, seed: u64, outbox: Outbox) -> Box<Self> {

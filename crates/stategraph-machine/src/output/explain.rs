@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde::Serialize;
 use stategraph_graph::{Location, Name};
+use strum::IntoStaticStr;
 
 use super::Refusal;
 use crate::InstanceId;
 
-/// A rule, timer, task or request is about to act.
+/// A rule, timer, task or request is about to act. It displays as a phrase.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Step {
@@ -29,8 +30,9 @@ pub struct Step {
 }
 
 /// What sets off a [`Step`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {
     /// A rule took an event.
@@ -111,8 +113,9 @@ pub struct Undelivered {
 }
 
 /// What became of something [`Undelivered`]. It displays as a phrase.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Fate {
     /// The command waits in the buffer.
@@ -134,33 +137,23 @@ pub enum Fate {
 impl Cause {
     /// The word in JSON lines.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Event => "event",
-            Self::Command => "command",
-            Self::Watch => "watch",
-            Self::Timer => "timer",
-            Self::Task => "task",
-            Self::Script => "script",
-            Self::Host => "host",
-            Self::Final => "final",
-            Self::Reload => "reload",
-            Self::Span => "span",
-        }
+        self.into()
     }
 }
 
 impl Fate {
     /// The word in JSON lines.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Held => "held",
-            Self::Expired => "expired",
-            Self::Displaced => "displaced",
-            Self::Deferred => "deferred",
-            Self::Suspended => "suspended",
-            Self::Late => "late",
-            Self::Stopped => "stopped",
-        }
+        self.into()
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.cause.as_str())?;
+        self.event.iter().try_for_each(|event| write!(f, " {event}"))?;
+        self.state.iter().try_for_each(|state| write!(f, " in {state}"))?;
+        self.location.iter().try_for_each(|at| write!(f, ", at {}:{}", at.file, at.line))
     }
 }
 

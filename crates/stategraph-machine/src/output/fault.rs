@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde::Serialize;
 use stategraph_graph::Name;
+use strum::IntoStaticStr;
 
 use crate::InstanceId;
 
@@ -59,8 +60,9 @@ impl fmt::Display for Fault {
 }
 
 /// The sorts of [`Fault`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
     /// Lua raised an error, or a payload was not plain data.
@@ -78,6 +80,13 @@ pub enum FaultKind {
     Firings,
     /// An instance had no room to keep one more deferred event, which was dropped.
     Deferred,
+}
+
+impl FaultKind {
+    /// The word in JSON lines.
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
 }
 
 /// How often a [`Fault`] has happened since its graph was loaded.

@@ -1,26 +1,40 @@
 //! What the runtime tells the host.
+//!
+//! [`Output`] is the one list of outputs. Tools show a kind by its [`OutputFields`], its text or its serde form, unless
+//! they have a better way. A binding matches every kind, with no wildcard, so the compiler names it when one is added.
 
 mod explain;
 mod fault;
+mod fields;
 mod outbox;
+mod outcome;
 mod reload;
 mod tally;
 
-use std::fmt;
-
 pub use explain::{Cause, Fate, Obstacle, Skipped, Step, Undelivered, Unhandled};
 pub use fault::{Fault, FaultCount, FaultKind};
+pub use fields::OutputFields;
 pub use outbox::Outbox;
+pub use outcome::{Outcome, Reason, Refusal};
 pub use reload::{Change, Moved, Reload};
 use serde::Serialize;
-use stategraph_graph::{Name, Value};
+use stategraph_graph::{Graph, Name, StateIx, Value};
+use strum::{EnumDiscriminants, EnumString, IntoStaticStr, VariantArray};
 
 use crate::{InstanceId, VisitId};
 
 /// Something that happened. `time` is in seconds on the instance's clock.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+///
+/// It displays as a phrase that follows the word of its [kind](Self::kind), such as a state's name. A release may add
+/// kinds: match them all to hear of that from the compiler, or end with `_` to skip them.
+#[derive(Debug, Clone, PartialEq, Serialize, EnumDiscriminants)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
+#[strum_discriminants(
+    name(OutputKind),
+    derive(EnumString, IntoStaticStr, VariantArray),
+    strum(serialize_all = "snake_case"),
+    doc = "Which [`Output`] one is."
+)]
 pub enum Output {
     /// A state was entered; its `enter` runs next.
     #[non_exhaustive]
@@ -147,6 +161,8 @@ pub enum Output {
         count: u64,
     },
     /// Why the outputs that follow happen. Only observers that ask for causes get it.
+    #[serde(rename = "cause")]
+    #[strum_discriminants(strum(serialize = "cause"))]
     Step(Box<Step>),
     /// Why nothing took an event. Only observers that ask for causes get it.
     Unhandled(Box<Unhandled>),
@@ -154,117 +170,19 @@ pub enum Output {
     Undelivered(Box<Undelivered>),
 }
 
-impl Output {
-    /// The instance that it concerns, if it concerns one.
-    pub fn id(&self) -> Option<InstanceId> {
-        match self {
-            Self::Enter { id, .. }
-            | Self::Exit { id, .. }
-            | Self::Pause { id, .. }
-            | Self::Resume { id, .. }
-            | Self::Stop { id, .. }
-            | Self::Spawn { id, .. }
-            | Self::Despawn { id, .. }
-            | Self::Emit { id, .. }
-            | Self::Refused { id, .. } => Some(*id),
-            Self::Log { id, .. } => *id,
-            Self::Error(fault) => fault.id,
-            Self::Step(step) => Some(step.id),
-            Self::Unhandled(unhandled) => Some(unhandled.id),
-            Self::Undelivered(undelivered) => Some(undelivered.id),
-            Self::Reload(_) | Self::Lost { .. } => None,
-        }
-    }
-}
-
-/// What became of an event, command or move from the host.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Outcome {
-    /// A rule or a waiting task took it, or the move was made.
-    Taken,
-    /// It waits: a command in the buffer, a deferred event, or an event for a suspended visit.
-    Held,
-    /// Something stood in its way.
-    Refused(Refusal),
-    /// Nothing wanted it, its visit is over, or the instance is stopped.
-    Ignored,
-}
-
-impl Outcome {
-    /// The word in JSON lines.
-    pub fn as_str(&self) -> &'static str {
-        match self {
-            Self::Taken => "taken",
-            Self::Held => "held",
-            Self::Refused(_) => "refused",
-            Self::Ignored => "ignored",
-        }
-    }
-}
-
-/// What stood in the way. It displays as a phrase, such as `swing is atomic`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Refusal {
-    /// Why.
-    pub reason: Reason,
-    /// The state that the reason is about.
-    pub state: Name,
-    /// It is a `pick` whose weights are all 0, which counts as [`Reason::CanEnter`].
-    #[serde(skip)]
-    pub(crate) is_weightless: bool,
-}
-
-/// The kinds of [`Refusal`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Reason {
-    /// The state may not be interrupted.
-    Atomic,
-    /// The state keeps commands from the rules.
-    Busy,
-    /// The target's `can_enter` is false.
-    CanEnter,
-    /// The target is active, and has `restart: false`.
-    Restart,
-    /// The host turned the state off.
-    Disabled,
-    /// The state is active or suspended, so it cannot be pushed or turned off.
-    Active,
-    /// The target was exited too short a time ago.
-    Cooldown,
-}
-
-impl Reason {
-    /// The word in JSON lines.
+impl OutputKind {
+    /// The word in JSON lines, traces and recordings, and serde's `type`.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Atomic => "atomic",
-            Self::Busy => "busy",
-            Self::CanEnter => "can_enter",
-            Self::Restart => "restart",
-            Self::Disabled => "disabled",
-            Self::Active => "active",
-            Self::Cooldown => "cooldown",
-        }
+        self.into()
+    }
+
+    /// Whether it depends on who listens, and how often, and not only on play. Traces and recordings leave those out.
+    pub fn depends_on_listener(self) -> bool {
+        matches!(self, Self::Lost | Self::Step | Self::Unhandled | Self::Undelivered)
     }
 }
 
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let phrase = match self.reason {
-            Reason::Atomic => "is atomic",
-            Reason::Busy => "is busy",
-            Reason::CanEnter if self.is_weightless => "weighs 0, like every other target of the pick",
-            Reason::CanEnter => "has a can_enter that is false",
-            Reason::Restart => "is active and does not restart",
-            Reason::Disabled => "is turned off",
-            Reason::Active => "is active or suspended",
-            Reason::Cooldown => "is cooling down",
-        };
-        write!(f, "{} {phrase}", self.state)
-    }
+/// A state's name as outputs give it: the root has none.
+pub(crate) fn public_name(graph: &Graph, state: StateIx) -> Option<Name> {
+    (state != StateIx::ROOT).then(|| graph[state].name.clone())
 }

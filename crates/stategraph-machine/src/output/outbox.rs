@@ -90,7 +90,7 @@ impl Outbox {
     /// Takes the waiting outputs, oldest first.
     #[inline]
     pub fn drain(&mut self) -> Drain<'_, Output> {
-        self.own_up_to_losses();
+        self.report_losses();
         if !self.older.is_empty() {
             self.waiting.splice(..0, self.older.drain(..).rev());
         }
@@ -101,7 +101,7 @@ impl Outbox {
     #[inline]
     pub fn take_oldest(&mut self) -> Option<Output> {
         if self.older.is_empty() {
-            self.own_up_to_losses();
+            self.report_losses();
             std::mem::swap(&mut self.older, &mut self.waiting);
             self.older.reverse();
         }
@@ -109,7 +109,7 @@ impl Outbox {
     }
 
     #[inline]
-    fn own_up_to_losses(&mut self) {
+    fn report_losses(&mut self) {
         if self.lost > 0 {
             self.waiting.push(Output::Lost { count: std::mem::take(&mut self.lost) });
         }

@@ -5,7 +5,7 @@ use stategraph_graph::Name;
 
 use super::{Fault, FaultCount, FaultKind};
 
-/// How many faults are told that differ only in their numbers, that come from one line, and that come
+/// How many faults are reported that differ only in their numbers, that come from one line, and that come
 /// from one handler. The first is small so that a counter in a message cannot crowd out other messages.
 const MAX_ALIKE: usize = 4;
 const MAX_PER_LINE: usize = 16;
@@ -14,11 +14,11 @@ const MAX_PER_HANDLER: usize = 256;
 #[derive(Debug, Default)]
 pub(super) struct Tally {
     /// By graph, handler and kind; oldest first.
-    told: FxHashMap<(Option<Name>, Option<String>, FaultKind), Vec<Told>>,
+    reported: FxHashMap<(Option<Name>, Option<String>, FaultKind), Vec<Reported>>,
 }
 
 #[derive(Debug)]
-struct Told {
+struct Reported {
     count: FaultCount,
     /// The message without its addresses, which differ from run to run.
     text: String,
@@ -29,26 +29,30 @@ struct Told {
 impl Tally {
     /// Counts a fault, and says whether to output it. Past a cap, it counts as the latest that is like it.
     pub fn add(&mut self, fault: &Fault) -> bool {
-        let told = self.told.entry((fault.graph.clone(), fault.handler.clone(), fault.kind)).or_default();
+        let reported =
+            self.reported.entry((fault.graph.clone(), fault.handler.clone(), fault.kind)).or_default();
         let text = without_addresses(&fault.message);
         let shape = text.replace(|c: char| c.is_ascii_digit() || c == '.' || c == '-', "");
-        let on_line = |it: &Told| it.count.first.line == fault.line && it.count.first.file == fault.file;
-        let latest_past = |cap: usize, is_like: &dyn Fn(&Told) -> bool| {
-            (0..told.len()).filter(|&place| is_like(&told[place])).nth(cap - 1)
+        let on_line = |it: &Reported| it.count.first.line == fault.line && it.count.first.file == fault.file;
+        let latest_past = |cap: usize, is_like: &dyn Fn(&Reported) -> bool| {
+            (0..reported.len()).filter(|&place| is_like(&reported[place])).nth(cap - 1)
         };
         let repeated = latest_past(1, &|it| it.text == text)
             .or_else(|| latest_past(MAX_ALIKE, &|it| on_line(it) && it.shape == shape))
             .or_else(|| latest_past(MAX_PER_LINE, &on_line))
             .or_else(|| latest_past(MAX_PER_HANDLER, &|_| true));
         match repeated {
-            Some(place) => told[place].count.count += 1,
-            None => told.push(Told { count: FaultCount { first: fault.clone(), count: 1 }, text, shape }),
+            Some(place) => reported[place].count.count += 1,
+            None => {
+                reported.push(Reported { count: FaultCount { first: fault.clone(), count: 1 }, text, shape })
+            }
         }
         repeated.is_none()
     }
 
     pub fn counts(&self) -> Vec<FaultCount> {
-        let mut counts: Vec<_> = self.told.values().flatten().map(|told| told.count.clone()).collect();
+        let mut counts: Vec<_> =
+            self.reported.values().flatten().map(|reported| reported.count.clone()).collect();
         counts.sort_by_cached_key(|FaultCount { first, .. }| {
             (first.file.clone(), first.line, first.handler.clone(), first.graph.clone(), first.kind as u8)
         });
@@ -57,7 +61,8 @@ impl Tally {
 
     /// `is_outdated` may look at a fault's graph, handler and kind.
     pub fn forget(&mut self, is_outdated: impl Fn(&Fault) -> bool) {
-        self.told.retain(|_, told| !told.iter().any(|told| is_outdated(&told.count.first)));
+        self.reported
+            .retain(|_, reported| !reported.iter().any(|reported| is_outdated(&reported.count.first)));
     }
 }
 

@@ -4,9 +4,9 @@ use stategraph_graph::Graph;
 use stategraph_graph::time::Flicks;
 
 use super::Run;
-use super::cycle::StepKind;
-use crate::choose::{Delivery, Passed};
+use crate::choose::{Delivery, PassedOver};
 use crate::instance::Extras;
+use crate::scratch::StepKind;
 use crate::{Event, Fate, Outcome};
 
 impl Extras {
@@ -66,7 +66,7 @@ impl Run<'_> {
         });
         for place in 0..self.instance_mut().extras_mut().held.len() {
             let (event, since) = self.instance_mut().extras_mut().held.remove(place);
-            if self.offer(&event, Delivery::Command, &mut Passed::default()).is_ok() {
+            if self.offer(&event, Delivery::Command, &mut PassedOver::default()).is_ok() {
                 self.waiting_command.take_if(|name| *name == event.name);
                 self.begin_step(|| StepKind::Event(event.name));
                 return true;

@@ -1,26 +1,17 @@
 //! Steps that go round for ever with no time passing.
 
-use stategraph_graph::{Name, StateIx};
+use stategraph_graph::StateIx;
 
 use super::Run;
 use crate::FaultKind;
 use crate::instance::{Alarm, TimerStatus, Trigger};
+use crate::scratch::StepKind;
 
 /// The most steps from one input. Honest chains are a handful long.
 pub(super) const MAX_STEPS: u32 = 1_000;
 
 /// How many of a cycle's steps its error names.
 const NAMED_STEPS: usize = 12;
-
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum StepKind {
-    Event(Name),
-    Move(StateIx),
-    Watch(Trigger),
-    Timer(Trigger),
-    Task(StateIx),
-    Other,
-}
 
 impl Run<'_> {
     /// Keeps the second half of a long run, by when whatever led into the cycle is over.

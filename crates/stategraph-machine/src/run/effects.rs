@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use stategraph_graph::{Action, Name, Span, StateIx, Value};
 
 use super::Run;
-use super::moves::Journey;
+use super::moves::OngoingMove;
 use crate::choose::{Choices, Chosen, Context};
 use crate::plan::Plan;
 use crate::{Cause, Event, Fault, FaultKind, Slot};
@@ -45,7 +45,7 @@ impl<'g> Run<'g> {
         if let [only] = choices {
             let args = self.take_effect(only, cause, event);
             if let Some(plan) = &only.plan {
-                self.travel(&mut [Journey { plan, args, from: None }]);
+                self.travel(&mut [OngoingMove { plan, args, from: None }]);
             }
         } else if !choices.is_empty() {
             self.act_together(choices, cause, event);
@@ -54,10 +54,10 @@ impl<'g> Run<'g> {
 
     #[inline(never)]
     fn act_together(&mut self, choices: &[Chosen<'g>], cause: Cause, event: Option<&Event>) {
-        let mut journeys: SmallVec<[Journey<'_>; 4]> = SmallVec::new();
+        let mut journeys: SmallVec<[OngoingMove<'_>; 4]> = SmallVec::new();
         for chosen in choices {
             let args = self.take_effect(chosen, cause, event);
-            journeys.extend(chosen.plan.as_ref().map(|plan| Journey { plan, args, from: None }));
+            journeys.extend(chosen.plan.as_ref().map(|plan| OngoingMove { plan, args, from: None }));
         }
         // A rule can move another region than its own.
         journeys.sort_by_key(|journey| journey.plan.scope.start);

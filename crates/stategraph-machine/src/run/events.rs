@@ -1,9 +1,9 @@
 //! Offering an event to the rules and the tasks.
 
 use super::Run;
-use super::cycle::StepKind;
 use super::effects::resolve_conflicts;
-use crate::choose::{Choice, Choices, Delivery, Passed, choose, foresee};
+use crate::choose::{Choice, Choices, Delivery, PassedOver, choose, foresee};
+use crate::scratch::StepKind;
 use crate::{Cause, Event, Fate, Outcome, Output, Unhandled};
 
 impl Run<'_> {
@@ -12,14 +12,14 @@ impl Run<'_> {
         if let Delivery::To(state) = delivery
             && !self.instance().is_active(state)
         {
-            let waiting = &mut self.instance_mut().belongings_mut(state).waiting;
+            let waiting = &mut self.instance_mut().visit_data_mut(state).waiting;
             waiting.retain(|older| older.name != event.name);
             waiting.push(event.clone());
             self.machine.explain_fate(self.index, &event.name, Fate::Suspended);
             return Outcome::Held;
         }
         self.begin_step(|| StepKind::Event(event.name.clone()));
-        let mut passed = Passed::default();
+        let mut passed = PassedOver::default();
         match self.offer(event, delivery, &mut passed) {
             Ok(()) => Outcome::Taken,
             Err(Choice { deferred_by: Some(state), .. }) => self.defer(event, delivery, state),
@@ -27,7 +27,7 @@ impl Run<'_> {
         }
     }
 
-    fn pass_by(&mut self, event: &Event, passed: Passed) -> Outcome {
+    fn pass_by(&mut self, event: &Event, passed: PassedOver) -> Outcome {
         let (id, time) = (self.id, self.seconds);
         if self.machine.explains(id) {
             let unhandled = Unhandled { id, time, event: event.name.clone(), skipped: passed.skipped };
@@ -61,7 +61,7 @@ impl Run<'_> {
         &mut self,
         event: &Event,
         delivery: Delivery,
-        passed: &mut Passed,
+        passed: &mut PassedOver,
     ) -> Result<(), Choice> {
         let mut choices = Choices::new();
         let choice = choose(self, event, delivery, &mut choices, passed);

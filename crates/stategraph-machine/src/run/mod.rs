@@ -15,43 +15,15 @@ mod tasks;
 mod timers;
 mod watches;
 
-use std::collections::VecDeque;
-
-use cycle::{MAX_STEPS, StepKind};
+use cycle::MAX_STEPS;
 use stategraph_graph::{FunctionIx, Graph, Location, Name, StateIx};
 
-use crate::caller::{Intent, Running};
 use crate::choose::Context;
 use crate::clock::Moment;
-use crate::family::Job;
 use crate::instance::Instance;
-use crate::plan::Route;
-use crate::scratch::Scratch;
-use crate::view::public_name;
-use crate::{Call, Cause, Event, GraphIx, InstanceId, Machine, Output, Scripts, Slot, Step};
-
-/// A move or stop that waits for the current step to end.
-#[derive(Debug)]
-pub(crate) enum Request {
-    Move { route: Route, args: Option<Slot>, line: Option<Box<Location>> },
-    Stop(Cause),
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Queues {
-    pub requests: VecDeque<Request>,
-    /// Each with the state that it is addressed to, if any.
-    pub events: VecDeque<(Event, Option<StateIx>)>,
-    /// The latest steps of a run that has gone on suspiciously long.
-    trail: Vec<StepKind>,
-}
-
-impl Queues {
-    fn clear(&mut self) {
-        self.requests.clear();
-        self.events.clear();
-    }
-}
+use crate::output::public_name;
+use crate::scratch::{Intent, Job, Running, Scratch, StepKind};
+use crate::{Call, Cause, GraphIx, InstanceId, Machine, Output, Scripts, Slot, Step};
 
 pub(crate) struct Run<'a> {
     pub machine: &'a mut Box<Machine>,
@@ -67,8 +39,8 @@ pub(crate) struct Run<'a> {
     pub offer_due: bool,
     /// The command that began the run, from when it is held until it is taken.
     pub waiting_command: Option<Name>,
-    /// How many of the latest deferred events may have been deferred in this run.
-    pub newly_deferred: usize,
+    /// The lowest serial number of an event that was deferred in this run.
+    pub first_deferred: u64,
     /// The time that outputs carry, which does not change during a run.
     pub seconds: f64,
     /// The instance's own time, which does not either.
@@ -197,7 +169,7 @@ impl Run<'_> {
         }
         for (_, intent) in intents.drain(since..) {
             match intent {
-                Intent::Request(request) => queues.requests.push_back(request),
+                Intent::MoveOrStop(request) => queues.requests.push_back(request),
                 Intent::Send(event) => queues.events.push_back((event, None)),
                 Intent::Mail(id, event) => play.mail.push((id, event)),
                 Intent::Spawn(id, args) => family.jobs.push_back(Job::Start(id, args)),

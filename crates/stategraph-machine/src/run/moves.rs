@@ -2,16 +2,17 @@
 
 use stategraph_graph::{Delay, History, Move, Name, Shape, State, StateIx};
 
-use super::cycle::StepKind;
-use super::{Request, Run};
+use super::Run;
 use crate::choose::{Argument, check_move};
-use crate::family::Job;
 use crate::instance::{Due, States, Visit};
 use crate::plan::{Plan, PlanKind, Route};
+use crate::scratch::Job;
+use crate::scratch::MoveOrStop;
+use crate::scratch::StepKind;
 use crate::{Cause, Event, GraphIx, InstanceId, Machine, Outcome, Output, Slot, VisitId};
 
 /// A move under way.
-pub(super) struct Journey<'p> {
+pub(super) struct OngoingMove<'p> {
     pub plan: &'p Plan,
     pub args: Option<Slot>,
     /// The first leaf that it left.
@@ -36,7 +37,7 @@ impl<'g> Run<'g> {
         self.machine.scratch.queues.clear();
         if let Some(extras) = &mut self.instance_mut().extras {
             extras.held.clear();
-            extras.deferred.clear();
+            extras.deferred = Default::default();
         }
         if self.instance().parent().is_some() {
             self.machine.scratch.family.jobs.push_back(Job::Finish(self.id));
@@ -45,10 +46,10 @@ impl<'g> Run<'g> {
         self.machine.outbox.push(output);
     }
 
-    pub(super) fn grant(&mut self, request: Request) {
+    pub(super) fn grant(&mut self, request: MoveOrStop) {
         match request {
-            Request::Stop(cause) => self.stop(cause),
-            Request::Move { route, args, line } => {
+            MoveOrStop::Stop(cause) => self.stop(cause),
+            MoveOrStop::Move { route, args, line } => {
                 self.explain(Cause::Script, route.owner, None, || line.map(|line| *line));
                 self.make_move(route, args);
             }
@@ -70,7 +71,7 @@ impl<'g> Run<'g> {
             });
             return Outcome::Refused(refusal);
         }
-        self.travel(&mut [Journey { plan: &plan, args, from: None }]);
+        self.travel(&mut [OngoingMove { plan: &plan, args, from: None }]);
         Outcome::Taken
     }
 
@@ -83,13 +84,13 @@ impl<'g> Run<'g> {
 
     /// The journeys are in file order.
     #[inline(always)]
-    pub(super) fn travel(&mut self, journeys: &mut [Journey<'_>]) {
+    pub(super) fn travel(&mut self, journeys: &mut [OngoingMove<'_>]) {
         let graph = self.graph;
         let name = |state: StateIx| &graph[state].name;
         for journey in journeys.iter_mut().rev() {
             journey.from = self.leave(journey.plan, journey.args.as_ref(), Some(name(journey.plan.target)));
         }
-        for Journey { plan, args, from } in &*journeys {
+        for OngoingMove { plan, args, from } in &*journeys {
             self.call_all(
                 &graph.transition,
                 StateIx::ROOT.into(),
@@ -97,7 +98,7 @@ impl<'g> Run<'g> {
                 [from.map(name), Some(name(plan.target))],
             );
         }
-        for Journey { plan, args, from } in &*journeys {
+        for OngoingMove { plan, args, from } in &*journeys {
             if let Some(chain) = self.entry_chain(plan) {
                 for &state in self.enter_quiet_states(&chain, args.as_ref()).iter().rev() {
                     self.enter(state, args.as_ref(), from.map(name));
@@ -255,7 +256,7 @@ impl<'g> Run<'g> {
         // An edit may have moved their ends meanwhile.
         self.fit_spans(state);
         let Machine { play, scratch, .. } = &mut **self.machine;
-        if let Some(own) = play.instances[self.index as usize].existing_belongings(state) {
+        if let Some(own) = play.instances[self.index as usize].existing_visit_data(state) {
             scratch.queues.events.extend(own.waiting.drain(..).map(|event| (event, Some(state))));
         }
     }
@@ -295,7 +296,7 @@ impl<'g> Run<'g> {
                 return;
             }
             if state == StateIx::ROOT {
-                return self.machine.scratch.queues.requests.push_front(Request::Stop(Cause::Final));
+                return self.machine.scratch.queues.requests.push_front(MoveOrStop::Stop(Cause::Final));
             }
             let name = Name::from(format!("done.{}", graph[state].name));
             self.machine.scratch.queues.events.push_back((Event { name, payload: args.cloned() }, None));

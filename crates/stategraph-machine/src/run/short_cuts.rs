@@ -6,11 +6,12 @@
 
 use stategraph_graph::{BuiltinTags, Graph, Shape, StateIx};
 
+use super::Run;
 use super::cycle::MAX_STEPS;
-use super::{Queues, Run};
 use crate::choose::Chooser;
-use crate::instance::{Belongings, Extras, Instance, States, Task, Visit};
+use crate::instance::{Extras, Instance, States, Task, Visit, VisitData};
 use crate::plan::{Plan, PlanKind};
+use crate::scratch::Queues;
 use crate::{Machine, Output, Slot};
 
 impl Instance {
@@ -35,7 +36,7 @@ impl Instance {
     }
 }
 
-impl Belongings {
+impl VisitData {
     #[inline]
     fn may_have_a_step(&self) -> bool {
         let Self { task, latched, state: _, tag_changes: _, spans: _, lifted: _, bound: _, waiting: _ } =
@@ -50,7 +51,7 @@ impl Extras {
         let Self {
             held,
             deferred,
-            belongings,
+            visit_data,
             local_time: _,
             cooldowns: _,
             parent: _,
@@ -59,7 +60,7 @@ impl Extras {
             silenced_timers: _,
             disabled: _,
         } = self;
-        !held.is_empty() || !deferred.is_empty() || belongings.iter().any(Belongings::may_have_a_step)
+        !held.is_empty() || !deferred.is_empty() || visit_data.iter().any(VisitData::may_have_a_step)
     }
 
     #[inline]
@@ -72,7 +73,7 @@ impl Extras {
             parent: _,
             local_time: _,
             held: _,
-            belongings: _,
+            visit_data: _,
             restarted: _,
             silenced_watches: _,
             silenced_timers: _,

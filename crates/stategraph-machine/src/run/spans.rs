@@ -3,10 +3,10 @@
 use stategraph_graph::{BuiltinTags, FunctionIx, StateIx};
 
 use super::Run;
-use super::cycle::StepKind;
 use super::reading::Unreadable;
 use crate::choose::{Argument, Chooser};
 use crate::instance::{Alarm, Due, End, Pending, SpanPhase, SpanState, TimerStatus};
+use crate::scratch::StepKind;
 use crate::{Cause, GraphIx};
 
 impl Run<'_> {
@@ -14,18 +14,18 @@ impl Run<'_> {
     #[inline(never)]
     pub(super) fn start_spans(&mut self, state: StateIx) {
         let count = self.graph[state].spans.len();
-        self.instance_mut().belongings_mut(state).spans.resize(count, SpanState::NEW);
+        self.instance_mut().visit_data_mut(state).spans.resize(count, SpanState::NEW);
         self.read_span_ends(state);
         self.fit_spans(state);
     }
 
     /// How many spans the visit has. Those of a skeleton's visits are not in its graph.
     pub fn span_count(&self, state: StateIx) -> u32 {
-        self.instance().belongings(state).map_or(0, |own| own.spans.len() as u32)
+        self.instance().visit_data(state).map_or(0, |own| own.spans.len() as u32)
     }
 
     pub fn span(&mut self, state: StateIx, index: u32) -> &mut SpanState {
-        &mut self.instance_mut().belongings_mut(state).spans[index as usize]
+        &mut self.instance_mut().visit_data_mut(state).spans[index as usize]
     }
 
     /// Reads those of the visit's ends that are unread.
@@ -102,7 +102,7 @@ impl Run<'_> {
             return;
         }
         self.explain(Cause::Span, state, None, || Some(declared.span.location()));
-        self.instance_mut().belongings_mut(state).lifted.retain(|tag| !declared.tags.contains(tag));
+        self.instance_mut().visit_data_mut(state).lifted.retain(|tag| !declared.tags.contains(tag));
         self.set_span_phase(state, index, SpanPhase::Open);
         self.await_end(state, index, to, false);
         self.call_all(&declared.enter, state.into(), None, [None; 2]);

@@ -3,8 +3,8 @@
 use stategraph_graph::StateIx;
 
 use super::Run;
-use super::cycle::StepKind;
 use crate::instance::{Alarm, Due, Pending, States, Task, TimerStatus};
+use crate::scratch::StepKind;
 use crate::{Cause, Event, Slot, TaskInput, Wait};
 
 impl Run<'_> {
@@ -43,7 +43,7 @@ impl Run<'_> {
     /// Leaves a task waiting for nothing.
     pub(super) fn stall_task(&mut self, state: StateIx) {
         if let Some(task) = self.take_task(state) {
-            self.instance_mut().belongings_mut(state).task =
+            self.instance_mut().visit_data_mut(state).task =
                 Some(Task { thread: task.thread, ..Task::default() });
         }
     }
@@ -51,7 +51,7 @@ impl Run<'_> {
     /// Takes a task out, with the timer that it waits on.
     fn take_task(&mut self, state: StateIx) -> Option<Task> {
         let instance = self.instance_mut();
-        let task = instance.existing_belongings(state)?.task.take()?;
+        let task = instance.existing_visit_data(state)?.task.take()?;
         if let Some(due) = task.deadline {
             instance.timers.remove_deadline(state, due);
         }
@@ -76,7 +76,7 @@ impl Run<'_> {
         if let Some(due) = deadline {
             instance.timers.add(Pending::new(state, TimerStatus::Counting, due, Alarm::Task));
         }
-        instance.belongings_mut(state).task =
+        instance.visit_data_mut(state).task =
             Some(Task { thread: Some(thread), awaited: event, deadline, woken_by: None });
     }
 
@@ -86,7 +86,7 @@ impl Run<'_> {
     pub(super) fn wake_tasks(&mut self, event: &Event, addressee: Option<StateIx>) -> bool {
         let woken: States = self.instance().tasks_awaiting(self.graph, &event.name, addressee).collect();
         for &state in &woken {
-            if let Some(task) = &mut self.instance_mut().belongings_mut(state).task {
+            if let Some(task) = &mut self.instance_mut().visit_data_mut(state).task {
                 (task.awaited, task.woken_by) = (None, Some(event.clone()));
             }
         }
@@ -96,7 +96,7 @@ impl Run<'_> {
     #[inline]
     pub(super) fn resume_woken_task(&mut self) -> bool {
         let instance = self.instance();
-        let ready = instance.all_belongings().iter().find_map(|own| {
+        let ready = instance.all_visit_data().iter().find_map(|own| {
             let task = own.task.as_ref().filter(|task| task.is_ready() && instance.is_active(own.state))?;
             Some((own.state, task.woken_by.clone()))
         });

@@ -4,11 +4,11 @@ use stategraph_graph::time::Flicks;
 use stategraph_graph::{Move, StateIx};
 
 use super::Run;
-use super::cycle::StepKind;
 use super::reading::Unreadable;
 use crate::choose::{Chosen, Delivery, guard_allows, plan_for};
 use crate::instance::{Alarm, Due, Pending, TimerKey, TimerStatus};
 use crate::plan::{Plan, Route};
+use crate::scratch::StepKind;
 use crate::{Cause, FaultKind, Reason, TaskInput};
 
 /// The most firings for one instance in one tick, so that a tiny `every` cannot hang a long tick.

@@ -4,27 +4,27 @@ use smallvec::SmallVec;
 use stategraph_graph::{Action, StateIx};
 
 use super::Run;
-use super::cycle::StepKind;
 use super::effects::resolve_conflicts;
 use crate::Cause;
 use crate::choose::{Argument, Choices, Chooser, Chosen, plan_for, tags_allow};
 use crate::instance::{Extras, Trigger};
 use crate::plan::{Plan, PlanKind, Route};
-use crate::tick::Verdict;
+use crate::scratch::GuardResult;
+use crate::scratch::StepKind;
 
 impl<'g> Run<'g> {
     /// Lets the watches act, if anything has happened since they were last tried; says whether any did.
     ///
     /// `known` is what a batch has just found for this instance. Any `when` that it lacks is false.
     #[inline]
-    pub fn try_watches(&mut self, known: Option<&[Verdict]>) -> bool {
+    pub fn try_watches(&mut self, known: Option<&[GuardResult]>) -> bool {
         let graph = self.graph;
         std::mem::take(&mut self.watches_due)
             && self.instance().visits.iter().any(|visit| !graph[visit.state].watches.is_empty())
             && self.choose_watches(known)
     }
 
-    fn choose_watches(&mut self, known: Option<&[Verdict]>) -> bool {
+    fn choose_watches(&mut self, known: Option<&[GuardResult]>) -> bool {
         let graph = self.graph;
         self.unlatch_false_watches(known);
         let mut choices = Choices::new();
@@ -44,7 +44,7 @@ impl<'g> Run<'g> {
             let (watch, tick) = ((chosen.context.state, chosen.index), self.machine.play.ticks);
             self.note_step(|| StepKind::Watch(watch));
             match &chosen.plan {
-                None => self.instance_mut().belongings_mut(watch.0).latched.push(watch.1),
+                None => self.instance_mut().visit_data_mut(watch.0).latched.push(watch.1),
                 Some(plan) if plan.target == watch.0 => {
                     let restarted = &mut self.instance_mut().extras_mut().restarted;
                     restarted.retain(|&(_, earlier)| earlier == tick);
@@ -57,7 +57,7 @@ impl<'g> Run<'g> {
         true
     }
 
-    fn first_firing(&mut self, state: StateIx, known: Option<&[Verdict]>) -> Option<Chosen<'g>> {
+    fn first_firing(&mut self, state: StateIx, known: Option<&[GuardResult]>) -> Option<Chosen<'g>> {
         let (graph, tick) = (self.graph, self.machine.play.ticks);
         let mut shielded: SmallVec<[StateIx; 4]> = SmallVec::new();
         for (index, rule) in (0..).zip(&graph[state].watches) {
@@ -67,7 +67,7 @@ impl<'g> Run<'g> {
             }
             let chosen = |plan| Some(Chosen { action, context: state.into(), plan, index });
             let Some(route) = Route::of(action, state, state) else {
-                if !self.instance().belongings(state).is_some_and(|own| own.latched.contains(&index))
+                if !self.instance().visit_data(state).is_some_and(|own| own.latched.contains(&index))
                     && self.holds(action, watch, known)
                 {
                     return chosen(None);
@@ -94,7 +94,7 @@ impl<'g> Run<'g> {
         None
     }
 
-    fn holds(&mut self, action: &Action, watch: Trigger, known: Option<&[Verdict]>) -> bool {
+    fn holds(&mut self, action: &Action, watch: Trigger, known: Option<&[GuardResult]>) -> bool {
         if tags_allow(self, action).is_err() {
             return false;
         }
@@ -114,10 +114,10 @@ impl<'g> Run<'g> {
 
     /// Apart from the choosing, which stops at the first watch that fires and would miss a guard that
     /// is false only for one step.
-    fn unlatch_false_watches(&mut self, known: Option<&[Verdict]>) {
-        for owner in (0..self.instance().all_belongings().len()).rev() {
-            for place in (0..self.instance().all_belongings()[owner].latched.len()).rev() {
-                let own = &self.instance().all_belongings()[owner];
+    fn unlatch_false_watches(&mut self, known: Option<&[GuardResult]>) {
+        for owner in (0..self.instance().all_visit_data().len()).rev() {
+            for place in (0..self.instance().all_visit_data()[owner].latched.len()).rev() {
+                let own = &self.instance().all_visit_data()[owner];
                 let watch @ (state, index) = (own.state, own.latched[place]);
                 let action = &self.graph[state].watches[index as usize].action;
                 if self.instance().is_active(state) && !self.holds(action, watch, known) {
@@ -128,7 +128,7 @@ impl<'g> Run<'g> {
     }
 
     pub(super) fn unlatch(&mut self, (state, index): Trigger) {
-        if let Some(own) = self.instance_mut().existing_belongings(state) {
+        if let Some(own) = self.instance_mut().existing_visit_data(state) {
             own.latched.retain(|other| *other != index);
         }
     }

@@ -7,18 +7,18 @@ use super::{
     Alarm, Clock, Datum, End, Event, Extras, Instance, SpanPhase, SpanState, Timer, TimerStatus, World,
 };
 use crate::clock::Moment;
-use crate::family::Job;
-use crate::instance::{self as live, Due, Memory, Task};
+use crate::instance::{self as live, Due, Remembered, Task};
 use crate::play::Play;
+use crate::scratch::Job;
 use crate::{ClockIx, GraphIx, InstanceId, Machine, Random, Scale, Slot, Slots, VisitId};
 
 /// Gives a stored value a slot.
-type Thaw<'a> = &'a mut dyn FnMut(&mut Slots, Datum) -> Option<Slot>;
+type RestoreValue<'a> = &'a mut dyn FnMut(&mut Slots, Datum) -> Option<Slot>;
 
 impl Machine {
     /// Replaces every instance and clock with those of a checked world, without running anything.
     /// `skeletons` go with its outlines.
-    pub fn restore(&mut self, world: &World, skeletons: &[GraphIx], thaw: Thaw<'_>) {
+    pub fn restore(&mut self, world: &World, skeletons: &[GraphIx], restore_value: RestoreValue<'_>) {
         let Some(whole) = &world.whole else { return };
         let places = world.instances.len() + whole.despawned.len();
         let gone = |id| live::Instance::despawned(InstanceId::from_number(id));
@@ -29,14 +29,14 @@ impl Machine {
             instances[InstanceId::from_number(id).index() as usize] = gone(id);
         }
         for saved in &world.instances {
-            let instance = self.restore_instance(saved, skeletons[saved.graph as usize], thaw);
+            let instance = self.restore_instance(saved, skeletons[saved.graph as usize], restore_value);
             let index = instance.id.index();
             instances[index as usize] = instance;
         }
         let mail = world
             .mail
             .iter()
-            .map(|(id, event)| (InstanceId::from_number(*id), self.restore_event(event, thaw)));
+            .map(|(id, event)| (InstanceId::from_number(*id), self.restore_event(event, restore_value)));
         self.play = Play {
             mail: mail.collect(),
             seed: whole.seed,
@@ -53,11 +53,17 @@ impl Machine {
 
     /// Puts the one instance of a checked world in the place of another, without running anything.
     /// It is a child if that one was.
-    pub fn restore_one(&mut self, world: &World, skeleton: GraphIx, index: u32, thaw: Thaw<'_>) {
+    pub fn restore_one(
+        &mut self,
+        world: &World,
+        skeleton: GraphIx,
+        index: u32,
+        restore_value: RestoreValue<'_>,
+    ) {
         let Some(saved) = world.instances.first() else { return };
         let replaced = &self.play.instances[index as usize];
         let (id, parent) = (replaced.id, replaced.parent());
-        let bound = replaced.all_belongings().iter().flat_map(|own| &own.bound);
+        let bound = replaced.all_visit_data().iter().flat_map(|own| &own.bound);
         self.scratch.family.jobs.extend(bound.copied().map(Job::Dismiss));
         if parent.is_some() && saved.visits.is_empty() {
             self.scratch.family.jobs.push_back(Job::Finish(id));
@@ -66,19 +72,25 @@ impl Machine {
         self.play.mail.retain(|(addressee, _)| *addressee != id);
         let then = restore_clock(&world.clocks[saved.clock as usize]);
         let clock = self.ensure_clock(then.name.as_name());
-        let mut instance = live::Instance { id, clock, ..self.restore_instance(saved, skeleton, thaw) };
+        let mut instance =
+            live::Instance { id, clock, ..self.restore_instance(saved, skeleton, restore_value) };
         let now = &self.play.clocks[clock.0 as usize];
         instance.change_clock(&then, now);
         instance.extras_mut().parent = parent;
         self.schedule.add(&instance, now, &self.graphs);
         self.play.instances[index as usize] = instance;
         for (_, event) in &world.mail {
-            let event = self.restore_event(event, thaw);
+            let event = self.restore_event(event, restore_value);
             self.play.mail.push((id, event));
         }
     }
 
-    fn restore_instance(&mut self, saved: &Instance, graph: GraphIx, thaw: Thaw<'_>) -> live::Instance {
+    fn restore_instance(
+        &mut self,
+        saved: &Instance,
+        graph: GraphIx,
+        restore_value: RestoreValue<'_>,
+    ) -> live::Instance {
         let id = InstanceId::from_number(saved.id);
         let mut instance = live::Instance::new(id, graph, ClockIx(saved.clock), Random(saved.random));
         instance.visits.extend(saved.visits.iter().map(|visit| live::Visit {
@@ -88,11 +100,11 @@ impl Machine {
             stopwatch: moment(visit.stopwatch),
             tags: BuiltinTags::NONE,
             phase: self.play.phase,
-            args: thaw(&mut self.slots, visit.args),
-            mem: thaw(&mut self.slots, visit.mem),
+            args: restore_value(&mut self.slots, visit.args),
+            mem: restore_value(&mut self.slots, visit.mem),
         }));
-        saved.timers.iter().for_each(|timer| instance.timers.add(self.restore_timer(timer, thaw)));
-        instance.memories.extend(saved.memories.iter().map(|&(state, child, previous)| Memory {
+        saved.timers.iter().for_each(|timer| instance.timers.add(self.restore_timer(timer, restore_value)));
+        instance.memories.extend(saved.memories.iter().map(|&(state, child, previous)| Remembered {
             state: StateIx(state),
             child: child.map(StateIx),
             previous: previous.map(StateIx),
@@ -100,7 +112,7 @@ impl Machine {
         instance.previous = saved.previous.map(StateIx);
         instance.last_visit = saved.last_visit;
         if let Some(extras) = &saved.extras {
-            self.restore_extras(&mut instance, extras, thaw);
+            self.restore_extras(&mut instance, extras, restore_value);
         }
         for place in 0..instance.visits.len() {
             instance.refresh_builtin_tags(self.graph(graph), instance.visits[place].state);
@@ -108,7 +120,12 @@ impl Machine {
         instance
     }
 
-    fn restore_extras(&mut self, instance: &mut live::Instance, saved: &Extras, thaw: Thaw<'_>) {
+    fn restore_extras(
+        &mut self,
+        instance: &mut live::Instance,
+        saved: &Extras,
+        restore_value: RestoreValue<'_>,
+    ) {
         let trigger = |&(state, index): &(u16, u32)| (StateIx(state), index);
         *instance.extras_mut() = live::Extras {
             local_time: saved.local_time.as_ref().map(|local| live::LocalTime {
@@ -119,44 +136,50 @@ impl Machine {
                 remainder: local.remainder,
                 own_tick_start: local.own_tick_start,
             }),
-            held: saved.held.iter().map(|(event, since)| (self.restore_event(event, thaw), *since)).collect(),
-            deferred: saved
-                .deferred
+            held: saved
+                .held
                 .iter()
-                .map(|(event, to)| (self.restore_event(event, thaw), to.map(StateIx)))
+                .map(|(event, since)| (self.restore_event(event, restore_value), *since))
                 .collect(),
+            deferred: Default::default(),
             cooldowns: saved.cooldowns.iter().map(|&(state, end)| (StateIx(state), end)).collect(),
             parent: saved.parent.map(InstanceId::from_number),
-            belongings: Vec::new(),
+            visit_data: Vec::new(),
             restarted: saved.restarted.iter().map(|watch| (trigger(watch), self.play.ticks)).collect(),
             silenced_watches: saved.silenced_watches.iter().map(trigger).collect(),
             silenced_timers: saved.silenced_timers.iter().map(trigger).collect(),
             disabled: saved.disabled.iter().copied().map(StateIx).collect(),
         };
+        for (event, addressee) in &saved.deferred {
+            instance
+                .extras_mut()
+                .deferred
+                .push(self.restore_event(event, restore_value), addressee.map(StateIx));
+        }
         for (state, tag, present) in &saved.tag_changes {
-            instance.belongings_mut(StateIx(*state)).tag_changes.set(tag, Some(*present));
+            instance.visit_data_mut(StateIx(*state)).tag_changes.set(tag, Some(*present));
         }
         for (state, spans) in &saved.spans {
-            instance.belongings_mut(StateIx(*state)).spans = spans.iter().map(restore_span).collect();
+            instance.visit_data_mut(StateIx(*state)).spans = spans.iter().map(restore_span).collect();
         }
         for (state, tag) in &saved.lifted {
-            instance.belongings_mut(StateIx(*state)).lifted.push(tag.clone());
+            instance.visit_data_mut(StateIx(*state)).lifted.push(tag.clone());
         }
         for &(state, child) in &saved.bound {
-            instance.belongings_mut(StateIx(state)).bound.push(InstanceId::from_number(child));
+            instance.visit_data_mut(StateIx(state)).bound.push(InstanceId::from_number(child));
         }
         for &state in &saved.tasks {
-            instance.belongings_mut(StateIx(state)).task = Some(Task::default());
+            instance.visit_data_mut(StateIx(state)).task = Some(Task::default());
         }
         for (state, event) in &saved.waiting {
-            instance.belongings_mut(StateIx(*state)).waiting.push(self.restore_event(event, thaw));
+            instance.visit_data_mut(StateIx(*state)).waiting.push(self.restore_event(event, restore_value));
         }
         for &(state, index) in &saved.latched {
-            instance.belongings_mut(StateIx(state)).latched.push(index);
+            instance.visit_data_mut(StateIx(state)).latched.push(index);
         }
     }
 
-    fn restore_timer(&mut self, saved: &Timer, thaw: Thaw<'_>) -> live::Pending {
+    fn restore_timer(&mut self, saved: &Timer, restore_value: RestoreValue<'_>) -> live::Pending {
         let status = match saved.status {
             TimerStatus::Counting => live::TimerStatus::Counting,
             TimerStatus::Blocked => live::TimerStatus::Blocked,
@@ -167,13 +190,13 @@ impl Machine {
         let alarm = match &saved.alarm {
             &Alarm::Declared { index, last_fired } => live::Alarm::Declared { index, last_fired },
             &Alarm::Span { index, opens } => live::Alarm::Span { index, opens },
-            Alarm::Send(event) => live::Alarm::Send(self.restore_event(event, thaw)),
+            Alarm::Send(event) => live::Alarm::Send(self.restore_event(event, restore_value)),
         };
         live::Pending::new(StateIx(saved.state), status, due, alarm)
     }
 
-    fn restore_event(&mut self, saved: &Event, thaw: Thaw<'_>) -> live::Event {
-        live::Event { name: saved.name.clone(), payload: thaw(&mut self.slots, saved.payload) }
+    fn restore_event(&mut self, saved: &Event, restore_value: RestoreValue<'_>) -> live::Event {
+        live::Event { name: saved.name.clone(), payload: restore_value(&mut self.slots, saved.payload) }
     }
 }
 

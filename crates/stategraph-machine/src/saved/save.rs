@@ -110,7 +110,7 @@ impl Machine {
             deferred,
             cooldowns,
             parent,
-            belongings,
+            visit_data,
             restarted,
             silenced_watches,
             silenced_timers,
@@ -138,11 +138,11 @@ impl Machine {
         for (event, since) in held {
             saved.held.push((save_event(event, keeper)?, *since));
         }
-        for (event, addressee) in deferred {
+        for (event, addressee) in deferred.in_order() {
             saved.deferred.push((save_event(event, keeper)?, addressee.map(number)));
         }
-        for own in belongings {
-            let live::Belongings {
+        for own in visit_data {
+            let live::VisitData {
                 state: StateIx(state),
                 tag_changes,
                 spans,

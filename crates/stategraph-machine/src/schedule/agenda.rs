@@ -1,4 +1,4 @@
-use super::queue::{Entry, Queue};
+use super::queue::{Queue, WakeUp};
 
 /// When each instance must next be woken.
 ///
@@ -24,7 +24,7 @@ impl Agenda {
         }
         if due < self.booked[instance as usize] {
             self.booked[instance as usize] = due;
-            self.queue.push(Entry::new(due, instance));
+            self.queue.push(WakeUp::new(due, instance));
             if self.queue.len() > 2 * self.booked.len() {
                 self.drop_outdated();
             }
@@ -46,7 +46,7 @@ impl Agenda {
     /// An instance that is likely to be woken after so many others.
     #[inline]
     pub fn ahead(&self, others: usize) -> Option<u32> {
-        self.queue.ahead(others).map(Entry::instance)
+        self.queue.ahead(others).map(WakeUp::instance)
     }
 
     pub fn remove(&mut self, instance: u32) {
@@ -59,7 +59,7 @@ impl Agenda {
     fn drop_outdated(&mut self) {
         let bookings = (0..).zip(&self.booked).filter(|&(_, &due)| due != NEVER);
         self.queue = Queue::default();
-        bookings.for_each(|(instance, &due)| self.queue.push(Entry::new(due, instance)));
+        bookings.for_each(|(instance, &due)| self.queue.push(WakeUp::new(due, instance)));
     }
 }
 

@@ -5,7 +5,6 @@
 
 mod agenda;
 mod instance_set;
-mod lanes;
 mod members;
 mod queue;
 mod roster;
@@ -13,15 +12,14 @@ mod rosters;
 
 use agenda::Agenda;
 pub(crate) use instance_set::InstanceSet;
-pub(crate) use lanes::assign_lanes;
 use members::Members;
 pub use roster::RosterEdit;
 pub(crate) use roster::{Duty, Membership, Roster, RosterKey, Seat};
 use rosters::Rosters;
 
 use crate::instance::{Due, Instance};
-use crate::machine::Graphs;
 use crate::play::Play;
+use crate::versions::Graphs;
 use crate::{Clock, ClockIx};
 
 #[derive(Debug, Default)]

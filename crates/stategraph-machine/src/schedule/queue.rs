@@ -10,9 +10,9 @@ const RUNS: usize = 6;
 
 /// A time and an instance as one number, which compares without a branch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry(i128);
+pub(super) struct WakeUp(i128);
 
-impl Entry {
+impl WakeUp {
     const LOWEST: Self = Self(i128::MIN);
     const HIGHEST: Self = Self(i128::MAX);
 
@@ -34,15 +34,15 @@ impl Entry {
 
 #[derive(Debug)]
 pub(super) struct Queue {
-    runs: [VecDeque<Entry>; RUNS],
-    heap: BinaryHeap<Reverse<Entry>>,
+    runs: [VecDeque<WakeUp>; RUNS],
+    heap: BinaryHeap<Reverse<WakeUp>>,
     /// The first of each run, and then of the heap; `HIGHEST` for an empty one.
-    firsts: [Entry; RUNS + 1],
+    firsts: [WakeUp; RUNS + 1],
     /// The last of each run; `LOWEST` for an empty one.
-    lasts: [Entry; RUNS],
+    lasts: [WakeUp; RUNS],
     /// The place of the lowest of `firsts`, and the second lowest.
     leader: usize,
-    runner_up: Entry,
+    runner_up: WakeUp,
     len: usize,
 }
 
@@ -51,10 +51,10 @@ impl Default for Queue {
         Self {
             runs: Default::default(),
             heap: BinaryHeap::new(),
-            firsts: [Entry::HIGHEST; RUNS + 1],
-            lasts: [Entry::LOWEST; RUNS],
+            firsts: [WakeUp::HIGHEST; RUNS + 1],
+            lasts: [WakeUp::LOWEST; RUNS],
             leader: 0,
-            runner_up: Entry::HIGHEST,
+            runner_up: WakeUp::HIGHEST,
             len: 0,
         }
     }
@@ -66,7 +66,7 @@ impl Queue {
     }
 
     #[inline]
-    pub fn push(&mut self, entry: Entry) {
+    pub fn push(&mut self, entry: WakeUp) {
         let place = self.lasts.iter().position(|&last| last <= entry).unwrap_or(RUNS);
         match self.runs.get_mut(place) {
             Some(run) => {
@@ -84,7 +84,7 @@ impl Queue {
 
     /// Takes the lowest, if it is due by `limit`.
     #[inline]
-    pub fn pop_due(&mut self, limit: i64) -> Option<Entry> {
+    pub fn pop_due(&mut self, limit: i64) -> Option<WakeUp> {
         let place = self.leader;
         let first = Some(self.firsts[place]).filter(|first| first.due() <= limit && self.len > 0)?;
         self.len -= 1;
@@ -92,9 +92,9 @@ impl Queue {
             Some(run) => run.pop_front().and(run.front().copied()),
             None => self.heap.pop().and(self.heap.peek().map(|next| next.0)),
         };
-        self.firsts[place] = next.unwrap_or(Entry::HIGHEST);
+        self.firsts[place] = next.unwrap_or(WakeUp::HIGHEST);
         if next.is_none() && place < RUNS {
-            self.lasts[place] = Entry::LOWEST;
+            self.lasts[place] = WakeUp::LOWEST;
         }
         if self.firsts[place] > self.runner_up {
             self.find_leader();
@@ -104,13 +104,13 @@ impl Queue {
 
     /// An entry that is likely to be taken after so many others.
     #[inline]
-    pub fn ahead(&self, others: usize) -> Option<Entry> {
+    pub fn ahead(&self, others: usize) -> Option<WakeUp> {
         self.runs.get(self.leader)?.get(others).copied()
     }
 
     fn find_leader(&mut self) {
-        let mut lowest = Entry::HIGHEST;
-        self.runner_up = Entry::HIGHEST;
+        let mut lowest = WakeUp::HIGHEST;
+        self.runner_up = WakeUp::HIGHEST;
         for (place, &first) in self.firsts.iter().enumerate() {
             self.runner_up = self.runner_up.min(first.max(lowest));
             if first < lowest {

@@ -7,7 +7,7 @@ use stategraph_graph::{Phase, StateIx};
 use super::{Duty, Roster, RosterKey};
 use crate::GraphIx;
 use crate::instance::Instance;
-use crate::machine::{Graphs, Version};
+use crate::versions::{Graphs, Version};
 
 #[derive(Debug, Default)]
 pub(crate) struct Rosters {

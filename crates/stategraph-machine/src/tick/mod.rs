@@ -7,7 +7,6 @@ mod watches;
 
 use stategraph_graph::Phase;
 use stategraph_graph::time::Flicks;
-pub(crate) use watches::Verdict;
 
 use crate::clock::MAX_TIME;
 use crate::{ClockIx, Driver, Machine};

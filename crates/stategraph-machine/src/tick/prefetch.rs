@@ -22,7 +22,7 @@ impl Machine {
             extras.iter().for_each(|extras| fetch::<_, 320>(&raw const **extras));
         }
         if let Some(instance) = ahead(1) {
-            fetch::<_, 256>(instance.all_belongings().as_ptr());
+            fetch::<_, 256>(instance.all_visit_data().as_ptr());
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use stategraph_graph::StateIx;
 
-use crate::machine::Version;
 use crate::schedule::{Duty, Membership, RosterKey};
 use crate::scratch::Scratch;
+use crate::versions::Version;
 use crate::{Batch, Driver, GraphIx, Machine};
 
 impl Driver<'_> {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use stategraph_graph::time::{self, Flicks};
 use stategraph_graph::{Phase, StateIx};
 
-use crate::caller::Running;
 use crate::schedule::{Duty, Seat};
+use crate::scratch::Running;
 use crate::{Batch, Call, ClockIx, Driver, Machine, Scale};
 
 impl Driver<'_> {

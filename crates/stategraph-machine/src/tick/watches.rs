@@ -2,19 +2,11 @@
 
 use stategraph_graph::StateIx;
 
-use crate::caller::Running;
 use crate::instance::Trigger;
 use crate::schedule::{Duty, Seat};
+use crate::scratch::GuardResult;
+use crate::scratch::Running;
 use crate::{Batch, Driver, Machine};
-
-/// A watch whose guard was not simply false for an instance.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Verdict {
-    pub instance: u32,
-    pub watch: Trigger,
-    /// False if the guard failed. It is then read again if its turn comes, so that the error is reported.
-    pub is_certain: bool,
-}
 
 /// Stands for no watch, to have an instance run for another reason.
 const NO_WATCH: Trigger = (StateIx(u16::MAX), 0);
@@ -22,12 +14,12 @@ const NO_WATCH: Trigger = (StateIx(u16::MAX), 0);
 impl Machine {
     /// Notes that the guard of the running batch is true at this seat.
     pub fn guard_holds(&mut self, seat: usize) {
-        self.note_verdict(seat, true);
+        self.note_guard_result(seat, true);
     }
 
-    fn note_verdict(&mut self, seat: usize, is_certain: bool) {
+    fn note_guard_result(&mut self, seat: usize, is_certain: bool) {
         if let Some(&Seat { instance, is_taken: true, .. }) = self.scratch.batch.get(seat) {
-            self.scratch.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain });
+            self.scratch.guard_results.push(GuardResult { instance, watch: NO_WATCH, is_certain });
         }
     }
 }
@@ -40,7 +32,7 @@ impl Driver<'_> {
             (0..machine.play.instances.len() as u32).for_each(|index| machine.schedule.polled.insert(index));
         }
         for instance in machine.schedule.polled.drain() {
-            machine.scratch.verdicts.push(Verdict { instance, watch: NO_WATCH, is_certain: true });
+            machine.scratch.guard_results.push(GuardResult { instance, watch: NO_WATCH, is_certain: true });
         }
         if batched {
             self.for_each_roster(
@@ -49,9 +41,9 @@ impl Driver<'_> {
                 |_| {},
             );
         }
-        let mut verdicts = std::mem::take(&mut self.machine.scratch.verdicts);
-        verdicts.sort_unstable();
-        for known in verdicts.chunk_by(|a, b| a.instance == b.instance) {
+        let mut guard_results = std::mem::take(&mut self.machine.scratch.guard_results);
+        guard_results.sort_unstable();
+        for known in guard_results.chunk_by(|a, b| a.instance == b.instance) {
             if self.machine.play.instances[known[0].instance as usize].alive {
                 self.run(known[0].instance, |run| {
                     (run.watches_due, run.offer_due) = (true, true);
@@ -60,26 +52,26 @@ impl Driver<'_> {
                 });
             }
         }
-        verdicts.clear();
-        self.machine.scratch.verdicts = verdicts;
+        guard_results.clear();
+        self.machine.scratch.guard_results = guard_results;
         self.tend_children();
     }
 
     fn read_guards(&mut self, batch: &Batch, state: StateIx) {
         self.machine.scratch.running = Running::Batch { is_handler: false };
         for index in 0..self.machine.graph(batch.graph)[state].watches.len() {
-            let (first, mut seats) = (self.machine.scratch.verdicts.len(), batch.seats.clone());
+            let (first, mut seats) = (self.machine.scratch.guard_results.len(), batch.seats.clone());
             if let Some(guard) = self.machine.graph(batch.graph)[state].watches[index].action.when {
                 while !seats.is_empty() {
                     let rest = Batch { seats: seats.clone(), ..*batch };
                     let Err(failed) = self.scripts.test_all(self.machine, rest, guard) else { break };
-                    self.machine.note_verdict(failed, false);
+                    self.machine.note_guard_result(failed, false);
                     seats.start = failed + 1;
                 }
             } else {
                 seats.for_each(|seat| self.machine.guard_holds(seat));
             }
-            for verdict in &mut self.machine.scratch.verdicts[first..] {
+            for verdict in &mut self.machine.scratch.guard_results[first..] {
                 verdict.watch = (state, index as u32);
             }
         }

@@ -7,8 +7,8 @@ use stategraph::Value;
 
 /// The value that a text starts with, and what follows it.
 pub(super) fn read(text: &str) -> Option<(Value, &str)> {
-    let mut reader = Reader(text);
-    Some((reader.value(0)?, reader.0))
+    let mut parser = ValueParser(text);
+    Some((parser.value(0)?, parser.0))
 }
 
 /// The same, for JSON alone.
@@ -21,17 +21,17 @@ pub(super) fn json_prefix<T: DeserializeOwned>(text: &str) -> Result<(T, &str), 
     Ok((value, &text[stream.byte_offset()..]))
 }
 
-struct Reader<'a>(&'a str);
+struct ValueParser<'a>(&'a str);
 
-impl Reader<'_> {
+impl ValueParser<'_> {
     fn value(&mut self, depth: usize) -> Option<Value> {
         let may_nest = depth < Value::MAX_DEPTH;
         Some(if self.take("[") {
-            Value::List(may_nest.then(|| self.items("]", |reader| reader.value(depth + 1)))??)
+            Value::List(may_nest.then(|| self.items("]", |parser| parser.value(depth + 1)))??)
         } else if self.take("{") {
-            let entry = |reader: &mut Self| {
-                let key = reader.value(depth + 1)?;
-                Some((key, reader.take(":").then(|| reader.value(depth + 1))??))
+            let entry = |parser: &mut Self| {
+                let key = parser.value(depth + 1)?;
+                Some((key, parser.take(":").then(|| parser.value(depth + 1))??))
             };
             Value::Map(may_nest.then(|| self.items("}", entry))??)
         } else if self.take("b\"") {

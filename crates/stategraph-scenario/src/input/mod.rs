@@ -1,52 +1,67 @@
 //! The input lines that `stategraph run` and scenarios share.
 
 mod literal;
+#[cfg(test)]
+mod tests;
 mod words;
 pub(crate) mod write;
 
-use stategraph::journal::{Answer, Answers};
+use stategraph::journal::{CallResult, CallResults};
 use stategraph::{Input, InstanceId, Name, NewInstance, Order, Value, VisitId};
-pub(crate) use words::{Parsed, Words, brief, quote, unknown};
-
-use crate::stand_in::Habit;
+use strum::{EnumString, VariantNames};
+pub use words::Role;
+pub(crate) use words::{Mentions, Parsed, Words, brief, quote, unknown};
 
 /// Two days of play at 60 Hz. More is a slip of the finger, and would hold the run for hours.
 pub(crate) const MAX_TICKS: u64 = 10_000_000;
 
-pub(crate) const VERBS: &[&str] = &[
-    "tick",
-    "send",
-    "command",
-    "reply",
-    "answer",
-    "returns",
-    "ask",
-    "go",
-    "force",
-    "push",
-    "pop",
-    "set",
-    "scale",
-    "stop",
-    "start",
-    "show",
-    "reload",
-    "save",
-    "load",
-    "spawn",
-    "despawn",
-    "respawn",
-    "preload",
-    "enable",
-    "disable",
-    "clock",
-    "advance",
-    "fixed_update",
-    "update",
-    "late_update",
-    "help",
-    "quit",
-];
+/// The first word of an input line.
+#[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Keyword {
+    Tick,
+    Send,
+    Command,
+    Reply,
+    Answer,
+    Returns,
+    Ask,
+    Go,
+    Force,
+    Push,
+    Pop,
+    Set,
+    Scale,
+    Stop,
+    Start,
+    Show,
+    Reload,
+    Save,
+    Load,
+    Spawn,
+    Despawn,
+    Respawn,
+    Preload,
+    Enable,
+    Disable,
+    Clock,
+    Advance,
+    FixedUpdate,
+    Update,
+    LateUpdate,
+    Help,
+    Quit,
+}
+
+/// An `answer` line.
+#[derive(Debug, Clone)]
+pub(crate) struct AutoReply {
+    pub emit: Name,
+    /// `None` matches any.
+    pub payload: Option<Value>,
+    pub event: Name,
+    pub seconds: f64,
+}
 
 /// One input line.
 #[derive(Debug, Clone)]
@@ -68,9 +83,9 @@ pub(crate) enum Verb {
     Call(Input),
     /// A reply to the visit of the latest emit, for each instance addressed.
     ReplyToLast(Name, Value),
-    Answer(Habit),
+    Answer(AutoReply),
     /// What a function of the game's is to give.
-    Returns(Name, Answers),
+    Returns(Name, CallResults),
     Show,
     Reload,
     Save(String),
@@ -81,14 +96,11 @@ pub(crate) enum Verb {
 }
 
 impl Line {
-    /// `known` is every first word that the reader takes, to suggest from.
-    pub fn parse(mut words: Words<'_>, known: &[&str]) -> Parsed<Self> {
+    /// `others` are the first words that the caller takes itself, to suggest from.
+    pub fn parse(mut words: Words<'_>, others: &[&str]) -> Parsed<Self> {
         let to = words.address()?.map(InstanceId::from_number);
-        let first = words.word();
-        let verb = match order(first, &mut words)? {
-            Some(order) => Verb::Order(order),
-            None => verb(first, &mut words, known)?,
-        };
+        let first = words.peek();
+        let verb = verb(words.keyword("an input line", others)?, &mut words)?;
         words.end()?;
         if to.is_some()
             && !matches!(
@@ -107,65 +119,62 @@ impl Line {
     }
 }
 
-fn order(first: &str, words: &mut Words<'_>) -> Parsed<Option<Order>> {
-    Ok(Some(match first {
-        "send" => Order::Send(words.name("the event")?, words.payload()?),
-        "command" => Order::Command(words.name("the event")?, words.payload()?),
-        "ask" => match words.word() {
-            "send" => Order::WouldSend(words.name("the event")?, words.payload()?),
-            "command" => Order::WouldCommand(words.name("the event")?, words.payload()?),
+fn verb(keyword: Keyword, words: &mut Words<'_>) -> Parsed<Verb> {
+    use Role::{Event, Graph, State, Var};
+    let (order, call) = (Verb::Order, Verb::Call);
+    Ok(match keyword {
+        Keyword::Send => order(Order::Send(words.mention(Event)?, words.payload()?)),
+        Keyword::Command => order(Order::Command(words.mention(Event)?, words.payload()?)),
+        Keyword::Ask => order(match words.word() {
+            "send" => Order::WouldSend(words.mention(Event)?, words.payload()?),
+            "command" => Order::WouldCommand(words.mention(Event)?, words.payload()?),
             other => return Err(unknown("something to ask about", other, &["send", "command"])),
-        },
-        "reply" if words.peek() != "last" => {
+        }),
+        Keyword::Reply if words.take("last") => Verb::ReplyToLast(words.mention(Event)?, words.payload()?),
+        Keyword::Reply => {
             let visit = VisitId::from_number(words.parse("the visit", "a whole number or `last`", |_| true)?);
-            Order::Reply(visit, words.name("the event")?, words.payload()?)
+            order(Order::Reply(visit, words.mention(Event)?, words.payload()?))
         }
-        "go" => Order::Go(words.name("the state")?, words.payload()?),
-        "force" => Order::Force(words.name("the state")?, words.payload()?),
-        "push" => Order::Push(words.name("the state")?, words.payload()?),
-        "pop" => Order::Pop(words.payload()?),
-        "set" => Order::Set(words.name("the var")?, words.value()?),
-        "scale" => {
-            Order::TimeScale(words.number("the factor")?, words.optional(|it| it.number("the duration"))?)
-        }
-        "stop" => Order::Stop,
-        "start" => Order::Start(words.payload()?),
-        "despawn" => Order::Despawn,
-        "enable" | "disable" => Order::Enable(words.name("the state")?, first == "enable"),
-        _ => return Ok(None),
-    }))
-}
-
-fn verb(first: &str, words: &mut Words<'_>, known: &[&str]) -> Parsed<Verb> {
-    Ok(match first {
-        "tick" => {
+        Keyword::Go => order(Order::Go(words.mention(State)?, words.payload()?)),
+        Keyword::Force => order(Order::Force(words.mention(State)?, words.payload()?)),
+        Keyword::Push => order(Order::Push(words.mention(State)?, words.payload()?)),
+        Keyword::Pop => order(Order::Pop(words.payload()?)),
+        Keyword::Set => order(Order::Set(words.mention(Var)?, words.value()?)),
+        Keyword::Scale => order(Order::TimeScale(
+            words.number("the factor")?,
+            words.optional(|it| it.number("the duration"))?,
+        )),
+        Keyword::Stop => order(Order::Stop),
+        Keyword::Start => order(Order::Start(words.payload()?)),
+        Keyword::Despawn => order(Order::Despawn),
+        Keyword::Enable => order(Order::Enable(words.mention(State)?, true)),
+        Keyword::Disable => order(Order::Enable(words.mention(State)?, false)),
+        Keyword::Tick => {
             let kind = format!("a whole number up to {MAX_TICKS}");
             let count = words.optional(|it| it.parse("the count", &kind, |&count| count <= MAX_TICKS))?;
             Verb::Tick { count: count.unwrap_or(1), dt: words.optional(|it| it.number("dt"))? }
         }
-        "advance" => Verb::Call(Input::Advance(words.number("dt")?)),
-        "fixed_update" => Verb::Call(Input::FixedUpdate(words.number("dt")?)),
-        "update" => Verb::Call(Input::Update),
-        "late_update" => Verb::Call(Input::LateUpdate),
-        "spawn" => Verb::Call(spawn(words)?),
-        "preload" => Verb::Call(Input::Load(words.name("the graph")?)),
-        "clock" => clock(words)?,
-        "reply" if words.take("last") => Verb::ReplyToLast(words.name("the event")?, words.payload()?),
-        "answer" => Verb::Answer(habit(words)?),
-        "returns" => Verb::Returns(words.name("the function")?, answers(words)?),
-        "show" => Verb::Show,
-        "reload" => Verb::Reload,
-        "save" => Verb::Save(words.text("the file")?),
-        "load" => Verb::Load(words.text("the file")?),
-        "respawn" => Verb::Respawn(words.text("the file")?),
-        "help" => Verb::Help,
-        "quit" => Verb::Quit,
-        _ => return Err(unknown("an input line", first, known)),
+        Keyword::Advance => call(Input::Advance(words.number("dt")?)),
+        Keyword::FixedUpdate => call(Input::FixedUpdate(words.number("dt")?)),
+        Keyword::Update => call(Input::Update),
+        Keyword::LateUpdate => call(Input::LateUpdate),
+        Keyword::Spawn => call(spawn(words)?),
+        Keyword::Preload => call(Input::Load(words.mention(Graph)?)),
+        Keyword::Clock => clock(words)?,
+        Keyword::Answer => Verb::Answer(auto_reply(words)?),
+        Keyword::Returns => Verb::Returns(words.name("the function")?, results(words)?),
+        Keyword::Show => Verb::Show,
+        Keyword::Reload => Verb::Reload,
+        Keyword::Save => Verb::Save(words.text("the file")?),
+        Keyword::Load => Verb::Load(words.text("the file")?),
+        Keyword::Respawn => Verb::Respawn(words.text("the file")?),
+        Keyword::Help => Verb::Help,
+        Keyword::Quit => Verb::Quit,
     })
 }
 
 fn spawn(words: &mut Words<'_>) -> Parsed<Input> {
-    let mut new = NewInstance::new(words.name("the graph")?);
+    let mut new = NewInstance::new(words.mention(Role::SpawnedGraph)?);
     if !matches!(words.peek(), "" | "args" | "clock" | "stopped") {
         let complaint = || r#"the vars must be an object, such as {"hp": 5}"#.to_owned();
         let Value::Map(entries) = words.value()? else { return Err(complaint()) };
@@ -179,36 +188,36 @@ fn spawn(words: &mut Words<'_>) -> Parsed<Input> {
     Ok(Input::Spawn(new))
 }
 
-fn habit(words: &mut Words<'_>) -> Parsed<Habit> {
+fn auto_reply(words: &mut Words<'_>) -> Parsed<AutoReply> {
     let expect = |words: &mut Words<'_>, word: &str| {
         let form = "answer EMIT [JSON] with EVENT after SECONDS";
         words.take(word).then_some(()).ok_or_else(|| format!("`{word}` is missing: write `{form}`"))
     };
-    let emit = words.name("the emit")?;
+    let emit = words.mention(Role::Emit)?;
     let payload = (!matches!(words.peek(), "with" | "after" | "")).then(|| words.value()).transpose()?;
-    let event = expect(words, "with").and_then(|()| words.name("the event"))?;
+    let event = expect(words, "with").and_then(|()| words.mention(Role::Event))?;
     expect(words, "after")?;
     let seconds =
         words.parse("the delay", "a number of seconds from 0", |it: &f64| it.is_finite() && *it >= 0.0)?;
-    Ok(Habit { emit, payload, event, seconds })
+    Ok(AutoReply { emit, payload, event, seconds })
 }
 
-fn answers(words: &mut Words<'_>) -> Parsed<Answers> {
-    let mut answers = Answers::new();
-    while answers.is_empty() || words.take("then") {
-        let answer = if words.take("error") {
-            Answer::Error(words.text("the message")?)
+fn results(words: &mut Words<'_>) -> Parsed<CallResults> {
+    let mut results = CallResults::new();
+    while results.is_empty() || words.take("then") {
+        let result = if words.take("error") {
+            CallResult::Error(words.text("the message")?)
         } else if words.take("panic") {
-            Answer::Panic(words.text("the message")?)
+            CallResult::Panic(words.text("the message")?)
         } else {
             let next = || (!matches!(words.peek(), "" | "then" | "times")).then(|| words.value());
-            Answer::Values(std::iter::from_fn(next).collect::<Parsed<_>>()?)
+            CallResult::Values(std::iter::from_fn(next).collect::<Parsed<_>>()?)
         };
         let times =
             words.take("times").then(|| words.parse("the count", "a whole number from 1", |&it| it > 0));
-        answers.push((answer, times.transpose()?.unwrap_or(1)));
+        results.push((result, times.transpose()?.unwrap_or(1)));
     }
-    Ok(answers)
+    Ok(results)
 }
 
 fn clock(words: &mut Words<'_>) -> Parsed<Verb> {

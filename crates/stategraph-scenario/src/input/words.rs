@@ -1,15 +1,61 @@
 //! Reading a line from left to right.
 
+use std::cell::RefCell;
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
 use stategraph::{Name, Value};
 use stategraph_graph::nearest;
+use strum::VariantNames;
 
 use super::literal;
 
 /// What is wrong with a line.
 pub(crate) type Parsed<T> = Result<T, String>;
+
+/// What a name in a line stands for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The name of a scenario.
+    Title,
+    /// A file that the scenario writes or deletes.
+    File,
+    /// A graph that the line spawns.
+    SpawnedGraph,
+    /// Any other graph.
+    Graph,
+    /// A script's module.
+    Module,
+    /// A state.
+    State,
+    /// An event or a command.
+    Event,
+    /// An emit.
+    Emit,
+    /// A tag.
+    Tag,
+    /// A var.
+    Var,
+    /// A var, or a place inside one such as `path[2].x`.
+    VarPath,
+}
+
+impl Role {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Title => "the scenario's name",
+            Self::File => "the path",
+            Self::SpawnedGraph | Self::Graph => "the graph",
+            Self::Module => "the module",
+            Self::State => "the state",
+            Self::Event => "the event",
+            Self::Emit => "the emit",
+            Self::Tag => "the tag",
+            Self::Var | Self::VarPath => "the var",
+        }
+    }
+}
 
 /// The part of a line that has not been read yet.
 #[derive(Clone, Copy)]
@@ -17,15 +63,23 @@ pub(crate) struct Words<'a> {
     rest: &'a str,
     /// Whether values may go beyond JSON, as [`literal`] describes.
     beyond_json: bool,
+    /// The whole line, and where in it each name has been read, for an editor.
+    mentions: Option<(&'a str, &'a Mentions)>,
 }
+
+pub(crate) type Mentions = RefCell<Vec<(Role, Range<usize>)>>;
 
 impl<'a> Words<'a> {
     pub fn of_input(line: &'a str) -> Self {
-        Self { rest: line.trim(), beyond_json: false }
+        Self { rest: line.trim(), beyond_json: false, mentions: None }
     }
 
     pub fn of_scenario(line: &'a str) -> Self {
-        Self { rest: line.trim(), beyond_json: true }
+        Self { rest: line.trim(), beyond_json: true, mentions: None }
+    }
+
+    pub fn noting(line: &'a str, mentions: &'a Mentions) -> Self {
+        Self { mentions: Some((line.trim_end(), mentions)), ..Self::of_scenario(line) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -48,6 +102,17 @@ impl<'a> Words<'a> {
         self.peek() == word && !self.word().is_empty()
     }
 
+    /// Reads a sign, whether or not a space follows it.
+    pub fn take_sign(&mut self, sign: char) -> bool {
+        self.rest.strip_prefix(sign).map(|rest| self.rest = rest.trim_start()).is_some()
+    }
+
+    /// One of the words that `K` lists. The error suggests from those and `others`.
+    pub fn keyword<K: FromStr + VariantNames>(&mut self, what: &str, others: &[&str]) -> Parsed<K> {
+        let word = self.word();
+        word.parse().map_err(|_| unknown(what, word, &[K::VARIANTS, others].concat()))
+    }
+
     pub fn rest(&mut self) -> &'a str {
         std::mem::take(&mut self.rest)
     }
@@ -65,9 +130,23 @@ impl<'a> Words<'a> {
         Ok(Name::new(&self.text(what)?))
     }
 
+    /// A name that an editor can follow.
+    pub fn mention(&mut self, role: Role) -> Parsed<Name> {
+        let before = self.rest;
+        let is_bare = role == Role::Title && !self.is_empty();
+        let name = if is_bare { Name::new(self.rest()) } else { self.name(role.noun())? };
+        if let Some((line, mentions)) = self.mentions {
+            let (start, length) =
+                (line.len() - before.len(), before[..before.len() - self.rest.len()].trim_end().len());
+            let quote = usize::from(!is_bare && before.starts_with('"'));
+            mentions.borrow_mut().push((role, start + quote..start + length - quote));
+        }
+        Ok(name)
+    }
+
     /// The names up to the end of the line.
-    pub fn names(&mut self, what: &str) -> Parsed<Vec<Name>> {
-        std::iter::from_fn(|| (!self.is_empty()).then(|| self.name(what))).collect()
+    pub fn mentions(&mut self, role: Role) -> Parsed<Vec<Name>> {
+        std::iter::from_fn(|| (!self.is_empty()).then(|| self.mention(role))).collect()
     }
 
     pub fn number(&mut self, what: &str) -> Parsed<f64> {
@@ -88,9 +167,10 @@ impl<'a> Words<'a> {
 
     /// The `@3` that names an instance, if one comes next.
     pub fn address(&mut self) -> Parsed<Option<u64>> {
-        let Some(rest) = self.rest.strip_prefix('@') else { return Ok(None) };
-        self.rest = rest.trim_start();
-        self.parse("the instance after `@`", "a whole number from 1", |&id| id > 0).map(Some)
+        let is_next = self.take_sign('@');
+        is_next
+            .then(|| self.parse("the instance after `@`", "a whole number from 1", |&id| id > 0))
+            .transpose()
     }
 
     pub fn value(&mut self) -> Parsed<Value> {

@@ -1,6 +1,6 @@
 //! Calls as the lines that make them.
 
-use stategraph::journal::{Answer, Answers};
+use stategraph::journal::{CallResult, CallResults};
 use stategraph::{Input, Name, NewInstance, Order, Value};
 
 use super::quote;
@@ -41,19 +41,18 @@ pub(crate) fn line(input: &Input, addressed: bool) -> String {
         Input::LateUpdate => "late_update".to_owned(),
         Input::Restore(_) => format!("load {SAVE}"),
         Input::SpawnSaved(_) => format!("respawn {SAVE}"),
-        other => format!("{other:?}"),
     }
 }
 
-pub(crate) fn returns(function: &Name, answers: &Answers) -> String {
+pub(crate) fn returns(function: &Name, results: &CallResults) -> String {
     let mut words = vec![format!("returns {}", quote(function))];
-    for (place, (answer, times)) in (1..).zip(answers) {
-        match answer {
-            Answer::Values(values) => words.extend(values.iter().map(Value::to_string)),
-            Answer::Error(text) => words.push(format!("error {}", Value::from(text.as_str()))),
-            Answer::Panic(text) => words.push(format!("panic {}", Value::from(text.as_str()))),
+    for (place, (result, times)) in (1..).zip(results) {
+        match result {
+            CallResult::Values(values) => words.extend(values.iter().map(Value::to_string)),
+            CallResult::Error(text) => words.push(format!("error {}", Value::from(text.as_str()))),
+            CallResult::Panic(text) => words.push(format!("panic {}", Value::from(text.as_str()))),
         }
-        if place < answers.len() {
+        if place < results.len() {
             words.push(if *times > 1 { format!("times {times} then") } else { "then".to_owned() });
         }
     }
@@ -84,6 +83,5 @@ fn order(order: &Order) -> String {
         Order::Enable(state, true) => format!("enable {}", quote(state)),
         Order::Enable(state, false) => format!("disable {}", quote(state)),
         Order::Restore(_) => format!("load {SAVE}"),
-        other => format!("{other:?}"),
     }
 }

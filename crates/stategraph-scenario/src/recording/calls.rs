@@ -1,93 +1,119 @@
-//! Calls in the stored form. They mirror [`Input`], but keep the floats and bytes that JSON would lose.
+//! The journal in the stored form, which keeps the floats and bytes that plain JSON would lose.
+//!
+//! The compiler holds each `remote` type to the one that it stores, variant by variant.
 
 use serde::{Deserialize, Serialize};
-use stategraph::journal::{Answer, Entry, Overrun};
-use stategraph::{FaultKind, Input, InstanceId, Name, NewInstance, Order, Save, VisitId};
+use stategraph::journal::{CallResult, Entry, Overrun};
+use stategraph::{FaultKind, Input, InstanceId, Name, NewInstance, Order, Save, Value, VisitId};
 
-use super::values::{Blob, Data, Real};
+use super::values::{Data, Stored, stored};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Call {
-    Reload { files: Vec<(String, Option<Blob>)>, all: bool },
-    Load(String),
-    HostModule(String),
-    Spawn { graph: String, vars: Vec<(String, Data)>, args: Data, clock: Option<String>, start: bool },
-    To(u64, Request),
-    AddClock(String),
-    ClockScale(String, Real),
-    ClockPaused(String, bool),
-    StepClock(String, Real),
-    Tick(Real),
-    Advance(Real),
-    FixedUpdate(Real),
+    Overrun {
+        call: u64,
+        seat: usize,
+        memory: bool,
+    },
+    Unrecordable,
+    Returned(Name, Vec<(StoredCallResult, u64)>),
+    #[serde(untagged)]
+    Input(#[serde(with = "StoredInput")] Input),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Input", rename_all = "snake_case")]
+enum StoredInput {
+    Reload {
+        #[serde(with = "stored")]
+        files: Vec<(String, Option<Vec<u8>>)>,
+        all: bool,
+    },
+    Load(Name),
+    HostModule(Name),
+    Spawn(#[serde(with = "stored")] NewInstance),
+    To(InstanceId, #[serde(with = "StoredOrder")] Order),
+    AddClock(Name),
+    ClockScale(Name, #[serde(with = "stored")] f64),
+    ClockPaused(Name, bool),
+    StepClock(Name, #[serde(with = "stored")] f64),
+    Tick(#[serde(with = "stored")] f64),
+    Advance(#[serde(with = "stored")] f64),
+    FixedUpdate(#[serde(with = "stored")] f64),
     Update,
     LateUpdate,
     Restore(Save),
     SpawnSaved(Save),
-    Overrun { call: u64, seat: usize, memory: bool },
-    Unrecordable,
-    Returned(String, Vec<(Ending, u64)>),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Order", rename_all = "snake_case")]
+enum StoredOrder {
+    Despawn,
+    Start(#[serde(with = "stored")] Value),
+    Stop,
+    Send(Name, #[serde(with = "stored")] Value),
+    Command(Name, #[serde(with = "stored")] Value),
+    Reply(VisitId, Name, #[serde(with = "stored")] Value),
+    Go(Name, #[serde(with = "stored")] Value),
+    Force(Name, #[serde(with = "stored")] Value),
+    Push(Name, #[serde(with = "stored")] Value),
+    Pop(#[serde(with = "stored")] Value),
+    Set(Name, #[serde(with = "stored")] Value),
+    TimeScale(#[serde(with = "stored")] f64, #[serde(with = "stored")] Option<f64>),
+    Clock(Name),
+    Enable(Name, bool),
+    Restore(Save),
+    WouldSend(Name, #[serde(with = "stored")] Value),
+    WouldCommand(Name, #[serde(with = "stored")] Value),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Spawn {
+    graph: Name,
+    vars: Vec<(Name, Data)>,
+    args: Data,
+    clock: Option<Name>,
+    start: bool,
+}
+
+impl Stored for NewInstance {
+    type Form = Spawn;
+
+    fn store(self) -> Spawn {
+        let Self { graph, vars, args, clock, stopped, .. } = self;
+        let vars = vars.into_iter().map(|(var, value)| (var, Data(value))).collect();
+        Spawn { graph, vars, args: Data(args), clock, start: !stopped }
+    }
+
+    fn load(Spawn { graph, vars, args, clock, start }: Spawn) -> Self {
+        let mut new = Self::new(graph);
+        new.vars = vars.into_iter().map(|(var, value)| (var, value.0)).collect();
+        (new.args, new.clock, new.stopped) = (args.0, clock, !start);
+        new
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Ending {
-    Values(Vec<Data>),
+pub(super) struct StoredCallResult(#[serde(with = "StoredResult")] CallResult);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "CallResult", rename_all = "snake_case")]
+enum StoredResult {
+    Values(#[serde(with = "stored")] Vec<Value>),
     Error(String),
     Panic(String),
-}
-
-impl From<Answer> for Ending {
-    fn from(answer: Answer) -> Self {
-        match answer {
-            Answer::Values(values) => Self::Values(values.into_iter().map(Data).collect()),
-            Answer::Error(text) => Self::Error(text),
-            Answer::Panic(text) => Self::Panic(text),
-        }
-    }
-}
-
-impl From<Ending> for Answer {
-    fn from(ending: Ending) -> Self {
-        match ending {
-            Ending::Values(values) => Self::Values(values.into_iter().map(|value| value.0).collect()),
-            Ending::Error(text) => Self::Error(text),
-            Ending::Panic(text) => Self::Panic(text),
-        }
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Request {
-    Despawn,
-    Start(Data),
-    Stop,
-    Send(String, Data),
-    Command(String, Data),
-    Reply(u64, String, Data),
-    Go(String, Data),
-    Force(String, Data),
-    Push(String, Data),
-    Pop(Data),
-    Set(String, Data),
-    TimeScale(Real, Option<Real>),
-    Clock(String),
-    Enable(String, bool),
-    Restore(Save),
-    WouldSend(String, Data),
-    WouldCommand(String, Data),
 }
 
 impl From<Entry> for Call {
     fn from(entry: Entry) -> Self {
         match entry {
-            Entry::Call(input) => input.into(),
+            Entry::Call(input) => Self::Input(input),
             Entry::Unrecordable => Self::Unrecordable,
-            Entry::Returned(function, answers) => Self::Returned(
-                text(function),
-                answers.into_iter().map(|(it, times)| (it.into(), times)).collect(),
+            Entry::Returned(function, results) => Self::Returned(
+                function,
+                results.into_iter().map(|(it, times)| (StoredCallResult(it), times)).collect(),
             ),
             Entry::Overrun(Overrun { call, seat, kind }) => {
                 Self::Overrun { call, seat, memory: kind == FaultKind::Memory }
@@ -96,136 +122,19 @@ impl From<Entry> for Call {
     }
 }
 
-impl From<Input> for Call {
-    fn from(input: Input) -> Self {
-        match input {
-            Input::Reload { files, all } => Self::Reload {
-                files: files.into_iter().map(|(path, it)| (path, it.map(Blob))).collect(),
-                all,
-            },
-            Input::Load(graph) => Self::Load(text(graph)),
-            Input::HostModule(module) => Self::HostModule(text(module)),
-            Input::Spawn(NewInstance { graph, vars, args, clock, stopped, .. }) => Self::Spawn {
-                graph: text(graph),
-                vars: vars.into_iter().map(|(var, value)| (text(var), Data(value))).collect(),
-                args: Data(args),
-                clock: clock.map(text),
-                start: !stopped,
-            },
-            Input::To(id, order) => {
-                Request::of(order).map_or(Self::Unrecordable, |it| Self::To(id.number(), it))
-            }
-            Input::AddClock(clock) => Self::AddClock(text(clock)),
-            Input::ClockScale(clock, scale) => Self::ClockScale(text(clock), Real(scale)),
-            Input::ClockPaused(clock, paused) => Self::ClockPaused(text(clock), paused),
-            Input::StepClock(clock, dt) => Self::StepClock(text(clock), Real(dt)),
-            Input::Tick(dt) => Self::Tick(Real(dt)),
-            Input::Advance(dt) => Self::Advance(Real(dt)),
-            Input::FixedUpdate(dt) => Self::FixedUpdate(Real(dt)),
-            Input::Update => Self::Update,
-            Input::LateUpdate => Self::LateUpdate,
-            Input::Restore(save) => Self::Restore(save),
-            Input::SpawnSaved(save) => Self::SpawnSaved(save),
-            _ => Self::Unrecordable,
-        }
-    }
-}
-
 impl From<Call> for Entry {
     fn from(call: Call) -> Self {
-        Self::Call(match call {
-            Call::Reload { files, all } => Input::Reload {
-                files: files.into_iter().map(|(path, it)| (path, it.map(|it| it.0))).collect(),
-                all,
-            },
-            Call::Load(graph) => Input::Load(name(graph)),
-            Call::HostModule(module) => Input::HostModule(name(module)),
-            Call::Spawn { graph, vars, args, clock, start } => {
-                let mut new = NewInstance::new(graph);
-                new.vars = vars.into_iter().map(|(var, value)| (name(var), value.0)).collect();
-                (new.args, new.clock, new.stopped) = (args.0, clock.map(name), !start);
-                Input::Spawn(new)
+        match call {
+            Call::Input(input) => Self::Call(input),
+            Call::Unrecordable => Self::Unrecordable,
+            Call::Returned(function, results) => {
+                Self::Returned(function, results.into_iter().map(|(it, times)| (it.0, times)).collect())
             }
-            Call::To(id, request) => Input::To(InstanceId::from_number(id), request.into()),
-            Call::AddClock(clock) => Input::AddClock(name(clock)),
-            Call::ClockScale(clock, scale) => Input::ClockScale(name(clock), scale.0),
-            Call::ClockPaused(clock, paused) => Input::ClockPaused(name(clock), paused),
-            Call::StepClock(clock, dt) => Input::StepClock(name(clock), dt.0),
-            Call::Tick(dt) => Input::Tick(dt.0),
-            Call::Advance(dt) => Input::Advance(dt.0),
-            Call::FixedUpdate(dt) => Input::FixedUpdate(dt.0),
-            Call::Update => Input::Update,
-            Call::LateUpdate => Input::LateUpdate,
-            Call::Restore(save) => Input::Restore(save),
-            Call::SpawnSaved(save) => Input::SpawnSaved(save),
-            Call::Overrun { call, seat, memory } => {
-                let kind = if memory { FaultKind::Memory } else { FaultKind::Time };
-                return Self::Overrun(Overrun { call, seat, kind });
-            }
-            Call::Unrecordable => return Self::Unrecordable,
-            Call::Returned(function, endings) => {
-                let answers = endings.into_iter().map(|(it, times)| (it.into(), times));
-                return Self::Returned(name(function), answers.collect());
-            }
-        })
-    }
-}
-
-impl Request {
-    fn of(order: Order) -> Option<Self> {
-        Some(match order {
-            Order::Despawn => Self::Despawn,
-            Order::Start(args) => Self::Start(Data(args)),
-            Order::Stop => Self::Stop,
-            Order::Send(event, payload) => Self::Send(text(event), Data(payload)),
-            Order::Command(event, payload) => Self::Command(text(event), Data(payload)),
-            Order::Reply(visit, event, payload) => Self::Reply(visit.number(), text(event), Data(payload)),
-            Order::Go(state, args) => Self::Go(text(state), Data(args)),
-            Order::Force(state, args) => Self::Force(text(state), Data(args)),
-            Order::Push(state, args) => Self::Push(text(state), Data(args)),
-            Order::Pop(args) => Self::Pop(Data(args)),
-            Order::Set(var, value) => Self::Set(text(var), Data(value)),
-            Order::TimeScale(scale, seconds) => Self::TimeScale(Real(scale), seconds.map(Real)),
-            Order::Clock(clock) => Self::Clock(text(clock)),
-            Order::Enable(state, enabled) => Self::Enable(text(state), enabled),
-            Order::Restore(save) => Self::Restore(save),
-            Order::WouldSend(event, payload) => Self::WouldSend(text(event), Data(payload)),
-            Order::WouldCommand(event, payload) => Self::WouldCommand(text(event), Data(payload)),
-            _ => return None,
-        })
-    }
-}
-
-impl From<Request> for Order {
-    fn from(request: Request) -> Self {
-        match request {
-            Request::Despawn => Self::Despawn,
-            Request::Start(args) => Self::Start(args.0),
-            Request::Stop => Self::Stop,
-            Request::Send(event, payload) => Self::Send(name(event), payload.0),
-            Request::Command(event, payload) => Self::Command(name(event), payload.0),
-            Request::Reply(visit, event, payload) => {
-                Self::Reply(VisitId::from_number(visit), name(event), payload.0)
-            }
-            Request::Go(state, args) => Self::Go(name(state), args.0),
-            Request::Force(state, args) => Self::Force(name(state), args.0),
-            Request::Push(state, args) => Self::Push(name(state), args.0),
-            Request::Pop(args) => Self::Pop(args.0),
-            Request::Set(var, value) => Self::Set(name(var), value.0),
-            Request::TimeScale(scale, seconds) => Self::TimeScale(scale.0, seconds.map(|it| it.0)),
-            Request::Clock(clock) => Self::Clock(name(clock)),
-            Request::Enable(state, enabled) => Self::Enable(name(state), enabled),
-            Request::Restore(save) => Self::Restore(save),
-            Request::WouldSend(event, payload) => Self::WouldSend(name(event), payload.0),
-            Request::WouldCommand(event, payload) => Self::WouldCommand(name(event), payload.0),
+            Call::Overrun { call, seat, memory } => Self::Overrun(Overrun {
+                call,
+                seat,
+                kind: if memory { FaultKind::Memory } else { FaultKind::Time },
+            }),
         }
     }
-}
-
-fn text(name: Name) -> String {
-    name.to_string()
-}
-
-fn name(text: String) -> Name {
-    Name::new(&text)
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use stategraph::journal::Opening;
 
 use super::calls::Call;
-use super::outputs::Told;
+use super::outputs::RecordedOutput;
 use super::values::{Blob, Real};
 use super::{BACKEND, RecordingError};
 
@@ -24,7 +24,7 @@ pub(super) const VERSION: u32 = 2;
 pub(super) enum Record {
     Start(Start),
     Call(Call),
-    Output(Told),
+    Output(RecordedOutput),
     End,
 }
 

@@ -1,4 +1,4 @@
-//! Writing down all that a runtime is told, and playing it again.
+//! Writing down all that a runtime is output, and playing it again.
 
 mod calls;
 mod format;
@@ -13,10 +13,10 @@ use std::io;
 use std::path::Path;
 
 use format::{Lines, Record, Start, VERSION};
-use outputs::Told;
+use outputs::RecordedOutput;
 pub use recorder::Recorder;
 pub use replay::{Difference, Replay, Replayed};
-use stategraph::journal::{Answers, Entry, Overrun};
+use stategraph::journal::{CallResults, Entry, Overrun};
 use stategraph::{Input, Name};
 
 /// What a [`Recorder`] wrote, read and checked. Every later release reads it.
@@ -32,7 +32,7 @@ pub struct Recording {
 }
 
 /// By function.
-type Returned = BTreeMap<Name, Answers>;
+type Returned = BTreeMap<Name, CallResults>;
 
 /// One call, and what came of it.
 #[derive(Debug, Clone, Default)]
@@ -40,7 +40,7 @@ struct Recorded {
     /// `None` if it could not be recorded.
     input: Option<Input>,
     returned: Returned,
-    outputs: Vec<Told>,
+    outputs: Vec<RecordedOutput>,
 }
 
 /// Why a recording cannot be made, read or played.
@@ -115,16 +115,16 @@ impl Recording {
                 (Record::Start(_), _) => return Err(lines.damaged("it starts twice")),
                 (Record::Call(call), last) => match Entry::from(call) {
                     Entry::Overrun(overrun) => recording.overruns.push(overrun),
-                    Entry::Returned(function, answers) => {
+                    Entry::Returned(function, results) => {
                         let returned = last.map_or(&mut recording.functions, |last| &mut last.returned);
-                        returned.entry(function).or_default().extend(answers);
+                        returned.entry(function).or_default().extend(results);
                     }
                     Entry::Call(input) => {
                         recording.calls.push(Recorded { input: Some(input), ..Recorded::default() })
                     }
                     Entry::Unrecordable => recording.calls.push(Recorded::default()),
                 },
-                (Record::Output(told), Some(last)) => last.outputs.push(told),
+                (Record::Output(output), Some(last)) => last.outputs.push(output),
                 // No call caused it, so no replay will: `Runtime::check` ran a module that prints.
                 (Record::Output(_), None) => {}
                 (Record::End, _) => recording.is_complete = true,

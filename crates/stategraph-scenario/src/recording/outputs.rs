@@ -3,17 +3,16 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use stategraph::{FaultKind, Name, Output, VisitId};
+use stategraph::{FaultKind, InstanceId, Name, Output, OutputFields, VisitId};
 
 use super::values::Data;
 use crate::addresses::without_addresses;
 use crate::input::quote;
-use crate::json::fault_kind;
-use crate::scenario::tolerance::{TOLERANCE, texts_agree, values_agree};
+use crate::tolerance::{TOLERANCE, texts_agree, values_agree};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Told {
+pub(super) struct RecordedOutput {
     kind: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<u64>,
@@ -29,50 +28,37 @@ pub(super) struct Told {
     text: String,
 }
 
-impl Told {
+impl RecordedOutput {
     /// `None` for what depends on the host's listening, not on its calls.
     pub fn of(output: &Output) -> Option<Self> {
-        let id = output.id().map(|id| id.number());
-        let told = |kind: &str, time: f64, names: &[&str]| {
-            let names = names.iter().map(ToString::to_string).collect();
-            Self { kind: kind.to_owned(), id, time: Some(time), names, ..Self::default() }
+        let kind = Some(output.kind()).filter(|kind| !kind.depends_on_listener())?;
+        let OutputFields { id, time, name, visit, parent, data, .. } = output.fields();
+        let mut it = Self {
+            kind: kind.as_str().to_owned(),
+            id: id.map(InstanceId::number),
+            time,
+            visit: visit.map(VisitId::number),
+            names: name.map(Name::to_string).into_iter().chain(parent.map(|id| id.to_string())).collect(),
+            data: Data(data.cloned().unwrap_or_default()),
+            text: String::new(),
         };
-        let of_visit = |kind, time: &f64, name: &Name, visit: &VisitId| Self {
-            visit: Some(visit.number()),
-            ..told(kind, *time, &[name])
-        };
-        Some(match output {
-            Output::Enter { time, state, visit, .. } => of_visit("enter", time, state, visit),
-            Output::Exit { time, state, visit, .. } => of_visit("exit", time, state, visit),
-            Output::Pause { time, state, visit, .. } => of_visit("pause", time, state, visit),
-            Output::Resume { time, state, visit, .. } => of_visit("resume", time, state, visit),
-            Output::Stop { time, .. } => told("stop", *time, &[]),
-            Output::Spawn { time, graph, parent, .. } => told("spawn", *time, &[graph, &parent.to_string()]),
-            Output::Despawn { time, .. } => told("despawn", *time, &[]),
-            Output::Emit { time, name, data, visit, .. } => {
-                Self { data: Data(data.clone()), ..of_visit("emit", time, name, visit) }
+        match output {
+            Output::Refused { refusal, .. } => {
+                it.names = vec![refusal.reason.as_str().to_owned(), refusal.state.to_string()]
             }
-            Output::Refused { time, refusal, .. } => {
-                told("refused", *time, &[refusal.reason.as_str(), &refusal.state])
-            }
-            Output::Log { time, message, .. } => {
-                Self { text: without_addresses(message), ..told("log", *time, &[]) }
-            }
+            Output::Log { message, .. } => it.text = without_addresses(message),
             Output::Error(fault) => {
-                let handler = fault.handler.as_deref().unwrap_or_default();
-                let error = told("error", fault.time, &[fault_kind(fault.kind), handler]);
+                it.names = vec![fault.kind.as_str().to_owned(), fault.handler.clone().unwrap_or_default()];
                 match fault.kind {
                     // Where a script is stopped depends on the machine.
-                    FaultKind::Time | FaultKind::Memory => Self { id: None, time: None, ..error },
-                    _ => Self { text: without_addresses(&fault.message), ..error },
+                    FaultKind::Time | FaultKind::Memory => (it.id, it.time) = (None, None),
+                    _ => it.text = without_addresses(&fault.message),
                 }
             }
-            Output::Reload(reload) => Self {
-                time: None,
-                ..told("reload", 0.0, &[&reload.graph, if reload.ok { "ok" } else { "failed" }])
-            },
-            _ => return None,
-        })
+            Output::Reload(reload) => it.names.push(if reload.ok { "ok" } else { "failed" }.to_owned()),
+            _ => {}
+        }
+        Some(it)
     }
 
     pub fn is_reload(&self) -> bool {
@@ -96,7 +82,7 @@ impl Told {
     }
 }
 
-impl fmt::Display for Told {
+impl fmt::Display for RecordedOutput {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut words = Vec::from_iter(self.time.map(|time| time.to_string()));
         words.extend(self.id.map(|id| format!("@{id}")));

@@ -11,7 +11,7 @@ use stategraph::{Diagnostic, Input, Interest, Observer, Output, Runtime};
 
 use super::RecordingError;
 use super::format::{Record, Writer};
-use super::outputs::Told;
+use super::outputs::RecordedOutput;
 
 /// This many calls after each tick are flushed one by one, before they run, so that the one that
 /// crashes is in the recording. A crowd's worth more would slow the frame, and wait for the next tick.
@@ -37,14 +37,14 @@ const EAGER_CALLS: usize = 100;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use = "dropping a recorder ends the recording"]
-pub struct Recorder(Arc<Mutex<Tape>>);
+pub struct Recorder(Arc<Mutex<RecorderState>>);
 
 type Out = Writer<BufWriter<Box<dyn Write + Send>>>;
 
-struct Tape {
+struct RecorderState {
     /// `None` once the recording has ended or failed.
     out: Option<Out>,
-    /// Why it failed, until the host has been told.
+    /// Why it failed, until the host has been output.
     error: Option<RecordingError>,
     warnings: Receiver<Diagnostic>,
     calls: usize,
@@ -61,14 +61,15 @@ impl Recorder {
         let opening = journal::opening(runtime).ok_or(RecordingError::TooLate)?;
         let out = Writer::open(BufWriter::new(Box::new(out) as _))?;
         let warnings = journal::watch_repeatability(runtime);
-        let mut tape = Tape { out: Some(out), error: None, warnings, calls: 0, calls_since_tick: 0 };
+        let mut state =
+            RecorderState { out: Some(out), error: None, warnings, calls: 0, calls_since_tick: 0 };
         let functions = opening.functions.clone().into_iter().map(|name| Entry::Returned(name, Vec::new()));
         let mut records =
             std::iter::once(Record::Start(opening.into())).chain(functions.map(|it| Record::Call(it.into())));
-        tape.attempt(|out| records.try_for_each(|record| out.write(&record)).and_then(|()| out.flush()));
-        let tape = Arc::new(Mutex::new(tape));
-        runtime.add_observer(Listener(tape.clone()));
-        Ok(Self(tape))
+        state.attempt(|out| records.try_for_each(|record| out.write(&record)).and_then(|()| out.flush()));
+        let state = Arc::new(Mutex::new(state));
+        runtime.add_observer(RecordingObserver(state.clone()));
+        Ok(Self(state))
     }
 
     /// The same, to a file. One that is there already is replaced, but not if it is too late to record.
@@ -86,12 +87,12 @@ impl Recorder {
     /// # Errors
     /// [`RecordingError::Io`] and [`RecordingError::Unrecordable`].
     pub fn flush(&self) -> Result<(), RecordingError> {
-        let mut tape = self.0.lock();
-        tape.attempt(Out::flush);
-        tape.error.take().map_or(Ok(()), Err)
+        let mut state = self.0.lock();
+        state.attempt(Out::flush);
+        state.error.take().map_or(Ok(()), Err)
     }
 
-    /// Takes the warnings that have come since the last call: one for each line of a script that may keep
+    /// Takes the warnings that have come since the last call: one for each line of a writer that may keep
     /// the recording from replaying.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
         self.0.lock().warnings.try_iter().collect()
@@ -109,9 +110,9 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        let mut tape = self.0.lock();
+        let mut state = self.0.lock();
         // A panic may have come between a call and its outputs.
-        if std::thread::panicking() { tape.out = None } else { tape.end() }
+        if std::thread::panicking() { state.out = None } else { state.end() }
     }
 }
 
@@ -121,7 +122,7 @@ impl fmt::Debug for Recorder {
     }
 }
 
-impl Tape {
+impl RecorderState {
     fn attempt(&mut self, write: impl FnOnce(&mut Out) -> io::Result<()>) {
         if let Some(Err(error)) = self.out.as_mut().map(write) {
             self.fail(error.into());
@@ -138,9 +139,9 @@ impl Tape {
     }
 }
 
-struct Listener(Arc<Mutex<Tape>>);
+struct RecordingObserver(Arc<Mutex<RecorderState>>);
 
-impl Observer for Listener {
+impl Observer for RecordingObserver {
     fn interest(&self) -> Interest {
         let (mut interest, is_recording) = (Interest::default(), self.0.lock().out.is_some());
         (interest.inputs, interest.outputs) = (is_recording, is_recording);
@@ -148,23 +149,23 @@ impl Observer for Listener {
     }
 
     fn output(&mut self, output: &Output) {
-        if let Some(told) = Told::of(output) {
-            self.0.lock().attempt(|out| out.write(&Record::Output(told)));
+        if let Some(output) = RecordedOutput::of(output) {
+            self.0.lock().attempt(|out| out.write(&Record::Output(output)));
         }
     }
 
     fn journal(&mut self, entry: &Entry) {
-        let mut tape = self.0.lock();
+        let mut state = self.0.lock();
         let is_tick = matches!(entry, Entry::Call(Input::Tick(_) | Input::Advance(_) | Input::StepClock(..)));
-        tape.calls_since_tick = if is_tick { 0 } else { tape.calls_since_tick + 1 };
-        tape.calls += usize::from(matches!(entry, Entry::Call(_) | Entry::Unrecordable));
-        tape.attempt(|out| out.write(&Record::Call(entry.clone().into())));
-        if tape.calls_since_tick <= EAGER_CALLS {
-            tape.attempt(Out::flush);
+        state.calls_since_tick = if is_tick { 0 } else { state.calls_since_tick + 1 };
+        state.calls += usize::from(matches!(entry, Entry::Call(_) | Entry::Unrecordable));
+        state.attempt(|out| out.write(&Record::Call(entry.clone().into())));
+        if state.calls_since_tick <= EAGER_CALLS {
+            state.attempt(Out::flush);
         }
         if matches!(entry, Entry::Unrecordable) {
-            let error = RecordingError::Unrecordable(tape.calls);
-            tape.fail(error);
+            let error = RecordingError::Unrecordable(state.calls);
+            state.fail(error);
         }
     }
 }

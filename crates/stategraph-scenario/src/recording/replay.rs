@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use stategraph::{Builder, Diagnostic, Error, Input, Name, Output, Runtime, journal};
 
-use super::outputs::Told;
+use super::outputs::RecordedOutput;
 use super::{BACKEND, Recorded, Recording, RecordingError, Returned, to_scenario};
 use crate::Project;
 use crate::input::{brief, write};
@@ -83,31 +83,31 @@ impl<'a> Replay<'a> {
         for &overrun in overruns.iter().filter(|_| self.project.is_none()) {
             journal::replay_overrun(&mut runtime, overrun);
         }
-        stand_in(&mut runtime, functions)?;
+        stub_functions(&mut runtime, functions)?;
         self.opening_calls().into_iter().try_for_each(|input| runtime.apply(input).map(drop))?;
         drop(runtime.outputs());
 
         let mut replayed = Replayed { calls: 0, outputs: 0, difference: None };
         let mut faults = HashSet::new();
-        let counts = |told: &Told| self.project.is_none() || !told.is_reload();
+        let counts = |output: &RecordedOutput| self.project.is_none() || !output.is_reload();
         for (number, Recorded { input, returned, outputs: recorded }) in (1..).zip(calls) {
             let input = input.as_ref().ok_or(RecordingError::Unrecordable(number))?;
-            stand_in(&mut runtime, returned)?;
+            stub_functions(&mut runtime, returned)?;
             if !self.plays(input) {
                 continue;
             }
             replayed.calls += 1;
             // A call that failed in the game is recorded too, so only outputs can tell a difference.
             let error = runtime.apply(input.clone()).err();
-            let mut recorded = recorded.iter().filter(|told| counts(told)).peekable();
+            let mut recorded = recorded.iter().filter(|output| counts(output)).peekable();
             let mut outputs = runtime.outputs().filter_map(|output| {
                 // Version 1 holds only the first error of each line, whatever the later ones said.
                 let may_be_missing = *version == 1
                     && matches!(&output, Output::Error(it) if !faults.insert((it.kind, it.handler.clone(), it.file.clone(), it.line)));
-                Some((Told::of(&output).filter(counts)?, may_be_missing))
+                Some((RecordedOutput::of(&output).filter(counts)?, may_be_missing))
             });
             loop {
-                let is_next = |new: &Told, next: Option<&&Told>| {
+                let is_next = |new: &RecordedOutput, next: Option<&&RecordedOutput>| {
                     next.is_some_and(|old| old.agrees(new, start.lua == BACKEND))
                 };
                 let new =
@@ -119,8 +119,8 @@ impl<'a> Replay<'a> {
                     (old, new) => {
                         replayed.difference = Some(Difference {
                             call: brief(&write::line(input, true)),
-                            recorded: old.map(Told::to_string),
-                            replayed: new.as_ref().map(Told::to_string),
+                            recorded: old.map(RecordedOutput::to_string),
+                            replayed: new.as_ref().map(RecordedOutput::to_string),
                             error: error.as_ref().map(Error::to_string),
                             warnings: warnings.try_iter().collect(),
                         });
@@ -179,8 +179,10 @@ impl<'a> Replay<'a> {
     }
 }
 
-fn stand_in(runtime: &mut Runtime, returned: &Returned) -> Result<(), Error> {
-    returned.iter().try_for_each(|(function, answers)| journal::stand_in(runtime, function, answers.clone()))
+fn stub_functions(runtime: &mut Runtime, returned: &Returned) -> Result<(), Error> {
+    returned
+        .iter()
+        .try_for_each(|(function, results)| journal::stub_function(runtime, function, results.clone()))
 }
 
 impl fmt::Display for Replayed {

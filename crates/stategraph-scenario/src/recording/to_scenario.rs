@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use stategraph::journal::Answers;
+use stategraph::journal::CallResults;
 use stategraph::{Input, Name, NewInstance, Order, Value};
 
 use super::{RecordingError, Replay, Returned};
@@ -16,7 +16,7 @@ use crate::input::{MAX_TICKS, quote, write};
 use crate::scenario::Player;
 
 enum Step<'a> {
-    Answers(&'a Returned),
+    Results(&'a Returned),
     Call(Input),
 }
 
@@ -27,10 +27,10 @@ pub(super) fn write(replay: Replay<'_>, name: &str) -> Result<String, RecordingE
     }
     let recorded = calls.iter().flat_map(|call| {
         let input = call.input.clone().filter(|input| replay.plays(input) && can_succeed(input));
-        [Some(Step::Answers(&call.returned)), input.map(Step::Call)]
+        [Some(Step::Results(&call.returned)), input.map(Step::Call)]
     });
     let opening = replay.opening_calls().into_iter().filter(can_succeed).map(Step::Call);
-    let steps = [Step::Answers(&replay.recording.functions)].into_iter().chain(opening);
+    let steps = [Step::Results(&replay.recording.functions)].into_iter().chain(opening);
     let steps = Vec::from_iter(steps.chain(recorded.flatten()));
     let inputs = Vec::from_iter(
         steps.iter().filter_map(|it| if let Step::Call(input) = it { Some(input) } else { None }),
@@ -38,7 +38,7 @@ pub(super) fn write(replay: Replay<'_>, name: &str) -> Result<String, RecordingE
     let adds = |input: &&&Input| matches!(input, Input::Spawn(_) | Input::SpawnSaved(_) | Input::Restore(_));
     let with_ids = !matches!(inputs.iter().filter(adds).collect::<Vec<_>>()[..], [Input::Spawn(_)]);
     let body = |project: &Project| {
-        Script::write(replay, project, &steps, with_ids).map_err(RecordingError::Scenario)
+        ScenarioWriter::write(replay, project, &steps, with_ids).map_err(RecordingError::Scenario)
     };
     let title = format!("scenario {}\n", name.replace(char::is_control, " "));
     if let Some(project) = replay.project {
@@ -99,7 +99,7 @@ fn file(path: &str, contents: &[u8]) -> String {
     }
 }
 
-struct Script<'a> {
+struct ScenarioWriter<'a> {
     player: Player<'a>,
     text: String,
     with_ids: bool,
@@ -111,7 +111,7 @@ struct Script<'a> {
     standing: HashMap<Name, String>,
 }
 
-impl Script<'_> {
+impl ScenarioWriter<'_> {
     fn write(
         replay: Replay<'_>,
         project: &Project,
@@ -123,7 +123,7 @@ impl Script<'_> {
             .find_map(|step| if let Step::Call(Input::Tick(dt)) = step { Some(*dt) } else { None });
         let whole_rate = |dt: f64| Some((1.0 / dt).round()).filter(|hz| hz.is_finite() && 1.0 / hz == dt);
         let hz = first_dt.and_then(whole_rate).unwrap_or(60.0);
-        let mut script = Script {
+        let mut writer = ScenarioWriter {
             player: Player::new(project, None),
             text: String::new(),
             with_ids,
@@ -132,34 +132,34 @@ impl Script<'_> {
             standing: HashMap::new(),
         };
         let start = &replay.recording.start;
-        script.add(&format!("seed {}", start.seed))?;
-        script.add(&format!("hz {hz}"))?;
-        script.add(&format!("fixed_rate {}", start.fixed_rate.0))?;
-        script.add(&format!("max_fixed_steps {}", start.max_fixed_steps))?;
+        writer.add(&format!("seed {}", start.seed))?;
+        writer.add(&format!("hz {hz}"))?;
+        writer.add(&format!("fixed_rate {}", start.fixed_rate.0))?;
+        writer.add(&format!("max_fixed_steps {}", start.max_fixed_steps))?;
         steps.iter().try_for_each(|step| match step {
-            Step::Answers(returned) => {
-                returned.iter().try_for_each(|(name, answers)| script.add_answers(name, answers))
+            Step::Results(returned) => {
+                returned.iter().try_for_each(|(name, results)| writer.add_results(name, results))
             }
-            Step::Call(input) => script.add_call(input),
+            Step::Call(input) => writer.add_call(input),
         })?;
-        if script.player.has_seen_a_child && !with_ids {
+        if writer.player.has_seen_a_child && !with_ids {
             return Self::write(replay, project, steps, true);
         }
-        script.end_ticks(&[]);
-        if !script.text.contains("\n> ") {
+        writer.end_ticks(&[]);
+        if !writer.text.contains("\n> ") {
             return Err("it has no calls".to_owned());
         }
-        Ok(script.text)
+        Ok(writer.text)
     }
 
-    fn add_answers(&mut self, function: &Name, answers: &Answers) -> Result<(), String> {
-        let line = write::returns(function, answers);
+    fn add_results(&mut self, function: &Name, results: &CallResults) -> Result<(), String> {
+        let line = write::returns(function, results);
         if self.standing.remove(function).is_none_or(|standing| standing != line) {
             self.end_ticks(&[]);
             self.player.transcribe(&line, self.with_ids)?;
             self.push(&line, None);
         }
-        self.standing.extend((answers.len() <= 1).then(|| (function.clone(), line)));
+        self.standing.extend((results.len() <= 1).then(|| (function.clone(), line)));
         Ok(())
     }
 

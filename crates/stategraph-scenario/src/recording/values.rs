@@ -2,8 +2,67 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stategraph::Value;
+
+/// For `#[serde(with)]`: a field goes through its stored form.
+pub(super) mod stored {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Stored;
+
+    pub fn serialize<T: Stored, S: Serializer>(field: &T, serializer: S) -> Result<S::Ok, S::Error> {
+        field.clone().store().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, T: Stored, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+        T::Form::deserialize(deserializer).map(T::load)
+    }
+}
+
+pub(super) trait Stored: Clone {
+    type Form: Serialize + DeserializeOwned;
+
+    fn store(self) -> Self::Form;
+    fn load(form: Self::Form) -> Self;
+}
+
+/// Each line gives a type, its stored form, the way there and the way back.
+macro_rules! stored_as {
+    ($($own:ty => $form:ty: $store:expr, $load:expr;)*) => {$(
+        impl Stored for $own {
+            type Form = $form;
+
+            fn store(self) -> $form {
+                ($store as fn(Self) -> $form)(self)
+            }
+
+            fn load(form: $form) -> Self {
+                ($load as fn($form) -> Self)(form)
+            }
+        }
+    )*};
+}
+
+stored_as! {
+    f64 => Real: Real, |it| it.0;
+    Option<f64> => Option<Real>: |it| it.map(Real), |it| it.map(|it| it.0);
+    Value => Data: Data, |it| it.0;
+    (String, Option<Vec<u8>>) => (String, Option<Blob>): |it| (it.0, it.1.map(Blob)), |it| (it.0, it.1.map(|it| it.0));
+}
+
+impl<T: Stored> Stored for Vec<T> {
+    type Form = Vec<T::Form>;
+
+    fn store(self) -> Self::Form {
+        self.into_iter().map(T::store).collect()
+    }
+
+    fn load(form: Self::Form) -> Self {
+        form.into_iter().map(T::load).collect()
+    }
+}
 
 /// A float: a number if it is finite, and else its bits.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Showing how a trace differs from its `>` lines.
 
-use super::trace::{Entry, Pattern};
+use super::trace::{Pattern, TraceLine};
 
 /// Lines that agree are shown this far on either side of one that does not.
 const CONTEXT: usize = 3;
@@ -9,7 +9,7 @@ const REACH: usize = 50;
 const MAX_LINES: usize = 200;
 
 /// `None` if they agree.
-pub(super) fn diff(expected: &[Pattern], actual: &[Entry], with_ids: bool) -> Option<String> {
+pub(super) fn diff(expected: &[Pattern], actual: &[TraceLine], with_ids: bool) -> Option<String> {
     let lines = align(expected, actual, with_ids);
     let differs = |lines: &[(char, String)]| lines.iter().any(|(mark, _)| *mark != ' ');
     if !differs(&lines) {
@@ -27,7 +27,7 @@ pub(super) fn diff(expected: &[Pattern], actual: &[Entry], with_ids: bool) -> Op
     Some(shown.join("\n"))
 }
 
-fn align(mut expected: &[Pattern], mut actual: &[Entry], with_ids: bool) -> Vec<(char, String)> {
+fn align(mut expected: &[Pattern], mut actual: &[TraceLine], with_ids: bool) -> Vec<(char, String)> {
     let mut lines = Vec::new();
     while !expected.is_empty() || !actual.is_empty() {
         let agree_after = |&(missing, extra): &(usize, usize)| {

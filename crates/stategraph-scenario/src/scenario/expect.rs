@@ -1,26 +1,30 @@
 //! The `expect` lines.
 
 use stategraph::{Instance, Name, Value};
+use strum::{EnumString, VariantNames};
 
-use super::tolerance::{TOLERANCE, numbers_agree, seconds, values_agree};
-use crate::input::{Parsed, Words, quote, unknown};
+use crate::input::{Parsed, Role, Words, quote};
+use crate::tolerance::{TOLERANCE, numbers_agree, seconds, values_agree};
 
-const SUBJECTS: &[&str] = &[
-    "state",
-    "previous",
-    "active",
-    "suspended",
-    "tags",
-    "var",
-    "time",
-    "now",
-    "can_move",
-    "can_rotate",
-    "stopped",
-    "held",
-    "deferred",
-    "cooldown",
-];
+/// The word after `expect`.
+#[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Subject {
+    State,
+    Previous,
+    Active,
+    Suspended,
+    Tags,
+    Var,
+    Time,
+    Now,
+    CanMove,
+    CanRotate,
+    Stopped,
+    Held,
+    Deferred,
+    Cooldown,
+}
 
 #[derive(Debug, Clone)]
 pub(super) enum Expectation {
@@ -34,35 +38,38 @@ pub(super) enum Expectation {
 impl Expectation {
     pub fn parse(words: &mut Words<'_>) -> Parsed<Self> {
         let truth = |words: &mut Words<'_>| words.parse("the answer", "true or false", |_| true);
-        Ok(match words.word() {
-            "state" => Self::Names(|it| owned(it.state()), vec![words.name("the state")?]),
-            "previous" => Self::Names(
+        Ok(match words.keyword("something to expect", &[])? {
+            Subject::State => Self::Names(|it| owned(it.state()), vec![words.mention(Role::State)?]),
+            Subject::Previous => Self::Names(
                 |it| owned(it.previous()),
-                Vec::from_iter(words.optional(|it| it.name("the state"))?),
+                Vec::from_iter(words.optional(|it| it.mention(Role::State))?),
             ),
-            "active" => Self::Names(|it| owned(it.leaves()), words.names("a state")?),
-            "suspended" => Self::Names(|it| owned(it.suspended()), words.names("a state")?),
-            "tags" => {
-                let mut tags = words.names("a tag")?;
+            Subject::Active => Self::Names(|it| owned(it.leaves()), words.mentions(Role::State)?),
+            Subject::Suspended => Self::Names(|it| owned(it.suspended()), words.mentions(Role::State)?),
+            Subject::Tags => {
+                let mut tags = words.mentions(Role::Tag)?;
                 tags.sort();
                 Self::Names(|it| it.tags(), tags)
             }
-            "var" => {
-                Self::Var { path: words.text("the var")?, value: words.value()?, within: within(words)? }
+            Subject::Var => Self::Var {
+                path: words.mention(Role::VarPath)?.to_string(),
+                value: words.value()?,
+                within: within(words)?,
+            },
+            Subject::Time => {
+                Self::Seconds(|it| it.time_in_state(), words.number("the time")?, within(words)?)
             }
-            "time" => Self::Seconds(|it| it.time_in_state(), words.number("the time")?, within(words)?),
-            "now" => Self::Seconds(|it| it.now(), words.number("the time")?, within(words)?),
-            "can_move" => Self::Truth(|it| it.can_move(), truth(words)?),
-            "can_rotate" => Self::Truth(|it| it.can_rotate(), truth(words)?),
-            "stopped" => Self::Truth(|it| !it.is_running(), true),
-            "held" => Self::Names(|it| owned(it.held_commands()), words.names("a command")?),
-            "deferred" => Self::Names(|it| owned(it.deferred_events()), words.names("an event")?),
-            "cooldown" => Self::Cooldown {
-                state: words.name("the state")?,
+            Subject::Now => Self::Seconds(|it| it.now(), words.number("the time")?, within(words)?),
+            Subject::CanMove => Self::Truth(|it| it.can_move(), truth(words)?),
+            Subject::CanRotate => Self::Truth(|it| it.can_rotate(), truth(words)?),
+            Subject::Stopped => Self::Truth(|it| !it.is_running(), true),
+            Subject::Held => Self::Names(|it| owned(it.held_commands()), words.mentions(Role::Event)?),
+            Subject::Deferred => Self::Names(|it| owned(it.deferred_events()), words.mentions(Role::Event)?),
+            Subject::Cooldown => Self::Cooldown {
+                state: words.mention(Role::State)?,
                 left: words.number("the time left")?,
                 within: within(words)?,
             },
-            other => return Err(unknown("something to expect", other, SUBJECTS)),
         })
     }
 

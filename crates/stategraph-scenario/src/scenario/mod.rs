@@ -6,7 +6,7 @@ mod expect;
 mod parse;
 mod play;
 mod project;
-pub(crate) mod tolerance;
+pub mod syntax;
 mod trace;
 
 use std::io;

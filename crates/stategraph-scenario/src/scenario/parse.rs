@@ -6,23 +6,27 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::value::{Error as SerdeError, StrDeserializer};
 use stategraph::{InstanceId, Save, Value};
+use strum::{EnumString, VariantNames};
 
 use super::{Action, Expectation, Failure, Pattern, Scenario, Setting, Step};
-use crate::input::{Line, Parsed, VERBS, Words, brief};
+use crate::input::{Line, Parsed, Role, Words, brief};
 
-const OWN_WORDS: &[&str] = &[
-    "scenario",
-    "expect",
-    "file",
-    "edit",
-    "delete",
-    "saved",
-    "seed",
-    "hz",
-    "host",
-    "fixed_rate",
-    "max_fixed_steps",
-];
+/// The first words that only scenarios have.
+#[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Directive {
+    Scenario,
+    Expect,
+    File,
+    Edit,
+    Delete,
+    Saved,
+    Seed,
+    Hz,
+    Host,
+    FixedRate,
+    MaxFixedSteps,
+}
 
 #[derive(Default)]
 struct Parser {
@@ -66,10 +70,7 @@ impl Parser {
             return Ok(());
         }
         if words.take("scenario") {
-            if words.is_empty() {
-                return Err("the scenario's name is missing".to_owned());
-            }
-            self.sections.push((words.rest().to_owned(), line, Vec::new()));
+            self.sections.push((words.mention(Role::Title)?.to_string(), line, Vec::new()));
             return Ok(());
         }
         let steps = self.sections.last_mut().map_or(&mut self.preamble, |(_, _, steps)| steps);
@@ -95,40 +96,45 @@ fn add_to_trace(trace: &mut Option<Vec<Pattern>>, text: &str) -> Parsed<()> {
     match (trace.as_deref(), text) {
         (None, "nothing") => *trace = Some(Vec::new()),
         (Some([]), _) | (_, "nothing") => return Err("`> nothing` must be the whole trace".to_owned()),
-        _ => trace.get_or_insert_default().push(Pattern::parse(text)?),
+        _ => trace.get_or_insert_default().push(Pattern::parse(Words::of_scenario(text))?),
     }
     Ok(())
 }
 
-fn action(whole: Words<'_>) -> Parsed<Action> {
+pub(super) fn action(whole: Words<'_>) -> Parsed<Action> {
     let mut words = whole;
-    let address = words.address()?;
-    let action = match (address, words.word()) {
-        (_, "expect") => {
+    let (address, word) = (words.address()?, words.word());
+    let Ok(directive) = word.parse() else {
+        return Ok(Action::Input(Line::parse(whole, Directive::VARIANTS)?, None));
+    };
+    let path = |words: &mut Words<'_>| words.mention(Role::File).map(|path| path.to_string());
+    let action = match directive {
+        Directive::Expect => {
             let to = if address.is_some() { address } else { words.address()? };
             Action::Expect(to.map(InstanceId::from_number), Expectation::parse(&mut words)?)
         }
-        (None, "file") => Action::File { path: words.text("the path")?, contents: contents(&mut words)? },
-        (None, "edit") => Action::Edit {
-            path: words.text("the path")?,
+        // Without an address, it has begun a section already.
+        Directive::Scenario => return Err("`scenario` takes no `@`".to_owned()),
+        _ if address.is_some() => return Err(format!("`{word}` takes no `@`")),
+        Directive::File => Action::File { path: path(&mut words)?, contents: contents(&mut words)? },
+        Directive::Edit => Action::Edit {
+            path: path(&mut words)?,
             old: words.text("the old text")?,
             new: words.text("the new text")?,
         },
-        (None, "delete") => Action::Delete(words.text("the path")?),
-        (None, "saved") => {
+        Directive::Delete => Action::Delete(path(&mut words)?),
+        Directive::Saved => {
             let name = words.text("the save's name")?;
             let save = Save::deserialize(StrDeserializer::<SerdeError>::new(words.word()));
             Action::Saved(name, save.map_err(|error| error.to_string())?)
         }
-        (None, "seed") => Action::Set(Setting::Seed(words.parse("the seed", "a whole number", |_| true)?)),
-        (None, "hz") => Action::Set(Setting::Hz(rate(&mut words)?)),
-        (None, "host") => Action::Set(Setting::Host(words.text("the module")?)),
-        (None, "fixed_rate") => Action::Set(Setting::FixedRate(rate(&mut words)?)),
-        (None, "max_fixed_steps") => {
+        Directive::Seed => Action::Set(Setting::Seed(words.parse("the seed", "a whole number", |_| true)?)),
+        Directive::Hz => Action::Set(Setting::Hz(rate(&mut words)?)),
+        Directive::Host => Action::Set(Setting::Host(words.mention(Role::Module)?.to_string())),
+        Directive::FixedRate => Action::Set(Setting::FixedRate(rate(&mut words)?)),
+        Directive::MaxFixedSteps => {
             Action::Set(Setting::MaxFixedSteps(words.parse("the count", "a whole number", |_| true)?))
         }
-        (Some(_), word) if OWN_WORDS.contains(&word) => return Err(format!("`{word}` takes no `@`")),
-        _ => return Ok(Action::Input(Line::parse(whole, &[VERBS, OWN_WORDS].concat())?, None)),
     };
     words.end()?;
     Ok(action)

@@ -9,7 +9,7 @@ use stategraph_graph::decode;
 
 use super::coverage::Probe;
 use super::diff::diff;
-use super::trace::{Entry, Pattern};
+use super::trace::{Pattern, TraceLine};
 use super::{Action, Coverage, Expectation, Project, Setting, parse};
 use crate::input::Line;
 use crate::{Report, Session};
@@ -75,7 +75,7 @@ impl<'a> Player<'a> {
                 other => self.play(other).map(|_| None)?,
             };
         }
-        self.has_seen_a_child |= trace.iter().flatten().any(Entry::is_about_a_child);
+        self.has_seen_a_child |= trace.iter().flatten().any(TraceLine::is_about_a_child);
         Ok(trace.map(|trace| trace.iter().map(|entry| entry.as_pattern(with_ids)).collect()))
     }
 
@@ -83,14 +83,14 @@ impl<'a> Player<'a> {
     fn trace(
         &mut self,
         line: &Line,
-        keep: impl Fn(&Entry) -> bool,
-    ) -> Result<(Vec<Entry>, ControlFlow<()>), String> {
+        keep: impl Fn(&TraceLine) -> bool,
+    ) -> Result<(Vec<TraceLine>, ControlFlow<()>), String> {
         let mut trace = Vec::new();
         let flow = self.session()?.perform(line, &mut |report| {
             let entry = match report {
-                Report::Output(output) => Entry::of(output),
-                Report::Answer(id, outcome) => Some(Entry::answer(id, outcome)),
-                Report::Error(message) => Some(Entry::error(message)),
+                Report::Output(output) => TraceLine::of(output),
+                Report::Answer(id, outcome) => Some(TraceLine::answer(id, outcome)),
+                Report::Error(message) => Some(TraceLine::error(message)),
                 _ => None,
             };
             trace.extend(entry.filter(&keep));
@@ -106,7 +106,7 @@ impl<'a> Player<'a> {
         let before = self.session()?.runtime().instance_count();
         let (trace, flow) = self.trace(line, |entry| expected.is_some() || entry.is_trouble())?;
         let with_ids = before.max(self.session()?.runtime().instance_count()) > 1
-            || trace.iter().any(Entry::is_about_a_child);
+            || trace.iter().any(TraceLine::is_about_a_child);
         let complaint = match expected {
             Some(expected) => diff(expected, &trace, with_ids),
             None => trace

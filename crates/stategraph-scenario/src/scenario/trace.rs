@@ -2,27 +2,29 @@
 
 use std::fmt::Write;
 
-use stategraph::{FaultKind, InstanceId, Name, Outcome, Output, Reload, Value};
+use stategraph::{FaultKind, InstanceId, Name, Outcome, Output, OutputFields, OutputKind, Reload, Value};
+use strum::VariantArray;
 
-use super::tolerance::{TOLERANCE, numbers_agree, seconds, texts_agree, values_agree};
 use crate::addresses::{BLANK, without_addresses};
-use crate::input::{Parsed, Words, quote, unknown};
+use crate::input::{Parsed, Role, Words, quote, unknown};
+use crate::tolerance::{TOLERANCE, numbers_agree, seconds, texts_agree, values_agree};
 
-const KINDS: &[&str] = &[
-    "enter", "exit", "pause", "resume", "stop", "spawn", "despawn", "answer", "emit", "refused", "log",
-    "error", "reload", "nothing",
-];
+/// The words that a `>` line can have after its time and address.
+pub(super) fn keywords() -> Vec<&'static str> {
+    let kinds = OutputKind::VARIANTS.iter().filter(|kind| !kind.depends_on_listener());
+    kinds.map(|kind| kind.as_str()).chain(["answer", "nothing"]).collect()
+}
 
 /// One line of a trace. In a [`Pattern`], a time or id that is left out matches any.
 #[derive(Debug, Clone)]
-pub(crate) struct Entry {
+pub(crate) struct TraceLine {
     time: Option<f64>,
     id: Option<u64>,
-    what: What,
+    content: Content,
 }
 
 #[derive(Debug, Clone)]
-enum What {
+enum Content {
     /// A word and its names, which must be equal.
     Plain(&'static str, Vec<Name>),
     /// In a pattern, `None` is `*`: any payload.
@@ -44,87 +46,82 @@ enum What {
 #[derive(Debug, Clone)]
 pub(super) struct Pattern {
     pub text: String,
-    entry: Entry,
+    entry: TraceLine,
 }
 
-impl Entry {
+impl TraceLine {
     pub fn of(output: &Output) -> Option<Self> {
-        let plain = |word, state: &Name| What::Plain(word, vec![state.clone()]);
-        let (time, what) = match output {
-            Output::Enter { time, state, .. } => (Some(*time), plain("enter", state)),
-            Output::Exit { time, state, .. } => (Some(*time), plain("exit", state)),
-            Output::Pause { time, state, .. } => (Some(*time), plain("pause", state)),
-            Output::Resume { time, state, .. } => (Some(*time), plain("resume", state)),
-            Output::Stop { time, .. } => (Some(*time), What::Plain("stop", Vec::new())),
-            Output::Spawn { time, graph, .. } => (Some(*time), plain("spawn", graph)),
-            Output::Despawn { time, .. } => (Some(*time), What::Plain("despawn", Vec::new())),
-            Output::Emit { time, name, data, .. } => {
-                (Some(*time), What::Emit(name.clone(), Some(data.clone())))
+        let kind = Some(output.kind()).filter(|kind| !kind.depends_on_listener())?.as_str();
+        let OutputFields { id, time, name, .. } = output.fields();
+        let content = match output {
+            Output::Emit { name, data, .. } => Content::Emit(name.clone(), Some(data.clone())),
+            Output::Refused { refusal, .. } => {
+                Content::Plain(kind, vec![Name::new(refusal.reason.as_str()), refusal.state.clone()])
             }
-            Output::Refused { time, refusal, .. } => {
-                let names = vec![Name::new(refusal.reason.as_str()), refusal.state.clone()];
-                (Some(*time), What::Plain("refused", names))
-            }
-            Output::Log { time, message, .. } => (Some(*time), What::Log(message.clone())),
+            Output::Log { message, .. } => Content::Log(message.clone()),
             Output::Error(fault) => {
                 let lasting = match fault.kind {
                     // Which budget runs out first, and at what line, depends on the machine.
                     FaultKind::Time | FaultKind::Memory => fault.handler.clone().unwrap_or_default(),
                     _ => lasting_part(&fault.message),
                 };
-                (Some(fault.time), What::Error { message: fault.message.clone(), lasting })
+                Content::Error { message: fault.message.clone(), lasting }
             }
-            Output::Reload(reload) => {
-                (None, What::Reload { graph: reload.graph.clone(), ok: reload.ok, details: details(reload) })
+            Output::Reload(it) => {
+                Content::Reload { graph: it.graph.clone(), ok: it.ok, details: details(it) }
             }
-            _ => return None,
+            _ => Content::Plain(kind, Vec::from_iter(name.cloned())),
         };
-        Some(Self { time, id: output.id().map(|id| id.number()), what })
+        Some(Self { time, id: id.map(InstanceId::number), content })
     }
 
     pub fn answer(id: InstanceId, outcome: &Outcome) -> Self {
-        Self { time: None, id: Some(id.number()), what: What::Plain("answer", vec![outcome.as_str().into()]) }
+        Self {
+            time: None,
+            id: Some(id.number()),
+            content: Content::Plain("answer", vec![outcome.as_str().into()]),
+        }
     }
 
     /// A line that could not be carried out.
     pub fn error(message: &str) -> Self {
-        let what = What::Error { message: message.to_owned(), lasting: lasting_part(message) };
-        Self { time: None, id: None, what }
+        let content = Content::Error { message: message.to_owned(), lasting: lasting_part(message) };
+        Self { time: None, id: None, content }
     }
 
     pub fn is_about_a_child(&self) -> bool {
-        matches!(self.what, What::Plain("spawn" | "despawn", _))
+        matches!(self.content, Content::Plain("spawn" | "despawn", _))
     }
 
     /// Whether it fails a scenario that does not expect it.
     pub fn is_trouble(&self) -> bool {
-        matches!(self.what, What::Error { .. } | What::Reload { ok: false, .. })
+        matches!(self.content, Content::Error { .. } | Content::Reload { ok: false, .. })
     }
 
     /// All there is to say, for a failure's report.
     pub fn in_full(&self, with_id: bool) -> String {
-        match &self.what {
-            What::Error { message, .. } => format!("{}error {message}", self.prefix(with_id)),
-            What::Reload { ok: false, details, .. } => format!("{} {details}", self.as_pattern(with_id)),
+        match &self.content {
+            Content::Error { message, .. } => format!("{}error {message}", self.prefix(with_id)),
+            Content::Reload { ok: false, details, .. } => format!("{} {details}", self.as_pattern(with_id)),
             _ => self.as_pattern(with_id),
         }
     }
 
     /// A `>` line that matches it in every run, without the `>`.
     pub fn as_pattern(&self, with_id: bool) -> String {
-        let what = match &self.what {
-            What::Plain(word, names) => {
+        let content = match &self.content {
+            Content::Plain(word, names) => {
                 names.iter().fold((*word).to_owned(), |line, name| line + " " + &quote(name))
             }
-            What::Emit(name, Some(data)) if !data.is_nil() => format!("emit {} {data}", quote(name)),
-            What::Emit(name, _) => format!("emit {}", quote(name)),
-            What::Log(message) => format!("log {}", on_one_line(&message.replace('\t', " "))),
-            What::Error { lasting, .. } => format!("error {}", on_one_line(lasting)),
-            What::Reload { graph, ok, .. } => {
+            Content::Emit(name, Some(data)) if !data.is_nil() => format!("emit {} {data}", quote(name)),
+            Content::Emit(name, _) => format!("emit {}", quote(name)),
+            Content::Log(message) => format!("log {}", on_one_line(&message.replace('\t', " "))),
+            Content::Error { lasting, .. } => format!("error {}", on_one_line(lasting)),
+            Content::Reload { graph, ok, .. } => {
                 format!("reload {} {}", quote(graph), if *ok { "ok" } else { "failed" })
             }
         };
-        self.prefix(with_id) + what.trim_end()
+        self.prefix(with_id) + content.trim_end()
     }
 
     fn prefix(&self, with_id: bool) -> String {
@@ -133,59 +130,69 @@ impl Entry {
     }
 }
 
-impl Pattern {
-    pub fn parse(text: &str) -> Parsed<Self> {
-        let mut words = Words::of_scenario(text);
-        let is_timed = words.peek().starts_with(|first: char| first.is_ascii_digit() || first == '.');
-        let time = is_timed.then(|| words.number("the time")).transpose()?;
-        let id = words.address()?;
-        let word = words.word();
-        let what = match KINDS.iter().copied().find(|kind| *kind == word) {
-            Some(word @ ("enter" | "exit" | "pause" | "resume")) => {
-                What::Plain(word, vec![words.name("the state")?])
-            }
-            Some(word @ ("stop" | "despawn")) => What::Plain(word, Vec::new()),
-            Some(word @ "spawn") => What::Plain(word, vec![words.name("the graph")?]),
-            Some(word @ "answer") => What::Plain(word, vec![words.name("the outcome")?]),
-            Some(word @ "refused") => {
-                What::Plain(word, vec![words.name("the reason")?, words.name("the state")?])
-            }
-            Some("emit") => What::Emit(
-                words.name("the output's name")?,
+impl Content {
+    fn of_output(word: &str, words: &mut Words<'_>) -> Parsed<Self> {
+        use OutputKind::*;
+        let untraced = || unknown("a trace line", word, &keywords());
+        let kind: OutputKind = word.parse().map_err(|_| untraced())?;
+        let plain = |names| Self::Plain(kind.as_str(), names);
+        Ok(match kind {
+            Enter | Exit | Pause | Resume => plain(vec![words.mention(Role::State)?]),
+            Stop | Despawn => plain(Vec::new()),
+            Spawn => plain(vec![words.mention(Role::Graph)?]),
+            Refused => plain(vec![words.name("the reason")?, words.mention(Role::State)?]),
+            Emit => Self::Emit(
+                words.mention(Role::Emit)?,
                 (!words.take("*")).then(|| words.payload()).transpose()?,
             ),
-            Some("log") => What::Log(words.rest().to_owned()),
-            Some("error") => What::Error { message: words.rest().to_owned(), lasting: String::new() },
-            Some("reload") => {
-                let graph = words.name("the graph")?;
+            Log => Self::Log(words.rest().to_owned()),
+            Error => Self::Error { message: words.rest().to_owned(), lasting: String::new() },
+            Reload => {
+                let graph = words.mention(Role::Graph)?;
                 let ok = match words.word() {
                     word @ ("ok" | "failed") => word == "ok",
                     other => return Err(unknown("a reload's result", other, &["ok", "failed"])),
                 };
-                What::Reload { graph, ok, details: words.rest().to_owned() }
+                Self::Reload { graph, ok, details: words.rest().to_owned() }
             }
-            Some(_) => return Err("`> nothing` stands alone".to_owned()),
-            None => return Err(unknown("a trace line", word, KINDS)),
+            Lost | Step | Unhandled | Undelivered => return Err(untraced()),
+        })
+    }
+}
+
+impl Pattern {
+    pub fn parse(mut words: Words<'_>) -> Parsed<Self> {
+        let text = { words }.rest().to_owned();
+        let is_timed = words.peek().starts_with(|first: char| first.is_ascii_digit() || first == '.');
+        let time = is_timed.then(|| words.number("the time")).transpose()?;
+        let id = words.address()?;
+        let content = match words.word() {
+            "answer" => Content::Plain("answer", vec![words.name("the outcome")?]),
+            "nothing" => return Err("`> nothing` stands alone".to_owned()),
+            word => Content::of_output(word, &mut words)?,
         };
         words.end()?;
-        Ok(Self { text: text.to_owned(), entry: Entry { time, id, what } })
+        Ok(Self { text, entry: TraceLine { time, id, content } })
     }
 
-    pub fn matches(&self, actual: &Entry) -> bool {
-        let Entry { time, id, what } = &self.entry;
+    pub fn matches(&self, actual: &TraceLine) -> bool {
+        let TraceLine { time, id, content } = &self.entry;
         let contains = |whole: &str, part: &str| readings(part).any(|part| whole.contains(&part));
-        let is_same = match (what, &actual.what) {
-            (What::Plain(word, names), What::Plain(own_word, own_names)) => {
+        let is_same = match (content, &actual.content) {
+            (Content::Plain(word, names), Content::Plain(own_word, own_names)) => {
                 word == own_word && names == own_names
             }
-            (What::Emit(name, data), What::Emit(own_name, Some(own_data))) => {
+            (Content::Emit(name, data), Content::Emit(own_name, Some(own_data))) => {
                 name == own_name && data.as_ref().is_none_or(|data| values_agree(data, own_data, TOLERANCE))
             }
-            (What::Log(text), What::Log(message)) => readings(text).any(|text| texts_agree(&text, message)),
-            (What::Error { message: part, .. }, What::Error { message, .. }) => contains(message, part),
-            (What::Reload { graph, ok, details: part }, What::Reload { graph: own, ok: own_ok, details }) => {
-                graph == own && ok == own_ok && contains(details, part)
+            (Content::Log(text), Content::Log(message)) => {
+                readings(text).any(|text| texts_agree(&text, message))
             }
+            (Content::Error { message: part, .. }, Content::Error { message, .. }) => contains(message, part),
+            (
+                Content::Reload { graph, ok, details: part },
+                Content::Reload { graph: own, ok: own_ok, details },
+            ) => graph == own && ok == own_ok && contains(details, part),
             _ => false,
         };
         is_same
@@ -194,7 +201,7 @@ impl Pattern {
     }
 }
 
-/// A text as it stands and, if it is in double quotes, what they hold.
+/// A text as it stands and, if it is in double quotes, content they hold.
 fn readings(text: &str) -> impl Iterator<Item = String> {
     std::iter::once(text.to_owned()).chain(serde_json::from_str(text).ok())
 }

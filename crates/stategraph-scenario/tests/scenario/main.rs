@@ -3,5 +3,6 @@
 mod functions;
 mod language;
 mod mutation;
+mod outputs;
 mod recording;
 mod session;

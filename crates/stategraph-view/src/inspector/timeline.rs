@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use stategraph::{
-    Cause, Diagnostic, Fate, FaultCount, Location, Name, Output, Reload, Runtime, Step, Unhandled,
+    Cause, Diagnostic, Fate, FaultCount, Location, Name, Output, OutputFields, Reload, Runtime, Step,
 };
 
 const MAX_TEXT_BYTES: usize = 2_000;
@@ -66,44 +66,40 @@ type Version<'a> = Option<&'a Name>;
 
 impl Narrator {
     pub fn entry(&mut self, runtime: &Runtime, graph: Version<'_>, output: &Output) -> Option<Entry> {
-        let plain = |kind, time: &f64, text| Entry { kind, time: Some(*time), text, ..Entry::default() };
-        let change = |kind, time, state: &Name| Entry {
-            state: Some(state.clone()),
-            ..plain(kind, time, String::new())
-        };
+        let OutputFields { time, name, .. } = output.fields();
+        let plain = |text| Entry { kind: output.kind().as_str(), time, text, ..Entry::default() };
         Some(match output {
-            Output::Enter { time, state, .. } => change("enter", time, state),
-            Output::Exit { time, state, .. } => change("exit", time, state),
-            Output::Pause { time, state, .. } => change("pause", time, state),
-            Output::Resume { time, state, .. } => change("resume", time, state),
-            Output::Stop { time, .. } => plain("stop", time, "the instance stopped".to_owned()),
-            Output::Despawn { time, .. } => plain("stop", time, "the child was despawned".to_owned()),
-            Output::Emit { time, name, data, .. } if data.is_nil() => plain("emit", time, clip(name)),
-            Output::Emit { time, name, data, .. } => plain("emit", time, clip(format_args!("{name} {data}"))),
-            Output::Log { time, message, .. } => plain("log", time, clip(message)),
-            // With an event, an `Unhandled` has just said the same and more.
-            Output::Refused { time, refusal, target, event: None, .. } => {
-                let what = target.as_ref().map_or("pop".to_owned(), |target| format!("move to {target}"));
-                plain("refused", time, format!("{what}: {refusal}"))
+            Output::Enter { .. } | Output::Exit { .. } | Output::Pause { .. } | Output::Resume { .. } => {
+                Entry { state: name.cloned(), ..plain(String::new()) }
             }
+            Output::Stop { .. } => plain("the instance stopped".to_owned()),
+            Output::Despawn { .. } => Entry { kind: "stop", ..plain("the child was despawned".to_owned()) },
+            // A child's timeline begins with its first state. An `Unhandled` has just said the same and more.
+            Output::Spawn { .. } | Output::Refused { event: Some(_), .. } => return None,
+            Output::Refused { target: Some(_), .. } => plain(format!("move to {output}")),
             Output::Error(fault) => Entry {
                 source: self.source(runtime, fault.graph.as_ref(), &fault.file, fault.line),
-                ..plain("error", &fault.time, clip(&fault.message))
+                ..plain(clip(output))
             },
             Output::Step(step) => Entry {
+                kind: "step",
                 state: step.state.clone(),
-                event: step.event.clone(),
+                event: name.cloned(),
                 source: step.location.as_ref().and_then(|it| self.source_at(runtime, Some(&step.graph), it)),
-                ..plain("step", &step.time, cause(step))
+                ..plain(cause(step))
             },
-            Output::Unhandled(unhandled) => self.unhandled(runtime, graph, unhandled),
-            Output::Undelivered(it) => Entry {
-                event: Some(it.event.clone()),
-                ..plain(fate_kind(it.fate), &it.time, clip(format_args!("{}: {}", it.event, it.fate)))
-            },
+            Output::Unhandled(it) => {
+                let notes = it.skipped.iter().take(MAX_NOTES);
+                let notes = notes
+                    .map(|it| Note { text: clip(it), source: self.source_at(runtime, graph, &it.location) });
+                Entry { kind: "untaken", event: name.cloned(), notes: notes.collect(), ..plain(clip(output)) }
+            }
+            Output::Undelivered(it) => {
+                Entry { kind: fate_kind(it.fate), event: name.cloned(), ..plain(clip(output)) }
+            }
             Output::Reload(reload) => self.reload(runtime, reload),
             Output::Lost { count, .. } => Entry::lost(*count),
-            _ => return None,
+            _ => plain(clip(output)),
         })
     }
 
@@ -112,20 +108,6 @@ impl Narrator {
         let source = source.map_or(String::new(), |source| format!("{} | {}\n", source.line, source.text));
         let text = format!("{}\n{source}{}", clip(&first.message), clip(&first.traceback));
         Problem { is_error: true, text, count: Some(*count), file: first.file.clone(), line: first.line }
-    }
-
-    fn unhandled(&mut self, runtime: &Runtime, graph: Version<'_>, unhandled: &Unhandled) -> Entry {
-        let notes = unhandled.skipped.iter().take(MAX_NOTES);
-        let notes =
-            notes.map(|it| Note { text: clip(it), source: self.source_at(runtime, graph, &it.location) });
-        Entry {
-            kind: "untaken",
-            time: Some(unhandled.time),
-            event: Some(unhandled.event.clone()),
-            text: clip(unhandled),
-            notes: notes.collect(),
-            ..Entry::default()
-        }
     }
 
     fn reload(&mut self, runtime: &Runtime, reload: &Reload) -> Entry {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use stategraph::journal::{self, Answer, Entry, Opening};
+use stategraph::journal::{self, CallResult, Entry, Opening};
 use stategraph::{Input, InstanceId, Interest, Name, NewInstance, Observer, Order, Runtime, Value};
 use stategraph_scenario::{Project, Scenario};
 
@@ -53,7 +53,7 @@ impl Play {
                 Entry::Returned(function, answers) => {
                     let given = play.answers.entry(function.to_string()).or_default();
                     for (answer, times) in answers {
-                        let Answer::Values(values) = answer else {
+                        let CallResult::Values(values) = answer else {
                             bail!("`{function}` fails, which no driver can do")
                         };
                         given.extend(std::iter::repeat_n(values, times.try_into()?));
@@ -65,7 +65,7 @@ impl Play {
         Ok(play)
     }
 
-    pub fn calls(&self) -> Result<Vec<Call>> {
+    pub fn calls(&self) -> Vec<Call> {
         let Opening { seed, fixed_rate, max_fixed_steps, files, .. } = &self.opening;
         let mut calls = vec![Call {
             id: *seed,
@@ -87,9 +87,9 @@ impl Play {
                     None => call("remove_file", path, Value::Nil),
                 }));
             }
-            calls.push(of_input(input)?);
+            calls.push(of_input(input));
         }
-        Ok(calls)
+        calls
     }
 }
 
@@ -112,13 +112,13 @@ fn call(verb: &'static str, name: impl ToString, value: impl Into<Value>) -> Cal
     Call { verb, id: 0, name: name.to_string(), value: value.into(), extra: Value::Nil }
 }
 
-fn of_input(input: Input) -> Result<Call> {
-    Ok(match input {
+fn of_input(input: Input) -> Call {
+    match input {
         Input::Reload { all, .. } => call(if all { "reload" } else { "stand_by" }, "", Value::Nil),
         Input::Load(graph) => call("load", graph, Value::Nil),
         Input::HostModule(module) => call("host_module", module, Value::Nil),
         Input::Spawn(new) => of_spawn(new),
-        Input::To(id, order) => of_order(id, order)?,
+        Input::To(id, order) => of_order(id, order),
         Input::AddClock(clock) => call("add_clock", clock, Value::Nil),
         Input::ClockScale(clock, scale) => call("clock_scale", clock, scale),
         Input::ClockPaused(clock, paused) => call("clock_paused", clock, paused),
@@ -130,8 +130,7 @@ fn of_input(input: Input) -> Result<Call> {
         Input::LateUpdate => call("late_update", "", Value::Nil),
         Input::SpawnSaved(save) => call("spawn_saved", "", Value::Bytes(save.as_bytes().to_vec())),
         Input::Restore(save) => call("restore", "", Value::Bytes(save.as_bytes().to_vec())),
-        other => bail!("no driver has this call: {other:?}"),
-    })
+    }
 }
 
 fn of_spawn(NewInstance { graph, vars, args, clock, stopped, .. }: NewInstance) -> Call {
@@ -144,7 +143,7 @@ fn of_spawn(NewInstance { graph, vars, args, clock, stopped, .. }: NewInstance) 
     }
 }
 
-fn of_order(id: InstanceId, order: Order) -> Result<Call> {
+fn of_order(id: InstanceId, order: Order) -> Call {
     let call = match order {
         Order::Despawn => call("despawn", "", Value::Nil),
         Order::Start(args) => call("start", "", args),
@@ -167,7 +166,25 @@ fn of_order(id: InstanceId, order: Order) -> Result<Call> {
         Order::Restore(save) => call("restore_instance", "", Value::Bytes(save.as_bytes().to_vec())),
         Order::Clock(clock) => call("clock", clock, Value::Nil),
         Order::Enable(state, enabled) => call("enable", state, enabled),
-        other => bail!("no driver has this call: {other:?}"),
     };
-    Ok(Call { id: id.number(), ..call })
+    Call { id: id.number(), ..call }
+}
+
+#[test]
+fn every_binding_has_a_driver_for_every_input() {
+    let source = include_str!("calls.rs").split("#[test]").next().unwrap().replace("call(\"open", "");
+    let verbs = Vec::from_iter(source.split("call(\"").skip(1).filter_map(|rest| rest.split('"').next()));
+    let lacking = |driver: &str| {
+        let text =
+            std::fs::read_to_string(format!("{}/../crates/{driver}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        Vec::from_iter(verbs.iter().copied().filter(|verb| !text.contains(&format!("\"{verb}\"")))).join(" ")
+    };
+    assert_eq!(lacking("stategraph-c/checks/conformance.c"), "");
+    assert_eq!(lacking("stategraph-c/csharp/Tests/Conformance.cs"), "");
+    // The addon runs the phases itself, and the scenarios that it plays need none of the others.
+    assert_eq!(
+        lacking("stategraph-godot/checks/conformance.gd"),
+        "remove_file host_module step_clock advance fixed_update update late_update spawn_saved start pop time_scale \
+         restore_instance"
+    );
 }

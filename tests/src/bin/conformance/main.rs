@@ -46,7 +46,7 @@ fn main() -> Result<()> {
 fn compare(play: &Play, driver: &[String], detail: Detail) -> Result<usize> {
     let expected = reports::in_rust(play, detail)?;
     let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, String::from_iter(play.calls()?.into_iter().map(|call| wire::line(&call.into()))))?;
+    std::fs::write(&file, String::from_iter(play.calls().into_iter().map(|call| wire::line(&call.into()))))?;
     let ran = Command::new(&driver[0]).args(&driver[1..]).arg(file.path()).output()?;
     let (printed, complaints) = (String::from_utf8_lossy(&ran.stdout), String::from_utf8_lossy(&ran.stderr));
     ensure!(ran.status.success(), "the driver failed with {}\n{complaints}", ran.status);

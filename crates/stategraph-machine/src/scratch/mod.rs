@@ -1,13 +1,27 @@
 //! Scratch: the part of the machine that holds work in progress.
 
+mod family;
+mod questions;
+mod queues;
+
+use family::Family;
+pub(crate) use family::Job;
+pub(crate) use questions::OpenQuestion;
+pub use questions::Question;
+pub(crate) use queues::{Intent, MoveOrStop, Queues, Running, StepKind};
+
 use crate::RosterEdit;
-use crate::caller::{Intent, Running};
-use crate::family::Family;
-use crate::inquiry::OpenQuestion;
-use crate::instance::{Instance, Visit};
-use crate::run::Queues;
+use crate::instance::{Instance, Trigger, Visit};
 use crate::schedule::Seat;
-use crate::tick::Verdict;
+
+/// A watch whose guard was not simply false for an instance.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct GuardResult {
+    pub instance: u32,
+    pub watch: Trigger,
+    /// False if the guard failed. It is then read again if its turn comes, so that the error is reported.
+    pub is_certain: bool,
+}
 
 /// Empty between the host's calls. The lists keep their capacity, so a steady tick allocates nothing.
 #[derive(Debug, Default)]
@@ -17,7 +31,7 @@ pub(crate) struct Scratch {
     pub batch: Vec<Seat>,
     /// What the running handlers have asked for, by instance.
     pub intents: Vec<(u32, Intent)>,
-    pub verdicts: Vec<Verdict>,
+    pub guard_results: Vec<GuardResult>,
     pub queues: Queues,
     pub family: Family,
     /// A script may ask while it reads an expression for an earlier question, so these are a stack.
@@ -35,7 +49,7 @@ impl Scratch {
             running,
             batch,
             intents,
-            verdicts,
+            guard_results,
             queues,
             family,
             questions,
@@ -46,7 +60,7 @@ impl Scratch {
         matches!(running, Running::Nothing)
             && batch.is_empty()
             && intents.is_empty()
-            && verdicts.is_empty()
+            && guard_results.is_empty()
             && queues.is_empty()
             && family.is_empty()
             && questions.is_empty()

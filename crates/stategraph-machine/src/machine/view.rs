@@ -4,6 +4,7 @@ use stategraph_graph::time;
 use stategraph_graph::{BuiltinTags, Graph, Location, Name, NameRef, StateIx};
 
 use crate::instance::{Alarm, Due, Instance, TimerStatus};
+use crate::output::public_name;
 use crate::{Clock, GraphIx, InstanceId, Machine, Slot, VisitId};
 
 /// One instance, to ask about.
@@ -204,7 +205,11 @@ impl<'a> View<'a> {
 
     /// The events that it has deferred, oldest first.
     pub fn deferred(self) -> impl Iterator<Item = &'a Name> {
-        self.instance.extras.iter().flat_map(|extras| &extras.deferred).map(|(event, _)| &event.name)
+        self.instance
+            .extras
+            .iter()
+            .flat_map(|extras| extras.deferred.in_order())
+            .map(|(event, _)| &event.name)
     }
 
     /// The instance that spawned it, which may be gone.
@@ -237,7 +242,7 @@ impl<'a> View<'a> {
                 location: span.span.location(),
             })
         };
-        self.instance.all_belongings().iter().flat_map(|own| of_visit(own.state)).collect()
+        self.instance.all_visit_data().iter().flat_map(|own| of_visit(own.state)).collect()
     }
 
     /// Its timers, outer states first.
@@ -268,9 +273,4 @@ impl<'a> View<'a> {
         });
         timers.collect()
     }
-}
-
-/// A state's name as outputs give it: the root has none.
-pub(crate) fn public_name(graph: &Graph, state: StateIx) -> Option<Name> {
-    (state != StateIx::ROOT).then(|| graph[state].name.clone())
 }

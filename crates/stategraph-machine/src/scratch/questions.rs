@@ -1,0 +1,36 @@
+//! The questions that scripts are asking.
+
+use stategraph_graph::{FunctionIx, Name, StateIx};
+
+use crate::{MoveOptions, Random};
+
+/// What a script wants to know of an instance.
+#[derive(Debug)]
+pub enum Question {
+    /// Whether a `go` would be made.
+    Go {
+        /// The state that asks, or the root.
+        origin: StateIx,
+        /// Where to.
+        target: StateIx,
+        /// As for `go`.
+        options: MoveOptions,
+    },
+    /// Whether a rule or a task would take this event.
+    Take(Name),
+}
+
+/// A question that is waiting for an expression.
+#[derive(Debug)]
+pub(crate) struct OpenQuestion {
+    pub instance: u32,
+    /// Whose expression is being read.
+    pub state: StateIx,
+    pub expression: FunctionIx,
+    pub is_weight: bool,
+    pub question: Question,
+    /// What the expressions so far gave; 1 is true.
+    pub answers: Vec<f64>,
+    /// The shared stream and the instance's own, as they were before.
+    pub streams: (Random, Random),
+}
