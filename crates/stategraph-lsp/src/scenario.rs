@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use stategraph::checks::Study;
 use stategraph_graph::{Diagnostic, Name, Quoted, SourceText, StateIx};
+use stategraph_project::Analysis;
 use stategraph_project::{Mention, Owner, Topic, Usage};
 use stategraph_scenario::Scenario;
 pub(crate) use stategraph_scenario::syntax::words;
@@ -84,25 +84,26 @@ pub(crate) fn sections(text: &Arc<SourceText>) -> Vec<Section> {
 
 impl Section {
     /// Of the project's graphs that play in it, children last.
-    pub fn studies(&self, workspace: &mut Workspace) -> Vec<Rc<Study>> {
-        let (mut graphs, mut studies, mut next) = (self.graphs.clone(), Vec::new(), 0);
+    pub fn analyses(&self, workspace: &mut Workspace) -> Vec<Rc<Analysis>> {
+        let (mut graphs, mut analyses, mut next) = (self.graphs.clone(), Vec::new(), 0);
         while let Some(graph) = graphs.get(next).cloned() {
             let is_new =
                 !graphs[..next].contains(&graph) && !self.own_files.contains(&format!("graphs/{graph}.ron"));
-            let study = workspace.study(&graph).filter(|_| is_new);
-            graphs.extend(study.iter().flat_map(|study| study.children.iter().cloned()));
-            studies.extend(study);
+            let analysis = workspace.analysis(&graph).filter(|_| is_new);
+            graphs.extend(
+                analysis.iter().flat_map(|analysis| analysis.compiled.scripts.children.named.iter().cloned()),
+            );
+            analyses.extend(analysis);
             next += 1;
         }
-        studies
+        analyses
     }
 }
 
-fn has(study: &Study, mention: &Mention) -> bool {
-    match (mention.topic, &study.graph) {
+fn has(analysis: &Analysis, mention: &Mention) -> bool {
+    match (mention.topic, &analysis.compiled.graph) {
         (Topic::State, Some(graph)) => graph.find(&mention.name).is_some(),
-        _ => study
-            .findings
+        _ => analysis
             .groups
             .iter()
             .flat_map(|it| &it.mentions)
@@ -114,10 +115,10 @@ fn has(study: &Study, mention: &Mention) -> bool {
 pub(crate) fn occurrences(workspace: &mut Workspace, text: &Arc<SourceText>) -> Vec<Occurrence> {
     let mut found = Vec::new();
     for section in sections(text) {
-        let studies = section.studies(workspace);
+        let analyses = section.analyses(workspace);
         for mention in &section.mentions {
-            let study = studies.iter().find(|study| has(study, mention)).or(studies.first());
-            let graph = study.and_then(|study| study.graph.as_ref());
+            let analysis = analyses.iter().find(|analysis| has(analysis, mention)).or(analyses.first());
+            let graph = analysis.and_then(|analysis| analysis.compiled.graph.as_ref());
             found.extend(
                 graph.map(|graph| occurrences_of(graph, &[StateIx::ROOT], mention)).unwrap_or_default(),
             );
@@ -133,16 +134,16 @@ pub(crate) fn diagnostics(workspace: &mut Workspace, text: &Arc<SourceText>) -> 
         section.own_files.is_empty() && !text.text()[section.bytes.clone()].contains("> error")
     };
     for section in sections(text).into_iter().filter(is_plain) {
-        let (studies, graphs) = (section.studies(workspace), workspace.graphs());
+        let (analyses, graphs) = (section.analyses(workspace), workspace.graphs());
         let states = || {
-            studies
+            analyses
                 .iter()
-                .flat_map(|it| &it.graph)
+                .flat_map(|it| &it.compiled.graph)
                 .flat_map(|it| &it.states[1..])
                 .map(|state| state.name.as_str())
         };
         let knows_all = section.graphs.iter().all(|graph| graphs.iter().any(|known| graph == known.as_str()))
-            && !studies.is_empty();
+            && !analyses.is_empty();
         for Mention { topic, name, span, .. } in &section.mentions {
             let known: Vec<&str> = match topic {
                 Topic::Graph => graphs.iter().map(String::as_str).collect(),

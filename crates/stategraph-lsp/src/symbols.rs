@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph::checks::Study;
 use stategraph_graph::{Graph, Name, Span, StateIx};
+use stategraph_project::Analysis;
 use stategraph_project::{Mention, Owner, Topic, Usage};
 
 use crate::scenario;
@@ -43,7 +43,7 @@ impl Occurrence {
 
 /// Every name in a graph's files.
 pub(crate) struct Index {
-    pub study: Study,
+    pub analysis: Analysis,
     pub occurrences: Vec<Occurrence>,
 }
 
@@ -110,11 +110,11 @@ pub(crate) fn occurrences_of(graph: &Graph, states: &[StateIx], mention: &Mentio
 }
 
 impl Index {
-    pub fn new(study: Study) -> Self {
+    pub fn new(analysis: Analysis) -> Self {
         let mut occurrences = Vec::new();
-        if let Some(graph) = &study.graph {
+        if let Some(graph) = &analysis.compiled.graph {
             let mut seen = FxHashSet::default();
-            for group in &study.findings.groups {
+            for group in &analysis.groups {
                 let found =
                     group.mentions.iter().flat_map(|mention| occurrences_of(graph, &group.states, mention));
                 occurrences.extend(
@@ -122,7 +122,7 @@ impl Index {
                 );
             }
         }
-        Self { study, occurrences }
+        Self { analysis, occurrences }
     }
 }
 

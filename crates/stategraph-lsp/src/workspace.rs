@@ -1,4 +1,4 @@
-//! One project: its files, a study of each graph, and the work that edits have left to do.
+//! One project: its files, an analysis of each graph, and the work that edits have left to do.
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use stategraph::checks::{Reader, Study};
-use stategraph::{Runtime, Source};
+use stategraph::Source;
+use stategraph::store::{Store, Watch};
 use stategraph_graph::{Diagnostic, SourceText, decode, tidy};
-use stategraph_project::Reach;
+pub(crate) use stategraph_project::paths::graph_at;
+use stategraph_project::{Analysis, Files, HostNames, Reach, analyze, problems_alone};
 use stategraph_scenario::Scenario;
 
 use crate::scenario;
 use crate::symbols::Index;
 
-const MAX_LITTER: usize = 16;
+const MAX_OUTDATED: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Language {
@@ -35,20 +36,17 @@ impl Language {
     }
 }
 
-pub(crate) fn graph_at(path: &str) -> Option<&str> {
-    path.strip_prefix("graphs/")?.strip_suffix(".ron")
-}
-
 pub(crate) struct Workspace {
     pub root: PathBuf,
-    pub reader: Reader,
+    store: Store,
+    host: HostNames,
     /// The scenarios that are open.
     scenarios: BTreeMap<String, Arc<SourceText>>,
     /// The latest of each graph, even if its files have changed since.
-    studies: BTreeMap<String, Rc<Study>>,
+    analyses: BTreeMap<String, Rc<Analysis>>,
     /// Made when navigation asks, and dropped when a file of the graph changes.
     indexes: BTreeMap<String, Rc<Index>>,
-    /// The graphs to study again, most urgent first.
+    /// The graphs to analyze again, most urgent first.
     stale: VecDeque<String>,
     /// Files to go over by themselves, if no graph turns out to use them.
     loose: BTreeSet<String>,
@@ -57,40 +55,49 @@ pub(crate) struct Workspace {
     /// The files whose diagnostics the editor has yet to hear.
     news: BTreeSet<String>,
     /// What edits have outdated. Freeing it would add a third to their delay, so that waits until the news is out.
-    litter: Vec<Box<dyn Any>>,
+    outdated: Vec<Box<dyn Any>>,
 }
 
 impl Workspace {
     /// A folder that cannot be read or watched still serves the files that are open.
     pub fn open(root: &Path) -> Result<Self, stategraph::Error> {
-        let reader = Reader::new(Runtime::builder(root).watch(true))
-            .or_else(|_| Reader::new(Runtime::builder(root)))
-            .or_else(|_| Reader::new(Runtime::builder(Source::default())))?;
-        let paths: Vec<String> = reader.paths().map(str::to_owned).collect();
+        let store = Store::open(root.into(), Some(Watch { poll: false, prepare: Box::new(|_, _| {}) }))
+            .or_else(|_| Store::open(root.into(), None))
+            .or_else(|_| Store::open(Source::default(), None))?;
+        let paths: Vec<String> = store.files().keys().cloned().collect();
         let mut workspace = Self {
             root: root.to_owned(),
-            reader,
+            store,
+            host: HostNames::standard(),
             scenarios: BTreeMap::new(),
-            studies: BTreeMap::new(),
+            analyses: BTreeMap::new(),
             indexes: BTreeMap::new(),
             stale: paths.iter().filter_map(|path| graph_at(path)).map(str::to_owned).collect(),
             loose: BTreeSet::new(),
             diagnostics: BTreeMap::new(),
             news: BTreeSet::new(),
-            litter: Vec::new(),
+            outdated: Vec::new(),
         };
         workspace.loose.extend(paths);
         Ok(workspace)
     }
 
+    pub fn files(&self) -> &Files {
+        self.store.files()
+    }
+
+    pub fn module_text(&self, module: &str) -> Option<&Arc<SourceText>> {
+        self.files().module(module)?.text().ok()
+    }
+
     /// With `None`, the file on disk counts again.
     pub fn set_text(&mut self, path: &str, text: Option<&str>) {
         if Language::of(path) != Some(Language::Scenario) {
-            self.drop_later(self.reader.hold(path));
+            self.drop_later(self.files().get(path).cloned());
             // Such as a hidden file, which no graph can use.
-            let _ = self.reader.set_file(path, text);
+            let _ = self.store.set(path, text.map(Vec::from));
             if text.is_none() {
-                self.reader.rescan();
+                self.store.rescan();
             }
             return self.catch_up();
         }
@@ -103,15 +110,15 @@ impl Workspace {
 
     /// Takes up what has changed, in the editor or on disk.
     pub fn catch_up(&mut self) {
-        let changed = self.reader.take_changes();
+        let changed = if self.store.may_have_changed() { self.store.take_changes() } else { Vec::new() };
         if changed.is_empty() {
             return;
         }
         let is_affected = |paths: &BTreeSet<String>| changed.iter().any(|path| paths.contains(path));
-        self.indexes.retain(|_, index| !is_affected(&index.study.paths));
+        self.indexes.retain(|_, index| !is_affected(&index.analysis.compiled.paths));
         let own = changed.iter().filter_map(|path| graph_at(path));
-        let readers = self.studies.iter().filter(|(_, study)| is_affected(&study.paths));
-        let askers = self.studies.iter().filter(|(_, study)| study.findings.has_asked_project);
+        let readers = self.analyses.iter().filter(|(_, analysis)| is_affected(&analysis.compiled.paths));
+        let askers = self.analyses.iter().filter(|(_, analysis)| analysis.has_asked_project);
         let waiting = self.stale.iter();
         let all =
             own.chain(readers.map(|it| it.0).chain(waiting).chain(askers.map(|it| it.0)).map(String::as_str));
@@ -133,49 +140,51 @@ impl Workspace {
     /// Does a little of the work, so that a request never waits long.
     pub fn step(&mut self) {
         if self.news.is_empty() {
-            self.litter.clear();
+            self.outdated.clear();
         }
         if let Some(graph) = self.stale.pop_front() {
-            self.study_now(&graph);
+            self.analyze_now(&graph);
         } else if let Some(path) = self.loose.pop_first() {
             let found = match self.scenarios.get(&path).cloned() {
                 Some(text) => scenario::diagnostics(self, &text),
-                None if self.studies.values().any(|study| study.paths.contains(&path)) => Vec::new(),
-                None => self
-                    .reader
-                    .diagnostics_alone(&path)
-                    .into_iter()
-                    .filter(|it| it.location.file == path)
-                    .collect(),
+                None if self.analyses.values().any(|analysis| analysis.compiled.paths.contains(&path)) => {
+                    Vec::new()
+                }
+                None => problems_alone(&path, self.files()),
             };
             self.set_diagnostics(&path, "", found);
         }
     }
 
-    fn study_now(&mut self, graph: &str) {
-        let study = self.reader.can_run(graph).then(|| Rc::new(self.reader.study(graph, Reach::Handlers)));
-        let old = self.studies.remove(graph);
+    fn analyze_now(&mut self, graph: &str) {
+        let files = self.files();
+        // So that one parse serves both the outline and the graph.
+        files.outline(graph);
+        let analysis =
+            files.can_run(graph).then(|| Rc::new(analyze(graph, files, &self.host, Reach::Handlers)));
+        let old = self.analyses.remove(graph);
         let mut by_file: BTreeMap<&str, Vec<Diagnostic>> = BTreeMap::new();
         for diagnostic in old.iter().flat_map(|old| &old.diagnostics) {
             by_file.entry(&diagnostic.location.file).or_default();
         }
-        for diagnostic in study.iter().flat_map(|study| &study.diagnostics) {
+        for diagnostic in analysis.iter().flat_map(|analysis| &analysis.diagnostics) {
             by_file.entry(&diagnostic.location.file).or_default().push(diagnostic.clone());
         }
         by_file.into_iter().for_each(|(path, found)| self.set_diagnostics(path, graph, found));
         // A file that it has begun or ceased to use.
         let none = BTreeSet::new();
-        let [before, after] = [&old, &study].map(|study| study.as_ref().map_or(&none, |study| &study.paths));
+        let [before, after] = [&old, &analysis]
+            .map(|analysis| analysis.as_ref().map_or(&none, |analysis| &analysis.compiled.paths));
         self.loose.extend(before.symmetric_difference(after).cloned());
-        self.studies.extend(study.map(|study| (graph.to_owned(), study)));
+        self.analyses.extend(analysis.map(|analysis| (graph.to_owned(), analysis)));
         self.drop_later(old);
     }
 
     fn drop_later(&mut self, outdated: impl Any) {
-        if self.litter.len() == MAX_LITTER {
-            self.litter.clear();
+        if self.outdated.len() == MAX_OUTDATED {
+            self.outdated.clear();
         }
-        self.litter.push(Box::new(outdated));
+        self.outdated.push(Box::new(outdated));
     }
 
     fn set_diagnostics(&mut self, path: &str, graph: &str, found: Vec<Diagnostic>) {
@@ -199,7 +208,10 @@ impl Workspace {
         let is_known = |path: &String| {
             let is_fresh = |graph: &String| !self.stale.contains(graph);
             !self.loose.contains(path)
-                || self.studies.iter().any(|(graph, study)| study.paths.contains(path) && is_fresh(graph))
+                || self
+                    .analyses
+                    .iter()
+                    .any(|(graph, analysis)| analysis.compiled.paths.contains(path) && is_fresh(graph))
         };
         let ready: Vec<String> = self.news.iter().filter(|path| is_known(path)).cloned().collect();
         ready.iter().for_each(|path| _ = self.news.remove(path));
@@ -227,7 +239,7 @@ impl Workspace {
 
     pub fn text(&self, path: &str) -> Option<Arc<SourceText>> {
         if Language::of(path) != Some(Language::Scenario) {
-            return self.reader.text(path).cloned();
+            return self.files().text(path).cloned();
         }
         self.scenarios
             .get(path)
@@ -245,40 +257,34 @@ impl Workspace {
         paths.iter().filter_map(|path| self.text(path)).collect()
     }
 
-    /// A study that is up to date.
-    pub fn study(&mut self, graph: &str) -> Option<Rc<Study>> {
+    /// An analysis that is up to date.
+    pub fn analysis(&mut self, graph: &str) -> Option<Rc<Analysis>> {
         if let Some(place) = self.stale.iter().position(|stale| stale == graph) {
             self.stale.remove(place);
-            self.study_now(graph);
+            self.analyze_now(graph);
         }
-        self.studies.get(graph).cloned()
+        self.analyses.get(graph).cloned()
     }
 
     /// The graphs that use a file, its own first.
     pub fn readers(&mut self, path: &str) -> Vec<String> {
-        let own = graph_at(path).filter(|graph| self.study(graph).is_some());
-        // Until each graph has been studied once, it is not known what they use.
-        while own.is_none() && self.stale.iter().any(|graph| !self.studies.contains_key(graph)) {
+        let own = graph_at(path).filter(|graph| self.analysis(graph).is_some());
+        // Until each graph has been analyzed once, it is not known what they use.
+        while own.is_none() && self.stale.iter().any(|graph| !self.analyses.contains_key(graph)) {
             self.step();
         }
-        let others = self
-            .studies
-            .iter()
-            .filter(|(graph, study)| study.paths.contains(path) && Some(graph.as_str()) != own);
+        let others = self.analyses.iter().filter(|(graph, analysis)| {
+            analysis.compiled.paths.contains(path) && Some(graph.as_str()) != own
+        });
         own.into_iter().chain(others.map(|(graph, _)| graph.as_str())).map(str::to_owned).collect()
     }
 
     pub fn graphs(&self) -> Vec<String> {
-        self.reader
-            .paths()
-            .filter_map(graph_at)
-            .filter(|graph| self.reader.can_run(graph))
-            .map(str::to_owned)
-            .collect()
+        self.files().graphs().filter(|graph| self.files().can_run(graph)).map(str::to_owned).collect()
     }
 
     pub fn index(&mut self, graph: &str) -> Rc<Index> {
-        let make = || Rc::new(Index::new(self.reader.study(graph, Reach::Everything)));
+        let make = || Rc::new(Index::new(analyze(graph, self.store.files(), &self.host, Reach::Everything)));
         self.indexes.entry(graph.to_owned()).or_insert_with(make).clone()
     }
 }

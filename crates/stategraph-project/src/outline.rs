@@ -8,6 +8,8 @@ use stategraph_graph::schema::{Holds, Struct};
 use stategraph_graph::syntax::{Kind, Node, StringMap, Tree};
 use stategraph_graph::{Name, SourceText, Span, Value};
 
+use crate::paths::graph_at;
+use crate::syntax::{TokenKind, tokens};
 use crate::{Mention, Topic, Usage};
 
 /// A graph file's definitions, with the names in them. Those in its Lua are left to the walk.
@@ -67,10 +69,10 @@ impl Outline {
             values: FxHashSet::default(),
             words: FxHashSet::default(),
         };
-        let mut reader = Reader { tree, outline, current: 0, part: None };
+        let mut builder = OutlineBuilder { tree, outline, current: 0, part: None };
         let start = tree.root.range().start;
-        reader.definition(Name::new(""), tree.source.span(start..start + 1), &tree.root, None, false);
-        reader.outline
+        builder.definition(Name::new(""), tree.source.span(start..start + 1), &tree.root, None, false);
+        builder.outline
     }
 
     /// The place of the definition whose key starts here.
@@ -91,15 +93,11 @@ impl Outline {
 
     /// The graph's name.
     pub fn name(&self) -> &str {
-        graph_name(self.source.path())
+        graph_at(self.source.path()).unwrap_or_default()
     }
 }
 
-pub(crate) fn graph_name(path: &str) -> &str {
-    path.strip_prefix("graphs/").and_then(|path| path.strip_suffix(".ron")).unwrap_or(path)
-}
-
-struct Reader<'a> {
+struct OutlineBuilder<'a> {
     tree: &'a Tree,
     outline: Outline,
     /// The definition that is being read.
@@ -107,7 +105,7 @@ struct Reader<'a> {
     part: Option<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> OutlineBuilder<'a> {
     fn definition(
         &mut self,
         name: Name,
@@ -237,7 +235,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Only a rough look, for other graphs to learn which names this file knows.
+    /// Other graphs learn from its words which names this file knows.
     fn code(&mut self, node: &Node, is_expression: bool) {
         let Some(code) = node.as_str() else { return };
         self.outline.code.push((Name::new(code), self.tree.source.span(node.range()), is_expression));
@@ -246,9 +244,11 @@ impl<'a> Reader<'a> {
         {
             self.outline.modules.insert(Name::new(module));
         }
-        let words = code.split(|letter: char| letter != '_' && !letter.is_alphanumeric());
-        let strings = code.split(['\'', '"']).skip(1).step_by(2);
-        self.outline.words.extend(words.chain(strings).filter(|word| !word.is_empty()).map(Name::new));
+        self.outline.words.extend(tokens(code).iter().filter_map(|token| match token.kind {
+            TokenKind::Name => Some(Name::new(token.text)),
+            TokenKind::String => Some(Name::new(&code[token.contents()])),
+            _ => None,
+        }));
     }
 
     fn names(&mut self, node: &'a Node, topic: Topic, usage: Usage) {

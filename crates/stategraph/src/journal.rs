@@ -152,7 +152,7 @@ pub fn opening(runtime: &Runtime) -> Option<Opening> {
         time_budget: runtime.engine.time_budget,
         memory_budget: runtime.engine.memory_budget,
         files: runtime
-            .project
+            .store
             .files()
             .iter()
             .map(|(path, file)| (path.clone(), file.bytes().to_vec()))

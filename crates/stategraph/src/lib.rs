@@ -36,7 +36,7 @@
 //! Exactly one Lua backend is on: `lua54` (the default), or, with default features off, `luau` or `luajit`.
 //!
 //! `checks`, also a default, warns of misspelt names when a graph is [loaded](Runtime::load), reloaded or
-//! [checked](Runtime::check). It brings a Lua parser, which a shipped game can leave out.
+//! [checked](Runtime::check). A shipped game can leave it out.
 //!
 //! # When not to use it
 //!
@@ -46,10 +46,6 @@
 #![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
 
 mod builder;
-#[cfg(feature = "checks")]
-#[doc(hidden)]
-pub mod checks;
-pub mod describe;
 mod error;
 mod input;
 mod instance;
@@ -60,10 +56,11 @@ mod names;
 mod observer;
 mod payload;
 mod platform;
-mod project;
 mod runtime;
 mod save;
 mod spawn;
+#[doc(hidden)]
+pub mod store;
 
 pub use builder::Builder;
 pub use error::Error;
@@ -75,7 +72,6 @@ pub use payload::{Native, Payload, Plain};
 #[doc(hidden)]
 pub use platform::replace_file;
 pub use platform::stay_in_memory;
-pub use project::Source;
 pub use runtime::{Caller, Clock, Runtime};
 pub use save::{Save, SaveError};
 pub use spawn::Spawn;
@@ -89,6 +85,8 @@ pub use stategraph_machine::{
     Output, OutputFields, OutputKind, Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo,
     Undelivered, Unhandled, VisitId,
 };
+pub use stategraph_project::describe;
+pub use store::Source;
 
 /// LuaLS definitions of the `self` methods and `shared`, for editors to complete and document.
 pub const LUA_DEFINITIONS: &str = include_str!("lua/definitions.lua");

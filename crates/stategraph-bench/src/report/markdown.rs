@@ -1,31 +1,25 @@
 //! The generated parts of `docs/performance.md`.
 
+use anyhow::{Context, Result};
+
 use super::Stored;
 use crate::plan::Backend;
-use crate::row::Row;
 
-/// One table of figures for all backends, then each backend's times, folded away.
-pub fn results(results: &[Stored]) -> String {
-    let rows_of = |backend| results.iter().filter(move |it| it.backend == backend).flat_map(|it| &it.rows);
-    let mut text =
-        format!("| workload | {} |\n|---|---|---|---|\n", Backend::ALL.map(Backend::name).join(" | "));
-    for label in distinct(results.iter().flat_map(|it| &it.rows).map(|row| row.label.as_str())) {
-        let cells = Backend::ALL.map(|backend| cell(rows_of(backend).find(|row| row.label == label)));
-        text += &format!("| {label} | {} |\n", cells.join(" | "));
-    }
-    for backend in Backend::ALL.into_iter().filter(|&backend| rows_of(backend).next().is_some()) {
-        text += &format!("\n<details><summary>Times on {}</summary>\n\n", backend.name());
-        text += "| workload | best / median |\n|---|---|\n";
-        for row in rows_of(backend).filter(|row| !row.details().is_empty()) {
-            text += &format!("| {} | {} |\n", row.label, row.details());
+/// Renews the figures of the rows that the table has. A figure with no stored result stays as it is.
+pub fn results(table: &str, results: &[Stored]) -> Result<String> {
+    let mut lines: Vec<String> = table.trim().lines().map(str::to_owned).collect();
+    for line in lines.iter_mut().skip(2) {
+        let mut cells: Vec<String> = line.trim_matches(['|', ' ']).split(" | ").map(str::to_owned).collect();
+        let (label, figures) = cells.split_first_mut().context("the table has an empty row")?;
+        for (backend, figure) in Backend::ALL.into_iter().zip(figures) {
+            let mut rows = results.iter().filter(|it| it.backend == backend).flat_map(|it| &it.rows);
+            if let Some(row) = rows.find(|row| row.label == *label) {
+                *figure = row.figure_text();
+            }
         }
-        text += "\n</details>\n";
+        *line = format!("| {} |", cells.join(" | "));
     }
-    text
-}
-
-fn cell(row: Option<&Row>) -> String {
-    row.map_or("not run".into(), Row::figure_text)
+    Ok(lines.join("\n") + "\n")
 }
 
 pub fn versions(results: &[Stored]) -> String {

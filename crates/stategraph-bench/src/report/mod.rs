@@ -69,8 +69,8 @@ pub fn write_docs() -> Result<()> {
     ensure!(!results.is_empty(), "no results are stored: run the benchmark first, without --quick");
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
     let mut page = fs::read_to_string(docs.join("performance.md"))?;
-    page = replace_section(&page, "results", &markdown::results(&results))?;
-    page = replace_section(&page, "versions", &markdown::versions(&results))?;
+    page = replace_section(&page, "results", |table| markdown::results(table, &results))?;
+    page = replace_section(&page, "versions", |_| Ok(markdown::versions(&results)))?;
     fs::write(docs.join("performance.md"), page)?;
     fs::create_dir_all(docs.join("images"))?;
     fs::write(docs.join("images/performance.svg"), chart::draw(&results))?;
@@ -78,10 +78,10 @@ pub fn write_docs() -> Result<()> {
     Ok(())
 }
 
-fn replace_section(page: &str, name: &str, text: &str) -> Result<String> {
+fn replace_section(page: &str, name: &str, renew: impl Fn(&str) -> Result<String>) -> Result<String> {
     let (start, end) = (format!("<!-- {name} -->"), format!("<!-- /{name} -->"));
     let missing = || format!("docs/performance.md needs `{start}` and then `{end}`");
     let (before, rest) = page.split_once(&start).with_context(missing)?;
-    let (_, after) = rest.split_once(&end).with_context(missing)?;
-    Ok(format!("{before}{start}\n{text}{end}{after}"))
+    let (old, after) = rest.split_once(&end).with_context(missing)?;
+    Ok(format!("{before}{start}\n{}{end}{after}", renew(old)?))
 }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use stategraph::checks::Study;
 use stategraph_graph::edit::quoted;
 use stategraph_graph::schema::{FieldInfo, Holds};
 use stategraph_graph::syntax::{Kind, Node, StringMap, Tree};
 use stategraph_graph::{BuiltinTags, SourceText, Span, StateIx};
+use stategraph_project::Analysis;
 use stategraph_project::{METHODS, Topic};
 
 use super::lua_context::{self, Wanted};
@@ -50,7 +50,7 @@ struct Place<'a> {
     workspace: &'a Workspace,
     text: &'a Arc<SourceText>,
     offset: usize,
-    studies: Vec<Rc<Study>>,
+    analyses: Vec<Rc<Analysis>>,
 }
 
 pub(crate) fn complete(
@@ -59,17 +59,17 @@ pub(crate) fn complete(
     offset: usize,
 ) -> Option<Completions> {
     let language = Language::of(text.path())?;
-    let studies = if language == Language::Scenario {
-        scenario::sections(text).iter().rfind(|section| section.bytes.start <= offset)?.studies(workspace)
+    let analyses = if language == Language::Scenario {
+        scenario::sections(text).iter().rfind(|section| section.bytes.start <= offset)?.analyses(workspace)
     } else {
         workspace
             .readers(text.path())
             .iter()
             .take(MAX_GRAPHS)
-            .filter_map(|graph| workspace.study(graph))
+            .filter_map(|graph| workspace.analysis(graph))
             .collect()
     };
-    let place = Place { workspace, text, offset, studies };
+    let place = Place { workspace, text, offset, analyses };
     let line_start = text.line_bytes(text.span(offset..offset).line()).start;
     match language {
         Language::Graph => place.in_graph(line_start),
@@ -200,7 +200,7 @@ impl Place<'_> {
     /// Those of this module by their own names, and those of the graph's other modules with the module's.
     fn handlers(&self, script: &str) -> BTreeSet<String> {
         let modules: BTreeMap<_, _> =
-            self.studies.iter().flat_map(|it| &it.findings.modules).map(|(name, it)| (name, it)).collect();
+            self.analyses.iter().flat_map(|it| &it.modules).map(|(name, it)| (name, it)).collect();
         let mut names = BTreeSet::new();
         for (module, table) in modules {
             let functions = table.fields.iter().filter(|(_, may_be_function)| *may_be_function);
@@ -212,34 +212,27 @@ impl Place<'_> {
     }
 
     fn names(&self, topic: Topic) -> BTreeSet<String> {
-        let paths = self.workspace.reader.paths();
-        let outline = graph_at(self.text.path()).and_then(|graph| self.workspace.reader.outline(graph));
-        let graphs = self.studies.iter().filter_map(|study| Some((study, study.graph.as_ref()?)));
+        let files = self.workspace.files();
+        let outline = graph_at(self.text.path()).and_then(|graph| self.workspace.files().outline(graph));
+        let graphs =
+            self.analyses.iter().filter_map(|analysis| Some((analysis, analysis.compiled.graph.as_ref()?)));
         let mut names: BTreeSet<String> = match topic {
-            Topic::Graph => return paths.filter_map(graph_at).map(str::to_owned).collect(),
+            Topic::Graph => return files.graphs().map(str::to_owned).collect(),
             Topic::Module => {
-                let module = |path: &str| {
-                    Some(
-                        path.strip_prefix("scripts/")?
-                            .strip_suffix(".lua")?
-                            .trim_end_matches("/init")
-                            .replace('/', "."),
-                    )
-                };
-                return paths.filter_map(module).collect();
+                return files.modules().map(|it| it.trim_end_matches(".init").to_owned()).collect();
             }
-            Topic::State if !self.studies.is_empty() => {
+            Topic::State if !self.analyses.is_empty() => {
                 return graphs
-                    .flat_map(|(study, graph)| graph.names_seen_by(self.state_in(study)))
+                    .flat_map(|(analysis, graph)| graph.names_seen_by(self.state_in(analysis)))
                     .map(str::to_owned)
                     .collect();
             }
             Topic::Template => {
                 let files = self
-                    .studies
+                    .analyses
                     .iter()
-                    .flat_map(|study| &study.paths)
-                    .filter_map(|path| self.workspace.reader.outline(graph_at(path)?));
+                    .flat_map(|analysis| &analysis.compiled.paths)
+                    .filter_map(|path| self.workspace.files().outline(graph_at(path)?));
                 let templates = |file: Arc<stategraph_project::Outline>| {
                     Vec::from_iter(
                         file.definitions.iter().filter(|it| it.is_template).map(|it| it.name.to_string()),
@@ -267,7 +260,7 @@ impl Place<'_> {
                 && (span.bytes().start..=span.bytes().end).contains(&self.offset)
         };
         let mentions =
-            self.studies.iter().flat_map(|study| &study.findings.groups).flat_map(|group| &group.mentions);
+            self.analyses.iter().flat_map(|analysis| &analysis.groups).flat_map(|group| &group.mentions);
         let mentions = mentions.chain(outline.iter().flat_map(|outline| outline.mentions()));
         let fitting = mentions.filter(|it| {
             it.topic == topic && (it.is_local() || topic == Topic::Event) && !is_being_typed(&it.span)
@@ -279,12 +272,14 @@ impl Place<'_> {
     }
 
     /// A state that the text here belongs to, for its scope.
-    fn state_in(&self, study: &Study) -> StateIx {
+    fn state_in(&self, analysis: &Analysis) -> StateIx {
         let find = || {
-            let outline = self.workspace.reader.outline(graph_at(self.text.path())?)?;
+            let outline = self.workspace.files().outline(graph_at(self.text.path())?)?;
             let key = outline.definitions.iter().rfind(|it| it.body.contains(&self.offset))?.key.identity();
-            let mut states = (0..study.graph.as_ref()?.states.len() as u16).map(StateIx);
-            states.find(|&state| study.layers.of_state(state).iter().any(|layer| layer.identity() == key))
+            let mut states = (0..analysis.compiled.graph.as_ref()?.states.len() as u16).map(StateIx);
+            states.find(|&state| {
+                analysis.compiled.layers.of_state(state).iter().any(|layer| layer.identity() == key)
+            })
         };
         find().unwrap_or(StateIx::ROOT)
     }

@@ -55,14 +55,14 @@ pub(crate) fn fixes(workspace: &mut Workspace, text: &Arc<SourceText>, bytes: Ra
 /// Beside the state that names it or, from a script or a template, at the graph's top level.
 fn create_state(workspace: &mut Workspace, diagnostic: &Diagnostic, span: &Span) -> Option<(String, Edit)> {
     let graph = workspace.finder_of(diagnostic)?.to_owned();
-    let study = workspace.study(&graph).filter(|_| diagnostic.kind() == Some(Code::UnknownState))?;
-    let mut mentions = study.findings.groups.iter().flat_map(|group| &group.mentions);
+    let analysis = workspace.analysis(&graph).filter(|_| diagnostic.kind() == Some(Code::UnknownState))?;
+    let mut mentions = analysis.groups.iter().flat_map(|group| &group.mentions);
     let is_here =
         |at: &Span| Arc::ptr_eq(at.source(), span.source()) && span.bytes().contains(&at.bytes().start);
     let name =
         &mentions.find(|it| it.topic == Topic::State && is_here(&it.span) && !it.name.contains('/'))?.name;
 
-    let outline = workspace.reader.outline(&graph)?;
+    let outline = workspace.files().outline(&graph)?;
     let definitions = &outline.definitions;
     let mut around = (0..definitions.len()).filter(|&it| {
         Arc::ptr_eq(&outline.source, span.source()) && definitions[it].body.contains(&span.bytes().start)
@@ -77,14 +77,14 @@ fn create_state(workspace: &mut Workspace, diagnostic: &Diagnostic, span: &Span)
 
 fn create_handler(workspace: &mut Workspace, diagnostic: &Diagnostic, span: &Span) -> Option<(String, Edit)> {
     let graph = workspace.finder_of(diagnostic)?.to_owned();
-    let study = workspace.study(&graph).filter(|_| diagnostic.is_error())?;
-    let mut handlers = study.graph.as_ref()?.functions.iter().filter(|it| it.kind == FunctionKind::Handler);
+    let analysis = workspace.analysis(&graph).filter(|_| diagnostic.is_error())?;
+    let mut handlers =
+        analysis.compiled.graph.as_ref()?.functions.iter().filter(|it| it.kind == FunctionKind::Handler);
     let handler = handlers
         .find(|it| it.spans.iter().any(|at| at.identity() == span.identity()) && is_lua_name(&it.text))?;
     let (module, name) = (handler.module.as_ref()?, &handler.text);
-    let (_, table) = study.findings.modules.iter().find(|(other, _)| other == module)?;
-    let script =
-        workspace.reader.module_text(module).filter(|_| table.fields.iter().all(|it| it.0 != *name))?;
+    let (_, table) = analysis.modules.iter().find(|(other, _)| other == module)?;
+    let script = workspace.module_text(module).filter(|_| table.fields.iter().all(|it| it.0 != *name))?;
 
     let tree = Tree::parse(span.source().clone());
     let Some(Spot::Value { field, .. }) = Spot::at(&tree, span.bytes().start) else { return None };

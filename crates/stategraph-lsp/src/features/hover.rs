@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use stategraph::checks::Study;
 use stategraph_graph::schema::{Holds, Struct};
 use stategraph_graph::syntax::{Node, Tree};
 use stategraph_graph::{SourceText, Span, State, StateIx};
+use stategraph_project::Analysis;
 use stategraph_project::Topic;
 
 use crate::spot::Spot;
@@ -41,10 +41,10 @@ pub(crate) fn hover(
     let symbols: BTreeSet<_> = here.iter().map(|it| &it.symbol).collect();
     let mut shown = Vec::new();
     for symbol in symbols.into_iter().take(MAX_GRAPHS) {
-        let study = workspace.study(symbol.graph.as_ref()?)?;
-        let graph = study.graph.as_ref()?;
+        let analysis = workspace.analysis(symbol.graph.as_ref()?)?;
+        let graph = analysis.compiled.graph.as_ref()?;
         shown.extend(match symbol.topic {
-            Topic::State => graph.find(&symbol.key).map(|state| merged(workspace, &study, state)),
+            Topic::State => graph.find(&symbol.key).map(|state| merged(workspace, &analysis, state)),
             Topic::Var => graph
                 .vars
                 .iter()
@@ -57,19 +57,26 @@ pub(crate) fn hover(
 }
 
 /// Each layer, with what of it is in effect.
-fn merged(workspace: &Workspace, study: &Study, ix: StateIx) -> String {
-    let Some(graph) = &study.graph else { return String::new() };
+fn merged(workspace: &Workspace, analysis: &Analysis, ix: StateIx) -> String {
+    let Some(graph) = &analysis.compiled.graph else { return String::new() };
     let mut merge = Merge {
         state: &graph[ix],
         settled: BTreeSet::new(),
         text: format!("// the state {:?} of {}\n", graph[ix].name.as_str(), graph.name),
     };
-    let scopes =
-        graph.scopes_seen_by(ix).filter(|&scope| scope != ix).flat_map(|scope| study.layers.of_state(scope));
-    for (key, is_own) in
-        study.layers.of_state(ix).iter().map(|key| (key, true)).chain(scopes.map(|key| (key, false)))
+    let scopes = graph
+        .scopes_seen_by(ix)
+        .filter(|&scope| scope != ix)
+        .flat_map(|scope| analysis.compiled.layers.of_state(scope));
+    for (key, is_own) in analysis
+        .compiled
+        .layers
+        .of_state(ix)
+        .iter()
+        .map(|key| (key, true))
+        .chain(scopes.map(|key| (key, false)))
     {
-        let Some(outline) = graph_at(key.source().path()).and_then(|graph| workspace.reader.outline(graph))
+        let Some(outline) = graph_at(key.source().path()).and_then(|graph| workspace.files().outline(graph))
         else {
             continue;
         };

@@ -11,8 +11,8 @@ pub(crate) fn definitions(workspace: &mut Workspace, path: &str, offset: usize) 
     let here = symbols::at(workspace, path, offset);
     let Some(Occurrence { symbol, usage, span }) = here.first() else { return Vec::new() };
     let file = match symbol.topic {
-        Topic::Graph => Some(workspace.reader.text(&format!("graphs/{}.ron", symbol.key))),
-        Topic::Module => Some(workspace.reader.module_text(&symbol.key)),
+        Topic::Graph => Some(workspace.files().text(&format!("graphs/{}.ron", symbol.key))),
+        Topic::Module => Some(workspace.module_text(&symbol.key)),
         _ => None,
     };
     if let Some(file) = file {

@@ -17,7 +17,7 @@ pub(crate) struct Heading {
 
 /// A script has none: that is the Lua language server's.
 pub(crate) fn outline(workspace: &Workspace, path: &str) -> Vec<Heading> {
-    if let Some(outline) = graph_at(path).and_then(|graph| workspace.reader.outline(graph)) {
+    if let Some(outline) = graph_at(path).and_then(|graph| workspace.files().outline(graph)) {
         return of_graph(&outline);
     }
     let Some(text) = workspace.text(path).filter(|_| Language::of(path) == Some(Language::Scenario)) else {

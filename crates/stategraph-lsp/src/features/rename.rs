@@ -131,7 +131,7 @@ fn definitions(workspace: &mut Workspace, old: &str, all: &[Occurrence]) -> Resu
     for (graph, name) in symbols {
         let index = workspace.index(graph);
         let Some((graph, state)) =
-            index.study.graph.as_ref().and_then(|graph| Some((graph, graph.find(name)?)))
+            index.analysis.compiled.graph.as_ref().and_then(|graph| Some((graph, graph.find(name)?)))
         else {
             continue;
         };
@@ -156,7 +156,8 @@ fn definitions(workspace: &mut Workspace, old: &str, all: &[Occurrence]) -> Resu
             })
         };
         let layer = index
-            .study
+            .analysis
+            .compiled
             .layers
             .of_state(state)
             .iter()

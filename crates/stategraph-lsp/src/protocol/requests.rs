@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use stategraph_graph::{Diagnostic, SourceText, Span};
+use stategraph_project::graph_info;
 
 use super::capabilities::Client;
 use super::documents::{Folder, parse};
@@ -172,9 +173,9 @@ fn quick_fixes(file: File<'_>, params: lsp::CodeActionParams) -> Result<Option<V
 /// The drawing of the first graph that uses a file. While that has errors, there is none.
 fn draw(File { folder, text, .. }: File<'_>, _: FileParams) -> Result<Option<Json>> {
     let workspace = &mut folder.workspace;
-    let study = workspace.readers(text.path()).first().and_then(|graph| workspace.study(graph));
-    let graph = study
-        .filter(|it| !it.diagnostics.iter().any(Diagnostic::is_error))
-        .and_then(|it| workspace.reader.describe(&it));
+    let analysis = workspace.readers(text.path()).first().and_then(|graph| workspace.analysis(graph));
+    let graph = analysis.filter(|it| !it.diagnostics.iter().any(Diagnostic::is_error)).and_then(|it| {
+        Some(graph_info(it.compiled.graph.as_ref()?, &it.compiled.scripts.children.named, workspace.files()))
+    });
     Ok(graph.map(|graph| json!({ "graph": graph.name.as_str(), "svg": stategraph_view::svg(&graph) })))
 }

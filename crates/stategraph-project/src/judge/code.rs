@@ -188,7 +188,7 @@ impl Judge<'_> {
                 .map(|it| Warning { fix: Some(fix), ..it });
         }
         let provided = self.subject.host.names(None);
-        let known = || near.iter().map(Name::as_str).chain(provided.iter().map(String::as_str));
+        let known = || near.iter().map(Name::as_str).chain(provided.iter().map(Name::as_str));
         let mut meant = slips_among(name, known());
         // A graph's own Lua seldom names the host's globals, and no host names one so like a library.
         if meant.is_empty() {

@@ -14,8 +14,8 @@ use names::NameTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Code, Diagnostic, Name, Problems, StateIx};
 
-use crate::walk::{SuspectKind, Walked};
-use crate::{Mention, Outline, Subject, Topic, Usage};
+use crate::walk::{Subject, SuspectKind, Walked};
+use crate::{Mention, Outline, Topic, Usage};
 
 struct Judge<'a> {
     subject: Subject<'a>,

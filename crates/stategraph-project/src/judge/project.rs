@@ -6,24 +6,24 @@ use rustc_hash::FxHashSet;
 use stategraph_graph::{EventPattern, Name, Span};
 
 use super::Judge;
-use crate::survey::{GraphFiles, Vocabulary};
+use crate::files::{GraphFiles, Vocabulary};
 use crate::{Mention, Outline, Topic, Usage};
 
 impl<'a> Judge<'a> {
     pub fn vocabulary(&self) -> &'a Vocabulary {
         self.has_asked_project.set(true);
-        self.subject.project.survey().vocabulary(self.subject.project)
+        self.subject.files.survey.vocabulary(self.subject.files)
     }
 
     pub fn files_of(&self, graph: &str) -> GraphFiles {
         self.has_asked_project.set(true);
-        GraphFiles::of(self.subject.project, graph)
+        GraphFiles::of(self.subject.files, graph)
     }
 
     /// The other graphs that have the file of this place.
     fn sharers(&self, span: &Span) -> impl Iterator<Item = &'a Arc<GraphFiles>> {
         self.has_asked_project.set(true);
-        let readers = self.subject.project.survey().readers(self.subject.project, span.source());
+        let readers = self.subject.files.survey.readers(self.subject.files, span.source());
         // Those that this one includes are only parts of it.
         readers.iter().filter(|files| !self.is_own(&files.outlines[0]))
     }

@@ -1,21 +1,19 @@
-//! Lua text to the few operations through which a name can travel.
+//! Lua as the few operations through which a name can travel.
 //!
-//! Tree-sitter parses. Its tree is then lowered to a list of operations for each function, with every
-//! local and every result in a numbered slot. Control flow is left out: each operation may run.
+//! The syntax tree is lowered to a list of operations for each function, with every local and every result in a
+//! numbered slot. Control flow is left out: each operation may run.
 
-mod expressions;
-mod parse;
-mod reparse;
-mod statements;
+mod lower;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use reparse::Reparser;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Name, SourceText};
 
-/// A script, as far as the checks care.
+use crate::syntax::{SyntaxError, parse, parse_expression};
+
+/// A script that has been read.
 #[derive(Debug)]
 pub struct Script {
     /// The file.
@@ -23,28 +21,11 @@ pub struct Script {
     pub(crate) code: Arc<Code>,
 }
 
-impl Script {
-    /// Reads what it can, whatever errors the file has.
-    pub fn parse(source: Arc<SourceText>) -> Self {
-        Self { code: Arc::new(parse::lower(source.text(), 0)), source }
-    }
-}
-
-/// Inline handlers and expressions that have been parsed, so that an edit parses only the new ones.
-#[derive(Debug, Default)]
-pub struct Snippets(FxHashMap<(Name, bool), Arc<Code>>);
-
-impl Snippets {
-    /// With more than this many, they are all dropped.
-    const LIMIT: usize = 50_000;
-
-    pub(crate) fn get(&mut self, text: &Name, is_expression: bool) -> Arc<Code> {
-        if self.0.len() > Self::LIMIT {
-            self.0.clear();
-        }
-        let prefix = if is_expression { "return " } else { "" };
-        let parse = || Arc::new(parse::lower(&[prefix, text].concat(), prefix.len()));
-        self.0.entry((text.clone(), is_expression)).or_insert_with(parse).clone()
+impl Code {
+    /// Reads what it can, whatever errors the text has.
+    pub fn read(text: &str, is_expression: bool) -> Arc<Self> {
+        let (chunk, error) = if is_expression { parse_expression(text) } else { parse(text) };
+        Arc::new(Self { error, ..lower::lower(text, &chunk) })
     }
 }
 
@@ -61,8 +42,9 @@ pub(crate) struct Code {
     /// Each call of a method that `self` has, on whatever value: its name, and its argument that is a name.
     pub method_calls: Vec<(WordId, Operand)>,
     pub requires: Vec<Name>,
-    /// Some of the text could not be read.
-    pub has_gaps: bool,
+    pub strings: FxHashSet<Name>,
+    /// With one, some of the text has not been read.
+    pub error: Option<SyntaxError>,
 }
 
 /// A string, a global's name or a field's name.

@@ -16,8 +16,9 @@ const MAX_DEPTH: usize = 24;
 
 impl Walk<'_> {
     /// Walks a script's top level, once.
-    pub fn require(&mut self, module: &str) -> Meaning {
-        let script = self.subject.project.script(module).filter(|_| !self.subject.host.has_module(module));
+    pub fn require(&mut self, module: &Name) -> Meaning {
+        let script =
+            self.subject.files.script(module).filter(|_| !self.subject.host.modules.contains(module));
         let Some(script) = script else { return Meaning::Unknown };
         let address = Arc::as_ptr(&script).addr();
         if let Some(loaded) = self.loaded.get(&address) {

@@ -6,7 +6,7 @@ use stategraph_graph::{Function, FunctionIx, FunctionKind, Graph, Name, Role, Sp
 
 use super::meaning::Meaning;
 use super::{Activation, Module, Origin, Reach, RunAs, Walk};
-use crate::{Group, Mention, Owner, Snippets, Topic, Usage};
+use crate::{Group, Mention, Owner, Topic, Usage};
 
 /// A piece of code as it is run in one way, with the states that it serves.
 struct Use<'a> {
@@ -79,7 +79,7 @@ impl RunAs {
 }
 
 impl Walk<'_> {
-    pub fn graph_code(&mut self, snippets: &mut Snippets) {
+    pub fn graph_code(&mut self) {
         let graph = self.subject.graph;
         let left_out = if self.reach == Reach::Everything { self.code_left_out() } else { Vec::new() };
         let named = graph.functions.iter().chain(&left_out).filter_map(|function| function.module.as_ref());
@@ -98,11 +98,11 @@ impl Walk<'_> {
             uses(graph).into_iter().chain(left_out.iter().map(of_no_state))
         {
             let module = function.module.as_ref().and_then(|name| modules[name]);
+            self.entry = function.spans[0].identity();
             self.enter(run_as, states, |walk| match function.kind {
                 FunctionKind::Handler => walk.handler(function, module),
                 FunctionKind::Inline { .. } | FunctionKind::Expression { .. } => {
-                    let code = snippets
-                        .get(&function.text, matches!(function.kind, FunctionKind::Expression { .. }));
+                    let code = walk.subject.scripts.inline_code(function);
                     let unit = walk
                         .add_unit(code, Origin::Inline(StringMap::new(function.spans[0].clone()), module));
                     walk.call(&Meaning::Function((unit, 0)), &[]);

@@ -50,7 +50,7 @@ impl Walk<'_> {
             return Meaning::Provided(name);
         }
         let is_parameter = scope.is_some() && ["event", "from", "to", "dt"].contains(&name.as_str());
-        if !self.walked.units[unit].code.has_gaps {
+        if self.walked.units[unit].code.error.is_none() {
             let near = self.names_near(unit, &name);
             let kind = if is_parameter {
                 SuspectKind::NoSuchParameter
@@ -106,7 +106,7 @@ impl Walk<'_> {
         let is_field =
             self.inline_scope(unit).flatten().is_some_and(|module| self.field(module, &name).is_some());
         let is_known = self.globals.get_mut(&name).map(|known| *known = Meaning::Unknown).is_some();
-        if !is_known && !is_field && !self.walked.units[unit].code.has_gaps {
+        if !is_known && !is_field && self.walked.units[unit].code.error.is_none() {
             let near = self.names_near(unit, &name);
             self.suspect(SuspectKind::SetGlobal { near }, &name, &self.walked.units[unit].span(word));
         }
@@ -116,8 +116,7 @@ impl Walk<'_> {
         let host = self.subject.host;
         if purpose != Purpose::Test && !OWN_GLOBALS.contains(&library) && !host.has(Some(library), &key.name)
         {
-            let fields = host.names(Some(library)).into_iter().map(Name::from).collect();
-            self.suspect(SuspectKind::Field(fields), &key.name, &key.span);
+            self.suspect(SuspectKind::Field(host.names(Some(library))), &key.name, &key.span);
         }
         Meaning::Unknown
     }

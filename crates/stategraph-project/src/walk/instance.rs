@@ -114,6 +114,9 @@ impl Walk<'_> {
             self.name(&name, topic, usage, &owner);
         }
         let named_text = named.and_then(Meaning::only_text).map(|text| text.name.clone());
+        if matches!(owner, Owner::Own) {
+            self.note_move(method, span, named);
+        }
         match (method.name, &owner) {
             ("find_instance", _) => return Meaning::Stranger,
             (_, Owner::Stranger) => {}

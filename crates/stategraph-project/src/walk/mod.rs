@@ -9,18 +9,47 @@ mod entries;
 mod globals;
 mod instance;
 mod meaning;
+mod moves;
 mod operations;
 mod written;
 
 use std::sync::Arc;
 
 use meaning::{Callable, Meaning, Table};
+pub(crate) use moves::{WrittenMove, WrittenMoves, written_moves};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::syntax::StringMap;
-use stategraph_graph::{Name, Role, SourceText, Span};
+use stategraph_graph::{Graph, Layers, Name, Role, SourceText, Span};
 
 use crate::lua::{Code, Purpose, Slot, WordId};
-use crate::{Group, Mention, Outline, Owner, Snippets, Subject, Topic, Usage};
+use crate::{Compiled, Files, Group, HostNames, Mention, Outline, Owner, Scripts, Topic, Usage};
+
+/// A compiled graph, and what surrounds it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub graph: &'a Graph,
+    /// So it may lack some of what its files say.
+    pub has_errors: bool,
+    pub layers: &'a Layers,
+    pub scripts: &'a Scripts,
+    /// The files that it was compiled from, and all others.
+    pub files: &'a Files,
+    pub host: &'a HostNames,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(compiled: &'a Compiled, files: &'a Files, host: &'a HostNames) -> Option<Self> {
+        let Compiled { graph, layers, scripts, .. } = compiled;
+        Some(Self {
+            graph: graph.as_deref()?,
+            has_errors: compiled.has_errors(),
+            layers,
+            scripts,
+            files,
+            host,
+        })
+    }
+}
 
 /// How much of the scripts is walked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -149,6 +178,9 @@ struct Walk<'a> {
     /// Methods that were read with a dot, and have not been called with an instance.
     uncalled: FxHashMap<(usize, u32), Suspect>,
     flows: Vec<Flow>,
+    moves: WrittenMoves,
+    /// The place that names the handler which is being walked.
+    entry: (usize, u32),
     steps: usize,
     activation: Activation,
 }
@@ -174,23 +206,10 @@ struct Flow {
     owner: Owner,
 }
 
-pub(crate) fn walk(subject: Subject<'_>, reach: Reach, snippets: &mut Snippets) -> Walked {
-    let mut walk = Walk {
-        subject,
-        reach,
-        walked: Walked { groups: vec![Group::default()], ..Walked::default() },
-        tables: Vec::new(),
-        globals: FxHashMap::default(),
-        loaded: FxHashMap::default(),
-        class_methods: FxHashMap::default(),
-        ever_called: FxHashSet::default(),
-        uncalled: FxHashMap::default(),
-        flows: Vec::new(),
-        steps: 0,
-        activation: Activation::top_level(),
-    };
+pub(crate) fn walk(subject: Subject<'_>, reach: Reach) -> Walked {
+    let mut walk = Walk::new(subject, reach);
     walk.find_outlines();
-    walk.graph_code(snippets);
+    walk.graph_code();
     walk.note_unreached_calls();
     walk.graph_files();
     walk.walked.suspects.extend(walk.uncalled.into_values());
@@ -216,9 +235,28 @@ impl Activation {
     }
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(subject: Subject<'a>, reach: Reach) -> Self {
+        Self {
+            subject,
+            reach,
+            walked: Walked { groups: vec![Group::default()], ..Walked::default() },
+            tables: Vec::new(),
+            globals: FxHashMap::default(),
+            loaded: FxHashMap::default(),
+            class_methods: FxHashMap::default(),
+            ever_called: FxHashSet::default(),
+            uncalled: FxHashMap::default(),
+            flows: Vec::new(),
+            moves: WrittenMoves::default(),
+            entry: (0, 0),
+            steps: 0,
+            activation: Activation::top_level(),
+        }
+    }
+
     fn add_unit(&mut self, code: Arc<Code>, origin: Origin) -> usize {
-        self.walked.has_gaps |= code.has_gaps;
+        self.walked.has_gaps |= code.error.is_some();
         self.walked.units.push(Unit {
             code,
             origin,

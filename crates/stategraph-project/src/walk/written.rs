@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Graph, Name, Span, StateIx};
 
 use super::{Flow, Reach, Walk};
-use crate::outline::{Written, graph_name};
+use crate::outline::Written;
+use crate::paths::graph_at;
 use crate::{Group, Mention, Outline, Owner, Topic};
 
 /// Whether a rule, timer or span that starts here is left in any of these states.
@@ -37,7 +38,7 @@ impl Walk<'_> {
     pub fn find_outlines(&mut self) {
         let mut seen = FxHashSet::default();
         let paths = self.subject.layers.of_state(StateIx::ROOT).iter().map(|layer| layer.source().path());
-        let outline = |path| self.subject.project.outline(graph_name(path));
+        let outline = |path| self.subject.files.outline(graph_at(path)?);
         self.walked.outlines = paths.filter(|path| seen.insert(*path)).filter_map(outline).collect();
     }
 

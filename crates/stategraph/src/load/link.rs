@@ -1,33 +1,34 @@
 //! Finds the code behind each of a graph's handlers, inline handlers and expressions.
 
+use std::hash::Hash;
+
 use mlua::{Function as Code, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stategraph_graph::{
-    Diagnostic, Function, FunctionIx, FunctionKind, Graph, Name, Span, StateIx, help_for_bare_lua, nearest,
-};
+use stategraph_graph::{Diagnostic, Function, FunctionIx, FunctionKind, Graph, StateIx};
+use stategraph_project::{MAX_PROBLEMS, Scripts, Unreadable, named_modules, not_a_function, unknown_handler};
 
 use super::Loader;
-use super::inline::{Inline, InlineCache};
-use super::modules::help_for_names;
 use crate::lua::{Failure, Program};
-use crate::project::stray_punctuation;
 
-/// More would bury the first, and each costs a search for near names.
-const MAX_PROBLEMS: usize = 200;
+/// Code that is written in the graph, compiled to a function that takes a state's `data`. `None` is an error.
+type Maker = Option<Code>;
+
+/// A template's code comes by once for each use.
+fn cached<K: Hash + Eq>(cache: &mut FxHashMap<K, Code>, key: K, compile: impl FnOnce() -> Maker) -> Maker {
+    if let Some(known) = cache.get(&key) {
+        return Some(known.clone());
+    }
+    let maker = compile()?;
+    // LuaJIT allows only a few thousand handles.
+    if cache.len() < 1_000 {
+        cache.insert(key, maker.clone());
+    }
+    Some(maker)
+}
 
 impl Loader<'_> {
-    pub(super) fn link(&mut self, graph: &Graph, program: &Program) {
-        let scripts = graph.scripts.iter().map(|script| (&script.module, &script.span));
-        let named = graph
-            .functions
-            .iter()
-            .filter_map(|function| Some((function.module.as_ref()?, &function.spans[0])));
-        let mut seen = FxHashSet::default();
-        let wanted: Vec<(&Name, &Span)> =
-            scripts.chain(named).filter(|(name, _)| seen.insert(*name)).collect();
-        // Syntax errors come first, so that requiring a broken script is not reported as well.
-        wanted.iter().for_each(|(name, _)| self.precompile(program, name));
-        for (name, span) in wanted {
+    pub(super) fn link(&mut self, graph: &Graph, scripts: &Scripts, program: &Program) {
+        for (name, span) in named_modules(graph) {
             if self.has_enough_problems() {
                 return;
             }
@@ -37,11 +38,9 @@ impl Loader<'_> {
             }
         }
 
-        self.scan_written_code(graph, program);
         let watches = graph.states.iter().flat_map(|state| &state.watches);
         let watch_guards: FxHashSet<FunctionIx> = watches.filter_map(|watch| watch.action.when).collect();
-        let mut expressions: FxHashMap<(Option<&Name>, &Name, bool), Code> = FxHashMap::default();
-        let mut inline = InlineCache::default();
+        let (mut inline, mut expressions) = Default::default();
         for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
             if self.has_enough_problems() {
                 return;
@@ -53,27 +52,23 @@ impl Loader<'_> {
                     module.and_then(|module| Some((self.handler(module, function)?, None)))
                 }
                 FunctionKind::Inline { state, role } => {
-                    match self.inline(program, function, role, &mut inline) {
-                        Some(Inline::Named(code)) => Some((code, None)),
-                        Some(Inline::Maker(maker)) => self.bind(program, &maker, (graph, state), function),
-                        None => None,
-                    }
-                }
-                FunctionKind::Expression { .. }
-                    if self.only_reading.as_ref().is_some_and(|sound| sound.contains(&function.text)) =>
-                {
-                    None
+                    let maker = cached(&mut inline, function.spans[0].identity(), || {
+                        let compiled = self.engine.programs.compile_inline(program, module, function, role);
+                        self.checked(compiled, function, scripts)
+                    });
+                    maker.and_then(|maker| self.bind(program, &maker, (graph, state), function))
                 }
                 FunctionKind::Expression { state } => {
-                    let is_watch = watch_guards.contains(&ix);
-                    let key = (function.module.as_ref(), &function.text, is_watch);
-                    let maker = expressions
-                        .get(&key)
-                        .cloned()
-                        .or_else(|| self.expression(program, module, function, is_watch));
-                    // LuaJIT allows only a few thousand handles.
-                    let kept = maker.clone().filter(|_| expressions.len() < 1_000);
-                    expressions.extend(kept.map(|maker| (key, maker)));
+                    let (text, is_watch) = (&function.text, watch_guards.contains(&ix));
+                    let maker = cached(&mut expressions, (&function.module, text, is_watch), || {
+                        let compiled =
+                            self.engine.programs.compile_expression(program, module, text, is_watch);
+                        self.checked(
+                            compiled.map_err(|it| Failure::from_error(&it, &self.files)),
+                            function,
+                            scripts,
+                        )
+                    });
                     maker.and_then(|maker| self.bind(program, &maker, (graph, state), function))
                 }
             };
@@ -88,7 +83,7 @@ impl Loader<'_> {
     }
 
     fn has_enough_problems(&self) -> bool {
-        self.diagnostics.len() > MAX_PROBLEMS && self.diagnostics.iter().any(Diagnostic::is_error)
+        self.diagnostics.len() > MAX_PROBLEMS && self.has_errors()
     }
 
     fn handler(&mut self, module: &Table, function: &Function) -> Option<Code> {
@@ -103,34 +98,14 @@ impl Loader<'_> {
         None
     }
 
-    fn expression(
-        &mut self,
-        program: &Program,
-        module: Option<&Table>,
-        function: &Function,
-        is_watch: bool,
-    ) -> Option<Code> {
-        let text = &function.text;
-        let (cause, help) = match (
-            stray_punctuation(text),
-            self.engine.programs.compile_expression(program, module, text, is_watch),
-        ) {
-            (None, Ok(maker)) => {
-                self.only_reading.iter_mut().for_each(|sound| _ = sound.insert(text.clone()));
-                return Some(maker);
-            }
-            (Some((bytes, help)), _) => (format!("`{}` is not part of Lua", &text[bytes]), help),
-            (None, Err(error)) => {
-                let cause = Failure::from_error(&error, &self.files).cause;
-                (
-                    without_our_parentheses(&cause),
-                    help_for_names(&cause).map_or_else(|| help_for(text), str::to_owned),
-                )
-            }
-        };
-        let message = format!("this expression is not valid Lua: {cause}");
-        self.diagnostics.push(Diagnostic::error(&function.spans[0], message).with_help(help));
-        None
+    fn checked(&mut self, compiled: Result<Code, Failure>, function: &Function, scripts: &Scripts) -> Maker {
+        let refusal = compiled.as_ref().err().map(|failure| {
+            Diagnostic::error(&function.spans[0], format!("this is not valid Lua: {}", failure.cause))
+                .with_help("this Lua backend cannot compile it")
+        });
+        // With stray parentheses or an `end`, it may compile in the function that it is put in.
+        let unreadable = scripts.problem_in(function).map(|it| Unreadable { is_certain: true, ..it });
+        self.is_valid(unreadable, refusal).then(|| compiled.ok())?
     }
 
     fn bind(
@@ -140,60 +115,10 @@ impl Loader<'_> {
         (graph, state): (&Graph, StateIx),
         function: &Function,
     ) -> Option<(Code, Option<Code>)> {
-        if self.only_reading.is_some() {
-            return None;
-        }
         let data =
             function.text.contains("data").then(|| self.engine.programs.data(program, graph, state).ok());
         let code = self.engine.bind_data(self.machine, maker, data.flatten());
-        let problem = || {
-            Diagnostic::error(&function.spans[0], "this is more than one expression")
-                .with_help("its parentheses do not match")
-        };
-        code.map_err(|_| self.diagnostics.push(problem())).ok()
+        code.map_err(|failure| self.diagnostics.push(Diagnostic::error(&function.spans[0], failure.cause)))
+            .ok()
     }
-}
-
-/// An error at each place that names a handler which its module lacks.
-pub(crate) fn unknown_handler(function: &Function, mut defined: Vec<String>) -> Vec<Diagnostic> {
-    let (name, owner) = (&function.text, function.module.as_deref().unwrap_or_default());
-    defined.sort_unstable();
-    let meant = nearest(name, defined.iter().map(String::as_str));
-    let help = help_for_bare_lua(name)
-        .map_or_else(|| format!("add `function M.{name}(self) ... end` to the module"), str::to_owned);
-    let error = |span| {
-        let mut error =
-            Diagnostic::error(span, format!("unknown handler `{name}` in module `{owner}`")).with_help(&help);
-        error.suggest(span, name, &meant);
-        error
-    };
-    function.spans.iter().take(MAX_PROBLEMS).map(error).collect()
-}
-
-pub(crate) fn not_a_function(function: &Function) -> Vec<Diagnostic> {
-    let message =
-        format!("`{}.{}` is not a function", function.module.as_deref().unwrap_or_default(), function.text);
-    let error =
-        |span| Diagnostic::error(span, &message).with_help("a handler is a function, not another value");
-    function.spans.iter().take(MAX_PROBLEMS).map(error).collect()
-}
-
-/// Lua sees an expression inside parentheses that its author never wrote.
-fn without_our_parentheses(cause: &str) -> String {
-    if cause.ends_with("')'") {
-        return "it ends too soon, or its parentheses do not match".to_owned();
-    }
-    cause.replace(" (to close '(' at line 1)", "").replace("')' expected", "unexpected text")
-}
-
-fn help_for(expression: &str) -> String {
-    help_for_slips(expression, &[(" = ", "==")])
-        .unwrap_or_else(|| "write one Lua expression, such as `self.hp <= 0`".to_owned())
-}
-
-/// Help for the habits of other languages, and for `more` slips, each with what is right.
-pub(super) fn help_for_slips(text: &str, more: &[(&str, &str)]) -> Option<String> {
-    let slips = [("!=", "~="), ("&&", "and"), ("||", "or"), ("!", "not")];
-    let (wrong, right) = slips.iter().chain(more).find(|(wrong, _)| text.contains(wrong))?;
-    Some(format!("Lua writes `{}` as `{right}`", wrong.trim()))
 }

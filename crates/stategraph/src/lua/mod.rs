@@ -47,7 +47,7 @@ use stategraph_graph::{Diagnostic, Name};
 
 use crate::HandlerTime;
 use crate::journal::Overrun;
-use crate::project::Files;
+use stategraph_project::Files;
 
 pub(crate) struct Engine {
     guard: Guard,

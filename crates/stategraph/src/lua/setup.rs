@@ -10,7 +10,7 @@ use super::program::compile_in;
 use super::raw::{Anchored, Anchors, OWN_CHUNK, create_error_handler, registry_address};
 use super::{Budgets, Dispatcher, Engine, Functions, Guard, Heap, Programs, SharedContext, natives};
 use crate::Error;
-use crate::project::Files;
+use stategraph_project::Files;
 
 /// In the order in which they run. Each keeps the standard functions as those before it have left them.
 const CORE: &[(&str, &str)] = &[

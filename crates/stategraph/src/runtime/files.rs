@@ -5,27 +5,25 @@ use std::path::Path;
 
 use stategraph_graph::AsName;
 
+use stategraph_project::paths::module_name;
+
 use super::Runtime;
-use crate::project::{composed, module_name};
 
 impl Runtime {
     /// The absolute path of the folder that the project is read from, if there is one.
     pub fn folder(&self) -> Option<&Path> {
-        self.project.root()
+        self.store.root()
     }
 
     /// The text of one of the project's files, such as the one that a [`Location`](crate::Location) names.
     pub fn file_text(&self, path: &str) -> Option<&str> {
-        Some(self.project.files().get(&composed(path.to_owned()))?.text().ok()?.text())
+        Some(self.store.files().text(path)?.text())
     }
 
     /// The text of a file as the playing version of a graph has it, which is older after an edit that did not load.
     pub fn playing_text(&self, graph: impl AsName, path: &str) -> Option<&str> {
         let version = self.graphs.get(&graph.as_name().to_name()).and_then(|entry| entry.version.as_ref());
-        match version.and_then(|version| version.files.get(&composed(path.to_owned()))) {
-            Some(file) => Some(file.text().ok()?.text()),
-            None => self.file_text(path),
-        }
+        version.and_then(|version| Some(version.files.text(path)?.text())).or_else(|| self.file_text(path))
     }
 
     /// The files that a graph has read or looked for, sorted, for a host that fetches them itself and
@@ -43,7 +41,7 @@ impl Runtime {
             pending.extend(children.filter_map(|child| self.graphs.get(child)));
         }
         // A module that is provided, or that has been found in its folder, needs no other file.
-        let files = self.project.files();
+        let files = self.store.files();
         let is_needed = |path: &String| {
             let Some(stem) = path.strip_prefix("scripts/").and_then(|it| it.strip_suffix(".lua")) else {
                 return true;

@@ -7,23 +7,26 @@ use stategraph_graph::{AsName, Diagnostic, Graph, Name, Value, did_you_mean, tid
 use stategraph_machine::GraphIx;
 use stategraph_machine::saved::Outline;
 
+use stategraph_project::paths::{graph_at, graph_path};
+use stategraph_project::{Children, Files, compile, graph_info, problems_alone};
+
 use super::Runtime;
 use crate::Error;
 use crate::describe::GraphInfo;
 use crate::input::Input;
-use crate::load::{Children, Compilation, Draft, Loader};
+use crate::load::{Loader, Prepared};
 use crate::lua::{Program, Requires};
-use crate::project::{Files, Project, Revision, graph_path};
+use crate::store::{Revision, Store};
 
 /// A graph that the host has asked for, whether or not it could load.
 #[derive(Default)]
-pub(crate) struct Entry {
+pub(crate) struct GraphEntry {
     /// The last good version.
     pub version: Option<Version>,
     /// From the latest attempt to load it.
     pub diagnostics: Vec<Diagnostic>,
     /// What the latest attempt compiled, until the checks have gone over it.
-    unchecked: Option<Draft>,
+    unchecked: Option<Prepared>,
     /// The files that the latest attempt read or looked for.
     pub paths: BTreeSet<String>,
     /// Objects in play have classes of an earlier version, which a later one may have again.
@@ -46,7 +49,7 @@ pub(crate) struct Version {
     pub revision: Revision,
 }
 
-impl Entry {
+impl GraphEntry {
     /// Whether a change to this file reloads it.
     pub fn reads(&self, path: &str) -> bool {
         self.paths.contains(path) || self.version.as_ref().is_some_and(|it| it.requires.contains(path))
@@ -55,10 +58,10 @@ impl Entry {
 
 impl Version {
     /// Whether the project's file at a path is no longer what it was when this loaded.
-    pub fn differs_in(&self, project: &Project, path: &str) -> bool {
+    pub fn differs_in(&self, store: &Store, path: &str) -> bool {
         match self.files.get(path) {
-            Some(own) => project.files().get(path).is_none_or(|file| !file.is_same(own)),
-            None => project.has_changed_since(self.revision, path),
+            Some(own) => store.files().get(path).is_none_or(|file| !file.is_same(own)),
+            None => store.has_changed_since(self.revision, path),
         }
     }
 }
@@ -75,25 +78,30 @@ impl Runtime {
         self.catch_up_for(&name);
         self.note(|| Some(Input::Load(name.clone())));
         self.version_of(&name)?;
+        if self.graphs[&name].unchecked.is_some() {
+            self.read_host_names();
+        }
         Ok(self.diagnostics_of(&name))
     }
 
     /// Those of a graph's latest attempt. A game that only spawns never asks, and so never pays for the checks.
     pub(super) fn diagnostics_of(&mut self, name: &Name) -> Vec<Diagnostic> {
         let Some(entry) = self.graphs.get_mut(name) else { return Vec::new() };
-        if let Some((checker, draft)) = self.checker.as_mut().zip(entry.unchecked.take()) {
-            entry.diagnostics.extend(checker.warnings(draft, &self.engine));
+        if let Some(prepared) = entry.unchecked.take() {
+            entry.diagnostics.extend(self.preparer.warnings(prepared, self.store.files()));
             tidy(&mut entry.diagnostics);
         }
         entry.diagnostics.clone()
     }
 
+    pub(super) fn read_host_names(&self) {
+        self.preparer.set_host_names(|| self.engine.programs.host_names());
+    }
+
     /// The names of the project's graphs, sorted, but for the partial ones.
     pub fn graph_names(&self) -> Vec<Name> {
-        let files = self.project.files();
-        let is_whole =
-            |name: &&str| files.get(&graph_path(name)).is_some_and(|file| !file.document().is_partial());
-        files.graphs().filter(is_whole).map(Name::new).collect()
+        let files = self.store.files();
+        files.graphs().filter(|name| files.can_run(name)).map(Name::new).collect()
     }
 
     /// The names of the graphs that have loaded, sorted.
@@ -105,26 +113,21 @@ impl Runtime {
     /// level of its modules runs, and reads the syntax of every other script.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         self.apply_pending_reload();
-        let modules = self.project.files().modules();
-        let mut diagnostics = Loader::new(&mut self.engine, &mut self.machine).syntax_of(modules);
+        self.read_host_names();
+        let files = self.store.files().clone();
+        let mut diagnostics = Loader::new(&mut self.engine, &mut self.machine).all_scripts();
         for name in self.graph_names() {
-            let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(&name);
-            diagnostics.extend(attempt.diagnostics);
-            if let Some((checker, draft)) = self.checker.as_mut().zip(attempt.draft) {
-                diagnostics.extend(checker.warnings(draft, &self.engine));
-            }
+            let prepared = Prepared::now(&name, &files);
+            diagnostics.extend(
+                Loader::new(&mut self.engine, &mut self.machine).graph(&prepared.compiled).diagnostics,
+            );
+            diagnostics.extend(self.preparer.warnings(prepared, &files));
         }
-        let files = self.project.files();
-        for (path, file) in files.iter() {
-            if !path.ends_with(".ron") && !path.ends_with(".lua") {
-                let problem =
-                    files.error_at(path, "this file's ending is in the wrong letter case".to_owned());
-                diagnostics.push(problem.with_help("write `.ron` or `.lua` in small letters"));
-            } else if path.ends_with(".ron") && file.document().is_partial() {
-                // One that nothing includes would otherwise go unread.
-                diagnostics.extend(file.document().diagnostics());
-            }
-        }
+        // A partial graph that nothing includes would otherwise go unread.
+        let is_read =
+            |path: &str| path.ends_with(".lua") || graph_at(path).is_some_and(|graph| files.can_run(graph));
+        diagnostics
+            .extend(files.keys().filter(|path| !is_read(path)).flat_map(|path| problems_alone(path, &files)));
         tidy(&mut diagnostics);
         self.tell_observers();
         diagnostics
@@ -133,11 +136,7 @@ impl Runtime {
     /// The version of a graph that is playing, for tools. `None` unless it has [loaded](Self::load).
     pub fn describe(&self, graph: impl AsName) -> Option<GraphInfo> {
         let version = self.graphs.get(&graph.as_name().to_name())?.version.as_ref()?;
-        Some(GraphInfo::new(&version.graph, &version.children.named, |function| {
-            let (path, line) = self.engine.programs.definition(version.ix, function)?;
-            // A handler may come from a script that is not the graph's own, such as the host's module.
-            Some((&**version.files.get(&path).or_else(|| self.project.files().get(&path))?, line))
-        }))
+        Some(graph_info(&version.graph, &version.children.named, &version.files))
     }
 
     /// The vars that a graph's files declare, with their defaults. It runs no script, so an editor can ask.
@@ -148,22 +147,21 @@ impl Runtime {
         let name = self.names.get(graph.as_name());
         self.catch_up_for(&name);
         self.require_file_of(&name)?;
-        let Compilation { draft, diagnostics, .. } = Compilation::of(&name, self.project.files());
-        let sound = draft.filter(|draft| !draft.has_errors);
-        sound.map(|draft| draft.graph.vars.clone()).ok_or(Error::Load { name, diagnostics })
+        let compiled = compile(&name, self.store.files());
+        let vars = compiled.graph.as_ref().filter(|_| !compiled.has_errors()).map(|graph| graph.vars.clone());
+        vars.ok_or(Error::Load { name, diagnostics: compiled.diagnostics })
     }
 
     /// A graph that is not playing yet should load from the latest files.
     pub(super) fn catch_up_for(&mut self, name: &Name) {
-        if self.project.may_have_changed()
-            && self.graphs.get(name).is_none_or(|entry| entry.version.is_none())
+        if self.store.may_have_changed() && self.graphs.get(name).is_none_or(|entry| entry.version.is_none())
         {
             self.apply_pending_reload();
         }
     }
 
     pub(super) fn require_file_of(&self, name: &Name) -> Result<(), Error> {
-        if self.project.files().contains_key(&graph_path(name)) {
+        if self.store.files().contains_key(&graph_path(name)) {
             return Ok(());
         }
         Err(Error::UnknownGraph { name: name.clone(), help: self.help_for_graph(name) })
@@ -171,11 +169,16 @@ impl Runtime {
 
     /// The playing version, which is loaded if this is the first time of asking.
     pub(super) fn version_of(&mut self, name: &Name) -> Result<&Version, Error> {
-        let is_due =
-            |entry: &Entry| entry.version.is_none() && (1..MAX_SLOW_ATTEMPTS).contains(&entry.slow_attempts);
+        let is_due = |entry: &GraphEntry| {
+            entry.version.is_none() && (1..MAX_SLOW_ATTEMPTS).contains(&entry.slow_attempts)
+        };
         if self.graphs.get(name).is_none_or(is_due) {
             self.require_file_of(name)?;
-            let version = self.attempt(name);
+            // For the watcher's thread to check the first edit with.
+            if self.store.is_watching() && self.graphs.is_empty() {
+                self.read_host_names();
+            }
+            let version = self.attempt(name, None);
             self.graphs.entry(name.clone()).or_default().version = version;
             self.tell_observers();
         }
@@ -187,8 +190,8 @@ impl Runtime {
     }
 
     /// Loads a new version from the current files, and the graphs that it can spawn.
-    pub(super) fn attempt(&mut self, name: &Name) -> Option<Version> {
-        let version = self.attempt_alone(name)?;
+    pub(super) fn attempt(&mut self, name: &Name, prepared: Option<Prepared>) -> Option<Version> {
+        let version = self.attempt_alone(name, prepared)?;
         self.load_children(version.children.clone());
         Some(version)
     }
@@ -202,7 +205,7 @@ impl Runtime {
             }
             for name in named {
                 if !self.graphs.contains_key(&name) {
-                    let version = self.attempt_alone(&name);
+                    let version = self.attempt_alone(&name, None);
                     pending.extend(version.as_ref().map(|version| version.children.clone()));
                     self.graphs.entry(name).or_default().version = version;
                 }
@@ -211,20 +214,22 @@ impl Runtime {
     }
 
     /// Loads a new version, and notes what was found.
-    fn attempt_alone(&mut self, name: &Name) -> Option<Version> {
+    fn attempt_alone(&mut self, name: &Name, prepared: Option<Prepared>) -> Option<Version> {
+        let prepared = prepared.unwrap_or_else(|| Prepared::now(name, self.store.files()));
+        let children = prepared.compiled.scripts.children.clone();
         let out_of_time = self.engine.loads_out_of_time();
         #[cfg(feature = "luau")]
         self.engine
             .programs
             .hold_native_code(self.graphs.get(name).is_some_and(|entry| entry.version.is_some()));
-        let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(name);
+        let attempt = Loader::new(&mut self.engine, &mut self.machine).graph(&prepared.compiled);
         #[cfg(feature = "luau")]
         self.engine.programs.hold_native_code(false);
         let entry = self.graphs.entry(name.clone()).or_default();
         let was_slow = self.engine.loads_out_of_time() > out_of_time;
         entry.slow_attempts = if was_slow { entry.slow_attempts.saturating_add(1) } else { 0 };
         (entry.diagnostics, entry.paths) = (attempt.diagnostics, attempt.paths);
-        entry.unchecked = attempt.draft;
+        entry.unchecked = Some(prepared);
         entry.paths.iter().for_each(|path| self.readers.add(path, name));
         if let Some(error) = entry.diagnostics.iter().find(|it| it.is_error()) {
             self.engine
@@ -233,20 +238,20 @@ impl Runtime {
         let (graph, program) = attempt.loaded?;
         let (readers, own_name) = (self.readers.clone(), name.clone());
         program.requires.listen(move |path| readers.add(path, &own_name));
-        let files = self.project.files().select(&entry.paths);
+        let files = self.store.files().select(&entry.paths);
         let ix = self.add_version(graph.clone(), &program);
         self.machine.set_playing(ix);
         // If this fails for lack of memory, the bytecode does the same work.
         #[cfg(feature = "luau")]
         let _ = self.engine.programs.compile_busy_code(ix, &graph);
         Some(Version {
-            children: attempt.children,
+            children,
             ix,
             outline: Outline::of(&graph),
             graph,
             requires: program.requires,
             files,
-            revision: self.project.revision(),
+            revision: self.store.revision(),
         })
     }
 
@@ -257,14 +262,14 @@ impl Runtime {
     }
 
     fn help_for_graph(&self, name: &str) -> String {
-        let (files, names) = (self.project.files(), self.graph_names());
+        let (files, names) = (self.store.files(), self.graph_names());
         let names = || names.iter().map(Name::as_str);
         let stem = name.trim_start_matches("graphs/").trim_end_matches(".ron");
         let as_path = names().find(|other| *other == stem).map(|other| format!("did you mean `{other}`?"));
         files.miscased(&graph_path(name)).or(as_path).or_else(|| did_you_mean(name, names())).unwrap_or_else(
             || {
                 let listed: Vec<String> = names().take(12).map(|name| format!("`{name}`")).collect();
-                match (self.project.root(), names().count()) {
+                match (self.store.root(), names().count()) {
                     (Some(root), 0) => format!("`{}` has no `.ron` files", root.join("graphs").display()),
                     (None, 0) => "the project has no graphs".to_owned(),
                     (_, count) => format!(
@@ -275,5 +280,29 @@ impl Runtime {
                 }
             },
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use stategraph_project::HostNames;
+
+    use crate::{Runtime, Source};
+
+    #[test]
+    fn the_editor_knows_the_globals_that_scripts_have() {
+        let flatten = |host: HostNames| -> BTreeSet<String> {
+            let fields = host.globals.iter().flat_map(|(name, fields)| {
+                fields.iter().flatten().map(move |field| format!("{name}.{field}"))
+            });
+            fields.chain(host.globals.keys().map(ToString::to_string)).collect()
+        };
+        let runtime = Runtime::builder(Source::default()).build().unwrap();
+        let (real, listed) = (flatten(runtime.engine.programs.host_names()), flatten(HostNames::standard()));
+        let (missing, extra) =
+            (Vec::from_iter(real.difference(&listed)), Vec::from_iter(listed.difference(&real)));
+        assert!(missing.is_empty() && extra.is_empty(), "the list lacks {missing:?}, and has {extra:?}");
     }
 }

@@ -16,7 +16,7 @@ mod world;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use graphs::Entry;
+use graphs::GraphEntry;
 use mlua::{IntoLua, Lua};
 use observers::Observers;
 use readers::Readers;
@@ -26,10 +26,10 @@ use stategraph_machine::{Driver, FaultCount, Machine, Outbox, Output, Settings};
 pub use time::Clock;
 pub use world::Caller;
 
-use crate::load::Checker;
+use crate::load::Preparer;
 use crate::lua::{Budgets, Engine};
 use crate::names::Names;
-use crate::project::Project;
+use crate::store::{Store, Watch};
 use crate::{Builder, Error, Source};
 
 /// A project's graphs, and every instance of them.
@@ -40,14 +40,14 @@ use crate::{Builder, Error, Source};
 /// A runtime stays on one thread, unless mlua's `send` feature is on. For more threads, make a runtime on each.
 pub struct Runtime {
     pub(crate) machine: Box<Machine>,
-    pub(crate) graphs: BTreeMap<Name, Entry>,
+    pub(crate) graphs: BTreeMap<Name, GraphEntry>,
     pub(crate) host_module: Option<HostModule>,
-    pub(crate) project: Project,
+    pub(crate) store: Store,
     readers: Readers,
     names: Names,
     observers: Observers,
     restores: u64,
-    pub(crate) checker: Option<Checker>,
+    preparer: Preparer,
     /// Last, so that Lua closes after everything that holds a part of it.
     pub(crate) engine: Engine,
 }
@@ -74,20 +74,21 @@ impl Runtime {
         };
         let budgets = Budgets { time: builder.time_budget, memory: builder.memory_budget };
         let readers = Readers::default();
-        let prepare = Box::new(reload::preparer(readers.clone(), builder.checks));
-        let project =
-            Project::open(std::mem::take(&mut builder.source), builder.watch, builder.poll, prepare)?;
+        let preparer = Preparer::new(builder.checks);
+        let prepare = Box::new(reload::prepare_readers(readers.clone(), preparer.clone()));
+        let watch = (builder.watch || builder.poll).then_some(Watch { poll: builder.poll, prepare });
+        let store = Store::open(std::mem::take(&mut builder.source), watch)?;
         Ok(Self {
             machine: Machine::new(settings, builder.seed, Outbox::new(builder.output_limit)),
             graphs: BTreeMap::new(),
             host_module: None,
-            engine: Engine::new(builder.lua, budgets, builder.jit, settings, project.files().clone())?,
-            project,
+            engine: Engine::new(builder.lua, budgets, builder.jit, settings, store.files().clone())?,
+            store,
             readers,
             names: Names::default(),
             observers: Observers::default(),
             restores: 0,
-            checker: builder.checks.then(Checker::default),
+            preparer,
         })
     }
 

@@ -66,7 +66,7 @@ impl Runtime {
         let Some(entry) = self.graphs.get(graph) else { return false };
         let Some(version) = &entry.version else { return false };
         let is_required =
-            |path: String| self.project.files().get(&path).is_some_and(|it| it.may_make_objects());
+            |path: String| self.store.files().get(&path).is_some_and(|it| it.may_make_objects());
         entry.has_lost_classes
             || version.files.values().any(|file| file.may_make_objects())
             || version.requires.paths().into_iter().any(is_required)

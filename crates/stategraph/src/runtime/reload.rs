@@ -7,15 +7,17 @@ use rustc_hash::FxHashMap;
 use stategraph_graph::{Diagnostic, FunctionIx, Name, Value};
 use stategraph_machine::saved::Outline;
 use stategraph_machine::{Change, Driver, GraphIx, Mapping, Output, Reload};
+use stategraph_project::paths::module_path;
+use stategraph_project::{Children, Files};
 
 use super::Runtime;
 use super::graphs::Version;
 use super::readers::Readers;
 use crate::Error;
 use crate::input::Input;
-use crate::load::{Checker, Children, Compilation, Loader};
+use crate::load::{Loader, Prepared, Preparer};
 use crate::lua::Uses;
-use crate::project::{Files, Project, graph_path, module_path};
+use crate::store::Store;
 
 pub(crate) struct HostModule {
     pub name: Name,
@@ -28,7 +30,7 @@ impl Runtime {
     /// Rereads the folder, and reloads the graphs whose files have changed; if none have, every
     /// graph. Each gives an [`Output::Reload`].
     pub fn reload(&mut self) {
-        self.project.rescan();
+        self.store.rescan();
         self.take_up_changes(true);
     }
 
@@ -38,7 +40,7 @@ impl Runtime {
     /// # Errors
     /// [`Error::BadPath`] if the path is not that of a graph or a script.
     pub fn set_file(&mut self, path: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        self.project.set(path, Some(contents.as_ref().to_vec()))
+        self.store.set(path, Some(contents.as_ref().to_vec()))
     }
 
     /// Withdraws a file that came from memory. A graph whose file is gone keeps its instances.
@@ -46,7 +48,7 @@ impl Runtime {
     /// # Errors
     /// [`Error::BadPath`] if the path is not that of a graph or a script.
     pub fn remove_file(&mut self, path: &str) -> Result<(), Error> {
-        self.project.set(path, None)
+        self.store.set(path, None)
     }
 
     /// Makes the fields of a script's table globals, to stand in for the game's own functions in
@@ -81,7 +83,7 @@ impl Runtime {
 
     #[inline]
     pub(super) fn apply_pending_reload(&mut self) {
-        if self.project.may_have_changed() {
+        if self.store.may_have_changed() {
             self.take_up_changes(false);
         }
     }
@@ -92,25 +94,25 @@ impl Runtime {
         files: Vec<(String, Option<Vec<u8>>)>,
         all: bool,
     ) -> Result<(), Error> {
-        files.iter().try_for_each(|(path, _)| Project::check_path(path).map(drop))?;
-        files.into_iter().try_for_each(|(path, contents)| self.project.set(&path, contents))?;
+        files.iter().try_for_each(|(path, _)| Store::check_path(path).map(drop))?;
+        files.into_iter().try_for_each(|(path, contents)| self.store.set(&path, contents))?;
         self.take_up_changes(all);
         Ok(())
     }
 
     /// Moves on to the latest files, and gives the paths that differ.
-    pub(crate) fn take_changed_files(&mut self) -> Vec<String> {
+    fn take_changed_files(&mut self) -> Vec<String> {
         // The engine lets go of the files meanwhile, or the whole set would have to be copied.
         self.engine.set_files(Arc::default());
-        let changed = self.project.take_changes();
-        self.engine.set_files(self.project.files().clone());
+        let changed = self.store.take_changes();
+        self.engine.set_files(self.store.files().clone());
         self.engine.programs.forget_scripts(&changed);
         changed
     }
 
     fn take_up_changes(&mut self, or_else_all: bool) {
         let changed = self.take_changed_files();
-        let files = self.project.files().clone();
+        let files = self.store.files().clone();
         if changed.is_empty() && !or_else_all {
             return;
         }
@@ -137,8 +139,12 @@ impl Runtime {
             let reload = Reload::new(name.clone(), diagnostics.is_none(), diagnostics.unwrap_or_default());
             self.machine.outbox.push(Output::Reload(Box::new(reload)));
         }
+        let mut ready = self.preparer.take_ready(&files);
+        if !names.is_empty() {
+            self.read_host_names();
+        }
         for name in names {
-            let reload = self.reload_graph(&name, uses.as_ref());
+            let reload = self.reload_graph(&name, ready.remove(&name), uses.as_ref());
             self.machine.outbox.push(Output::Reload(Box::new(reload)));
         }
         // A graph that computes the names of its children may spawn one whose file is new.
@@ -148,17 +154,17 @@ impl Runtime {
         self.finish_call();
     }
 
-    fn reload_graph(&mut self, name: &Name, uses: Option<&Uses>) -> Reload {
-        let new = self.attempt(name);
+    fn reload_graph(&mut self, name: &Name, prepared: Option<Prepared>, uses: Option<&Uses>) -> Reload {
+        let new = self.attempt(name, prepared);
         let mut reload = Reload::new(name.clone(), new.is_some(), self.diagnostics_of(name));
         let entry = self.graphs.entry(name.clone()).or_default();
         let Some(new) = new else { return reload };
         if let Some(old) = entry.version.take() {
             let paths: BTreeSet<String> = entry.paths.iter().cloned().chain(old.requires.paths()).collect();
             let mut differing =
-                Vec::from_iter(paths.into_iter().filter(|path| old.differs_in(&self.project, path)));
+                Vec::from_iter(paths.into_iter().filter(|path| old.differs_in(&self.store, path)));
             // Those that are gone come last.
-            differing.sort_by_key(|path| !self.project.files().contains_key(path));
+            differing.sort_by_key(|path| !self.store.files().contains_key(path));
             let mapping = map_for_reload(&old, &new, &differing);
             reload.changes.extend(differing.into_iter().map(Change::File));
             if let Some(uses) = uses {
@@ -205,14 +211,11 @@ impl Runtime {
     }
 }
 
-/// Compiles and checks the graphs that a change is about to reload.
-pub(super) fn preparer(readers: Readers, checks: bool) -> impl FnMut(&Files, &[String]) + Send {
-    let mut checker = checks.then(Checker::default);
+/// What the watcher's thread does about an edit.
+pub(super) fn prepare_readers(readers: Readers, preparer: Preparer) -> impl FnMut(&Files, &[String]) + Send {
     move |files, changed| {
         let graphs: BTreeSet<Name> = changed.iter().flat_map(|path| readers.of(path)).collect();
-        for graph in graphs.into_iter().filter(|graph| files.contains_key(&graph_path(graph))) {
-            Compilation::prepare(graph, files, checker.as_mut());
-        }
+        preparer.prepare(graphs.into_iter(), files);
     }
 }
 

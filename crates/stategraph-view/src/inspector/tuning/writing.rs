@@ -4,9 +4,11 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use stategraph::{Diagnostic, Error, Runtime};
+use stategraph::store::Store;
+use stategraph::{Diagnostic, Error};
 use stategraph_graph::syntax::Tree;
 use stategraph_graph::{decode, edit};
+use stategraph_project::{HostNames, Reach, analyze, problems_alone};
 
 use super::knob::Knob;
 
@@ -64,12 +66,17 @@ impl Rewrite {
         Ok(Self { path: self.path.clone(), old: self.new.clone(), new: self.old.clone() })
     }
 
-    /// Loads the project on the side. That lacks the game's functions, so errors that it has anyway do not count.
+    /// Errors that the project has anyway do not count.
     fn new_error(&self, folder: &Path) -> Result<Option<Diagnostic>, Error> {
-        let mut trial = Runtime::builder(folder).checks(false).jit(false).build()?;
+        let (mut store, host) = (Store::open(folder.into(), None)?, HostNames::standard());
         let mut errors_with = |bytes: &[u8]| {
-            trial.set_file(&self.path, bytes)?;
-            Ok::<_, Error>(Vec::from_iter(trial.check().into_iter().filter(Diagnostic::is_error)))
+            store.set(&self.path, Some(bytes.to_vec()))?;
+            store.take_changes();
+            let files = store.files();
+            let graphs = files.graphs().filter(|graph| files.can_run(graph));
+            let found = graphs.flat_map(|graph| analyze(graph, files, &host, Reach::Handlers).diagnostics);
+            let found = found.chain(problems_alone(&self.path, files));
+            Ok::<_, Error>(Vec::from_iter(found.filter(Diagnostic::is_error)))
         };
         let after = errors_with(&self.new)?;
         let before = if after.is_empty() { Vec::new() } else { errors_with(&self.old)? };

@@ -15,7 +15,7 @@ use self::stopwatch::Stopwatch;
 use self::unordered_walks::UnorderedWalks;
 use super::raw::Anchors;
 use crate::names::Names;
-use crate::project::Files;
+use stategraph_project::Files;
 
 pub(super) struct Context {
     /// The real machine during a call, and an empty stand-in otherwise.

@@ -7,7 +7,7 @@ use mlua::Lua;
 use stategraph_graph::Diagnostic;
 
 use crate::lua::failure::places::locate;
-use crate::project::Files;
+use stategraph_project::Files;
 
 /// How far up the stack to look for a script's line.
 const MAX_LEVEL: usize = 12;

@@ -9,7 +9,7 @@ use stategraph_graph::{Function, FunctionKind};
 use stategraph_machine::{Fault, FaultKind};
 
 use super::raw::OWN_CHUNK;
-use crate::project::Files;
+use stategraph_project::Files;
 
 /// The chunk name of expressions, which is no place to send an author to.
 pub(super) const EXPRESSION_CHUNK: &str = "expression";

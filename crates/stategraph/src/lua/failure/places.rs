@@ -5,7 +5,7 @@
 
 use stategraph_graph::{Function, Location};
 
-use crate::project::Files;
+use stategraph_project::Files;
 
 pub(in crate::lua) fn inline_chunk(code: &Function) -> String {
     let (written, breaks) = (&code.spans[0], |text: &str| text.matches('\n').count());

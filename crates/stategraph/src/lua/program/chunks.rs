@@ -14,7 +14,7 @@ use stategraph_graph::SourceText;
 
 use crate::lua::failure::flatten;
 use crate::platform::CLocale;
-use crate::project::module_name;
+use stategraph_project::paths::module_name;
 
 /// By path: the chunk of a script's latest version. A chunk that is not running has Lua's own globals.
 #[derive(Clone, Default)]

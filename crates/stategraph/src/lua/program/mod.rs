@@ -8,8 +8,10 @@ mod requires;
 use std::sync::Arc;
 
 use mlua::{Function, IntoLua, Lua, ObjectLike, Table, Value};
-use stategraph_graph::{Function as Code, FunctionIx, Graph, Role, SourceText, StateIx};
+use rustc_hash::FxHashSet;
+use stategraph_graph::{Function as Code, FunctionIx, Graph, Name, Role, SourceText, StateIx};
 use stategraph_machine::{GraphIx, Machine, Random};
+use stategraph_project::HostNames;
 
 use self::chunks::{ALWAYS_MUTABLE, Chunks, keep_fast};
 pub(super) use self::chunks::{compile_in, register};
@@ -20,7 +22,7 @@ use super::failure::{EXPRESSION_CHUNK, Failure, FailureKind, flatten};
 use super::guard::Guard;
 use super::heap::convert;
 use super::raw;
-use crate::project::{module_name, module_path};
+use stategraph_project::paths::{module_name, module_path};
 
 /// Makes programs, and holds those that are installed.
 pub(crate) struct Programs {
@@ -70,6 +72,16 @@ impl Programs {
     /// Whether `require` gives this without a file, as it does `string`.
     pub fn is_standard_library(&self, name: &str) -> bool {
         (name == "_G" || self.is_standard(name)) && self.lua.globals().raw_get::<Table>(name).is_ok()
+    }
+
+    /// The globals and the modules that scripts find without defining them.
+    pub fn host_names(&self) -> HostNames {
+        let mut names = HostNames::default();
+        for_each_named(&self.lua.globals(), |name, value| {
+            let library = value.as_table().filter(|table| !table.has_metatable());
+            _ = names.globals.insert(name, library.map(field_names));
+        });
+        HostNames { modules: field_names(&self.host_modules), ..names }
     }
 
     fn is_standard(&self, global: &str) -> bool {
@@ -261,6 +273,21 @@ impl Program {
     ) -> Result<Value, Failure> {
         require(guard, machine, &self.table, module)
     }
+}
+
+fn for_each_named(table: &Table, mut visit: impl FnMut(Name, Value)) {
+    let _ = table.for_each(|key: Value, value| {
+        if let Some(Ok(key)) = key.as_string().map(|key| key.to_str()) {
+            visit(Name::new(&key), value);
+        }
+        Ok(())
+    });
+}
+
+fn field_names(table: &Table) -> FxHashSet<Name> {
+    let mut names = FxHashSet::default();
+    for_each_named(table, |name, _| _ = names.insert(name));
+    names
 }
 
 /// Runs a module's top level.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::project::{Files, module_path};
+use stategraph_project::Files;
+use stategraph_project::paths::module_path;
 
 /// Shared with the program's `require`, since a handler can add to it at any time.
 #[derive(Clone, Default)]

@@ -1,10 +1,9 @@
 //! A read-only description of a graph, for tools that draw, inspect or measure one.
 //!
-//! [`Runtime::describe`](crate::Runtime::describe) makes it. Includes and templates are merged in,
+//! `Runtime::describe` makes it. Includes and templates are merged in,
 //! and states refer to each other by their place in [`GraphInfo::states`].
 
-mod build;
-mod script_moves;
+pub(crate) mod build;
 
 pub use stategraph_graph::History;
 use stategraph_graph::{Location, Name, Value};
@@ -73,7 +72,7 @@ pub struct StateInfo {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct RuleInfo {
-    /// Where it is written. [`Step::location`](crate::Step::location) gives the same place.
+    /// Where it is written. `Step::location` gives the same place.
     pub location: Location,
     /// Its `name`.
     pub name: Option<Name>,
@@ -109,7 +108,7 @@ pub struct RuleInfo {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct SpanInfo {
-    /// Where it is written. [`Step::location`](crate::Step::location) gives the same place as it opens.
+    /// Where it is written. `Step::location` gives the same place as it opens.
     pub location: Location,
     /// Its `name`.
     pub name: Option<Name>,

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Name, SourceText};
 
+use super::Files;
 use crate::spelling::SlipIndex;
-use crate::{Outline, Project, Script, Topic};
+use crate::{Outline, Script, Topic};
 
 /// Holds for one set of files.
 #[derive(Debug, Default)]
@@ -38,16 +39,14 @@ fn address(source: &Arc<SourceText>) -> usize {
 }
 
 impl Survey {
-    pub(crate) fn vocabulary(&self, project: &dyn Project) -> &Vocabulary {
+    pub(crate) fn vocabulary(&self, project: &Files) -> &Vocabulary {
         self.vocabulary.get_or_init(|| Vocabulary::of(project))
     }
 
-    pub(crate) fn readers(&self, project: &dyn Project, file: &Arc<SourceText>) -> &[Arc<GraphFiles>] {
+    pub(crate) fn readers(&self, project: &Files, file: &Arc<SourceText>) -> &[Arc<GraphFiles>] {
         let readers = self.readers.get_or_init(|| {
             let mut readers: FxHashMap<usize, Vec<Arc<GraphFiles>>> = FxHashMap::default();
-            for files in
-                project.outlines().iter().map(|outline| Arc::new(GraphFiles::of(project, outline.name())))
-            {
+            for files in project.outlines().map(|outline| Arc::new(GraphFiles::of(project, outline.name()))) {
                 let sources = files
                     .outlines
                     .iter()
@@ -62,7 +61,7 @@ impl Survey {
 }
 
 impl Vocabulary {
-    fn of(project: &dyn Project) -> Self {
+    fn of(project: &Files) -> Self {
         let mut vocabulary = Self::default();
         for outline in project.outlines() {
             let names = outline.mentions().map(|mention| &mention.name);
@@ -108,7 +107,7 @@ impl Vocabulary {
 }
 
 impl GraphFiles {
-    pub fn of(project: &dyn Project, graph: &str) -> Self {
+    pub fn of(project: &Files, graph: &str) -> Self {
         let (mut files, mut seen) = (Self::default(), FxHashSet::default());
         let (mut graphs, mut modules) = (vec![Name::new(graph)], Vec::new());
         while let Some(graph) = graphs.pop() {

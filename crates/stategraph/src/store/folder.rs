@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use stategraph_graph::MAX_FILE_BYTES;
+use stategraph_project::paths::{composed, is_project_path};
+use stategraph_project::{File, Files};
 use walkdir::{DirEntry, WalkDir};
 
-use super::paths::{composed, is_project_path};
-use super::{File, Files};
 use crate::Error;
 
 pub(super) const SUBFOLDERS: [&str; 2] = ["graphs", "scripts"];

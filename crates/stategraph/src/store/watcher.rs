@@ -10,7 +10,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::Files;
+use stategraph_project::{File, Files};
+
 use super::folder::{Folder, SUBFOLDERS, Scan};
 use crate::Error;
 use crate::platform::{Background, Depth, FileEvents};
@@ -28,8 +29,14 @@ enum Notice {
     Stop,
 }
 
-/// Does ahead of time what the game's thread would do about these changed paths.
-pub(crate) type Prepare = Box<dyn FnMut(&Files, &[String]) + Send>;
+/// How to watch a folder.
+pub struct Watch {
+    pub poll: bool,
+    /// Does ahead of time what the taker of these changed paths would do about them.
+    pub prepare: Prepare,
+}
+
+type Prepare = Box<dyn FnMut(&Files, &[String]) + Send>;
 
 pub(super) struct Watcher {
     notices: Sender<Notice>,
@@ -37,7 +44,7 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    pub fn start(folder: Arc<Folder>, poll: bool, prepare: Prepare) -> Result<Self, Error> {
+    pub fn start(folder: Arc<Folder>, Watch { poll, prepare }: Watch) -> Result<Self, Error> {
         let (notices, inbox) = channel();
         let root = folder.root().to_owned();
         let watches = if poll { None } else { watch(&folder, &notices) };
@@ -91,10 +98,7 @@ impl Worker {
                     earlier.is_some() && start.elapsed() >= LONGEST_BURST
                 };
                 if accept {
-                    scan.changed
-                        .iter()
-                        .filter_map(|path| scan.files.get(path))
-                        .for_each(|file| file.prepare());
+                    scan.changed.iter().filter_map(|path| scan.files.get(path)).for_each(|file| parse(file));
                     prepare(scan.files, scan.changed);
                     _replaced_files = scan.earlier.clone();
                 }
@@ -120,6 +124,10 @@ impl Worker {
             Ok(Notice::Stop) | Err(RecvTimeoutError::Disconnected) => None,
         }
     }
+}
+
+fn parse(file: &File) {
+    if file.path().starts_with("graphs/") { _ = file.outline() } else { _ = file.script() }
 }
 
 fn is_half_saved(scan: &Scan<'_>) -> bool {

@@ -1,24 +1,22 @@
-//! A project's files, held in memory.
+//! Keeps a project's files in memory, from a folder or from the host. It makes no promise between versions.
 //!
 //! Everything loads from one snapshot, never from the disk directly. So a reload sees one
 //! consistent set of files, and a recording can hold exactly what was played.
 
-mod derived;
-mod files;
+#![allow(missing_docs, clippy::missing_errors_doc, reason = "it is hidden")]
+
 mod folder;
-mod paths;
-mod scan_lua;
 mod watcher;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use files::{File, Files};
 use folder::Folder;
-pub(crate) use paths::{composed, graph_path, module_name, module_path};
-pub(crate) use scan_lua::{Literals, ScriptMoveKind, stray_punctuation};
-use watcher::{Prepare, Watcher};
+use stategraph_project::paths::{composed, is_project_path};
+use stategraph_project::{File, Files};
+pub use watcher::Watch;
+use watcher::Watcher;
 
 use crate::Error;
 
@@ -66,12 +64,12 @@ impl<P: AsRef<Path>> From<P> for Source {
 }
 
 /// How often changes have been taken.
-pub(crate) type Revision = u64;
+pub type Revision = u64;
 
-pub(crate) struct Project {
+pub struct Store {
     folder: Option<Arc<Folder>>,
     /// Runs until it is dropped.
-    _watcher: Option<Watcher>,
+    watcher: Option<Watcher>,
     /// The host's files, which stand over the folder's.
     overlay: BTreeMap<String, Arc<File>>,
     /// The folder's files, as last taken.
@@ -84,14 +82,14 @@ pub(crate) struct Project {
     changed_in: BTreeMap<String, Revision>,
 }
 
-impl Project {
-    pub fn open(source: Source, watch: bool, poll: bool, prepare: Prepare) -> Result<Self, Error> {
+impl Store {
+    pub fn open(source: Source, watch: Option<Watch>) -> Result<Self, Error> {
         let folder = source.folder.map(Folder::open).transpose()?.map(Arc::new);
-        let watched = folder.as_ref().filter(|_| watch || poll);
-        let watcher = watched.map(|folder| Watcher::start(folder.clone(), poll, prepare)).transpose()?;
-        let mut project = Self {
+        let watcher =
+            folder.clone().zip(watch).map(|(folder, watch)| Watcher::start(folder, watch)).transpose()?;
+        let mut store = Self {
             folder,
-            _watcher: watcher,
+            watcher,
             overlay: BTreeMap::new(),
             on_disk: Arc::default(),
             touched: BTreeSet::new(),
@@ -100,16 +98,20 @@ impl Project {
             changed_in: BTreeMap::new(),
         };
         for (path, contents) in source.files {
-            project.set(&path, Some(contents))?;
+            store.set(&path, Some(contents))?;
         }
         // After the watcher has started, so that no edit falls between the two.
-        project.rescan();
-        project.take_changes();
-        Ok(project)
+        store.rescan();
+        store.take_changes();
+        Ok(store)
     }
 
     pub fn files(&self) -> &Arc<Files> {
         &self.files
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watcher.is_some()
     }
 
     pub fn revision(&self) -> Revision {
@@ -127,7 +129,7 @@ impl Project {
     /// The path as the project keeps it, if it is that of a graph or a script.
     pub fn check_path(path: &str) -> Result<String, Error> {
         let path = composed(path.replace('\\', "/"));
-        if paths::is_project_path(&path) { Ok(path) } else { Err(Error::BadPath(path)) }
+        if is_project_path(&path) { Ok(path) } else { Err(Error::BadPath(path)) }
     }
 
     /// Sets or withdraws one of the host's files.
@@ -164,10 +166,6 @@ impl Project {
         }
         self.revision += 1;
         let mut changed: Vec<String> = paths.into_iter().filter(|path| self.take_change(path)).collect();
-        let prepared = std::mem::take(&mut *self.on_disk.derived.compilations.lock());
-        if !prepared.is_empty() && self.files.is_identical(&self.on_disk) {
-            *self.files.derived.compilations.lock() = prepared;
-        }
         // Those that are gone come last.
         changed.sort_by_key(|path| !self.files.contains_key(path));
         changed

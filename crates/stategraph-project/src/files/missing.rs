@@ -1,43 +1,30 @@
-//! What is worked out from a whole set of files, and kept until one of them changes.
-//!
-//! Help for a missing file takes a walk of the project, and every graph may miss the same one.
+//! Help for a file that is missing. That takes a walk of the project, and every graph may miss the same one.
 
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use stategraph_graph::{Name, did_you_mean};
+use stategraph_graph::did_you_mean;
 
-use super::{Files, module_path};
-use crate::load::Compilation;
+use super::Files;
+use crate::paths::{graph_path, module_path};
 
 /// With more modules missing than this, the cause is not a slip in each name.
 const MAX_SEARCHES: usize = 200;
 
-/// Holds only for one set of files, so a clone starts empty.
 #[derive(Default)]
-pub(crate) struct Derived {
+pub(super) struct Searches {
     /// Each path, by its lower case.
     paths: OnceLock<FxHashMap<String, String>>,
     /// By a missing module: the modules with names like it.
     near_modules: Mutex<FxHashMap<String, Option<String>>>,
-    /// By graph: those that were prepared, and that no load has taken yet.
-    pub compilations: Mutex<FxHashMap<Name, Compilation>>,
-    #[cfg(feature = "checks")]
-    pub survey: stategraph_project::Survey,
-}
-
-impl Clone for Derived {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
 }
 
 impl Files {
     /// Help for a path that is missing, if a file has it in another letter case.
     pub fn miscased(&self, path: &str) -> Option<String> {
         let index = || self.keys().rev().map(|path| (path.to_lowercase(), path.clone())).collect();
-        let found = self.derived.paths.get_or_init(index).get(&path.to_lowercase())?;
+        let found = self.searches.paths.get_or_init(index).get(&path.to_lowercase())?;
         Some(format!("`{found}` differs from `{path}` only in letter case, which counts on every system"))
     }
 
@@ -50,11 +37,25 @@ impl Files {
     }
 
     fn near_modules(&self, module: &str) -> Option<String> {
-        let mut known = self.derived.near_modules.lock();
+        let mut known = self.searches.near_modules.lock();
         if !known.contains_key(module) && known.len() < MAX_SEARCHES {
             let modules: Vec<String> = self.modules().collect();
             known.insert(module.to_owned(), did_you_mean(module, modules.iter().map(String::as_str)));
         }
         known.get(module)?.clone()
+    }
+
+    /// Why there is no such graph to run, if so, and what to do about it.
+    pub fn why_not_a_graph(&self, graph: &str) -> Option<(String, String)> {
+        let path = graph_path(graph);
+        if self.contains_key(&path) {
+            let partial = (format!("`{graph}` is partial"), "spawn a graph that includes it".to_owned());
+            return (!self.can_run(graph)).then_some(partial);
+        }
+        let help = self.miscased(&path).or_else(|| did_you_mean(graph, self.graphs()));
+        Some((
+            format!("there is no graph `{graph}`"),
+            help.unwrap_or_else(|| format!("it would be the file `{path}`")),
+        ))
     }
 }

@@ -5,68 +5,85 @@ use stategraph_graph::{
     Action, Delay, FunctionIx, FunctionKind, Graph, Move, Name, Phase, Shape, StateIx, VisitSpan,
 };
 
-use super::script_moves::ScriptMoves;
-use super::{GraphInfo, Movement, RuleInfo, SpanInfo, StateInfo, Trigger, Wait, Weight};
-use crate::project::File;
+use super::{GraphInfo, Movement, RuleInfo, ScriptMove, SpanInfo, StateInfo, Trigger, Wait, Weight};
+use crate::Files;
+use crate::walk::{WrittenMove, WrittenMoves, written_moves};
 
-impl GraphInfo {
-    /// `definition` gives the script and line where a handler is defined.
-    pub(crate) fn new<'a>(
-        graph: &'a Graph,
-        children: &BTreeSet<Name>,
-        definition: impl Fn(FunctionIx) -> Option<(&'a File, u32)>,
-    ) -> Self {
-        let mut moves = ScriptMoves::new(graph, &definition);
-        let states = (0..graph.states.len() as u16).map(StateIx).map(|ix| {
-            let state = &graph[ix];
-            let handlers = handlers(graph, ix);
-            let of_spans = state.spans.iter().flat_map(|span| span.enter.iter().chain(&span.exit));
-            let called = state.actions().flat_map(|action| &action.call).chain(of_spans);
-            let script_moves =
-                moves.of(ix, handlers.iter().map(|(_, function)| function).chain(called).copied());
-            let full_name = |function: FunctionIx| match (&graph[function], &graph[function].module) {
-                (code, Some(module)) if code.kind == FunctionKind::Handler => {
-                    format!("{module}.{}", code.text)
-                }
-                (code, _) => code.text.to_string(),
-            };
-            StateInfo {
-                name: state.name.clone(),
-                own_name: state.own_name.clone(),
-                is_scope: state.is_scope,
-                location: state.span.location(),
-                parent: state.parent.map(StateIx::index),
-                children: graph.children(ix).map(StateIx::index).collect(),
-                initial: state
-                    .initial
-                    .or((state.shape == Shape::Compound).then(|| ix.next()))
-                    .map(StateIx::index),
-                parallel: state.shape == Shape::Parallel,
-                is_final: state.is_final,
-                history: state.history,
-                tags: state.tags.clone(),
-                data: state.data.clone(),
-                can_enter: state.can_enter.map(|function| graph[function].text.clone()),
-                handlers: handlers
-                    .into_iter()
-                    .map(|(field, function)| (field, full_name(function)))
-                    .collect(),
-                rules: rules(graph, ix),
-                spans: state.spans.iter().map(|span| span_info(graph, span)).collect(),
-                defer: state.defer.iter().map(ToString::to_string).collect(),
-                cooldown: state.cooldown.map(|delay| wait(graph, delay)),
-                script_moves,
+/// Describes a graph that was compiled from these files, and spawns these children.
+pub fn graph_info(graph: &Graph, children: &BTreeSet<Name>, files: &Files) -> GraphInfo {
+    let moves = written_moves(graph, files);
+    let states = (0..graph.states.len() as u16).map(StateIx).map(|ix| {
+        let state = &graph[ix];
+        let handlers = handlers(graph, ix);
+        let of_spans = state.spans.iter().flat_map(|span| span.enter.iter().chain(&span.exit));
+        let called = state.actions().flat_map(|action| &action.call).chain(of_spans);
+        let functions = handlers.iter().map(|(_, function)| function).chain(called).copied();
+        let script_moves = script_moves(graph, ix, functions, &moves);
+        let full_name = |function: FunctionIx| match (&graph[function], &graph[function].module) {
+            (code, Some(module)) if code.kind == FunctionKind::Handler => {
+                format!("{module}.{}", code.text)
             }
-        });
-        let slots = graph.buffer.slots.iter().filter(|(command, time)| command.is_some() || *time > 0);
-        Self {
-            name: graph.name.clone(),
-            states: states.collect(),
-            vars: graph.vars.clone(),
-            buffer: slots.map(|(command, time)| (command.clone(), to_seconds(*time))).collect(),
-            child_graphs: children.iter().cloned().collect(),
+            (code, _) => code.text.to_string(),
+        };
+        StateInfo {
+            name: state.name.clone(),
+            own_name: state.own_name.clone(),
+            is_scope: state.is_scope,
+            location: state.span.location(),
+            parent: state.parent.map(StateIx::index),
+            children: graph.children(ix).map(StateIx::index).collect(),
+            initial: state
+                .initial
+                .or((state.shape == Shape::Compound).then(|| ix.next()))
+                .map(StateIx::index),
+            parallel: state.shape == Shape::Parallel,
+            is_final: state.is_final,
+            history: state.history,
+            tags: state.tags.clone(),
+            data: state.data.clone(),
+            can_enter: state.can_enter.map(|function| graph[function].text.clone()),
+            handlers: handlers.into_iter().map(|(field, function)| (field, full_name(function))).collect(),
+            rules: rules(graph, ix),
+            spans: state.spans.iter().map(|span| span_info(graph, span)).collect(),
+            defer: state.defer.iter().map(ToString::to_string).collect(),
+            cooldown: state.cooldown.map(|delay| wait(graph, delay)),
+            script_moves,
+        }
+    });
+    let slots = graph.buffer.slots.iter().filter(|(command, time)| command.is_some() || *time > 0);
+    GraphInfo {
+        name: graph.name.clone(),
+        states: states.collect(),
+        vars: graph.vars.clone(),
+        buffer: slots.map(|(command, time)| (command.clone(), to_seconds(*time))).collect(),
+        child_graphs: children.iter().cloned().collect(),
+    }
+}
+
+fn script_moves(
+    graph: &Graph,
+    state: StateIx,
+    functions: impl Iterator<Item = FunctionIx>,
+    written: &WrittenMoves,
+) -> Vec<ScriptMove> {
+    let find = |name| graph.look_up(state, name).map(StateIx::index);
+    let mut moves = Vec::new();
+    for function in functions.map(|function| &graph[function]) {
+        for (span, found) in written.get(&function.spans[0].identity()).into_iter().flatten() {
+            let movement = match found {
+                WrittenMove::Go(target) => find(target).map(Movement::Go),
+                WrittenMove::Push(target) => find(target).map(Movement::Push),
+                WrittenMove::Pop => Some(Movement::Pop),
+            };
+            let found = movement.map(|movement| ScriptMove {
+                location: span.location(),
+                handler: function.text.clone(),
+                movement,
+            });
+            moves.extend(found.filter(|found| !moves.contains(found)));
         }
     }
+    moves
 }
 
 fn handlers(graph: &Graph, ix: StateIx) -> Vec<(&'static str, FunctionIx)> {

@@ -1,23 +1,36 @@
-//! From names to paths in the project.
+//! Between names and paths in the project.
 //!
 //! Paths are kept in Unicode's composed form, since macOS and some archivers decompose the names of files.
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) fn composed(path: String) -> String {
+/// A path as the project keeps it.
+pub fn composed(path: String) -> String {
     if path.is_ascii() { path } else { path.nfc().collect() }
 }
 
-pub(crate) fn graph_path(graph: &str) -> String {
+/// The path of a graph's file.
+pub fn graph_path(graph: &str) -> String {
     composed(format!("graphs/{graph}.ron"))
 }
 
-pub(crate) fn module_path(module: &str) -> String {
+/// The graph whose file is at a path.
+pub fn graph_at(path: &str) -> Option<&str> {
+    path.strip_prefix("graphs/")?.strip_suffix(".ron")
+}
+
+/// The first place to look for a module.
+pub fn module_path(module: &str) -> String {
     composed(join("scripts/", module, '/') + ".lua")
 }
 
+/// The module whose file is at a path.
+pub fn module_at(path: &str) -> Option<String> {
+    Some(module_name(path.strip_prefix("scripts/")?.strip_suffix(".lua")?))
+}
+
 /// The one name for all the ways to write a module's: `lib.x` for `lib/x`, `./lib/x` and `lib..x`.
-pub(crate) fn module_name(written: &str) -> String {
+pub fn module_name(written: &str) -> String {
     composed(join("", written, '.'))
 }
 
@@ -30,8 +43,8 @@ fn join(start: &str, module: &str, separator: char) -> String {
     joined
 }
 
-/// An ending in the wrong case counts, so that the mistake can be named.
-pub(super) fn is_project_path(path: &str) -> bool {
+/// Whether it is a graph or a script. An ending in the wrong case counts, so that the mistake can be named.
+pub fn is_project_path(path: &str) -> bool {
     let ends_in =
         |ending: &str| path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(ending));
     (path.starts_with("graphs/") && ends_in("ron")) || (path.starts_with("scripts/") && ends_in("lua"))

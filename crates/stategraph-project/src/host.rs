@@ -1,0 +1,80 @@
+//! What scripts find without defining it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph_graph::Name;
+
+/// What the sandbox has on every backend. A name with a colon is a library, and its fields follow.
+const STANDARD: [&str; 6] = [
+    "_G _VERSION assert collectgarbage error getmetatable ipairs next pairs pcall print rawequal rawget rawset select \
+     setmetatable shared tonumber tostring type xpcall",
+    "coroutine: create isyieldable resume running status wrap yield",
+    "math: abs acos asin atan ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi pow rad random \
+     randomseed sin sinh sqrt tan tanh atan2",
+    "os: clock time",
+    "string: byte char find format gmatch gsub len lower match rep reverse sub upper",
+    "table: concat insert move remove sort unpack",
+];
+
+/// What it has on the backend that is built. A test holds both lists to the runtime.
+const OF_BACKEND: &[&str] = if cfg!(feature = "luau") {
+    &[]
+} else if cfg!(feature = "luajit") {
+    &[]
+} else {
+    &[]
+};
+
+/// The globals and modules that the game and its Lua provide.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct HostNames {
+    /// Each with its fields, if it is a table that shows them all.
+    pub globals: FxHashMap<Name, Option<FxHashSet<Name>>>,
+    /// The modules that stand in for any script of the same name.
+    pub modules: FxHashSet<Name>,
+}
+
+impl HostNames {
+    /// Those of a runtime to which the game has added nothing.
+    pub fn standard() -> Self {
+        let mut host = Self::default();
+        for line in STANDARD.iter().chain(OF_BACKEND) {
+            let names = |list: &'static str| list.split_whitespace().map(Name::new);
+            match line.split_once(':') {
+                Some((library, fields)) => {
+                    host.globals
+                        .entry(Name::new(library))
+                        .or_default()
+                        .get_or_insert_default()
+                        .extend(names(fields));
+                }
+                None => host.globals.extend(names(line).map(|name| (name, None))),
+            }
+        }
+        host
+    }
+
+    fn fields(&self, library: &str) -> Option<&FxHashSet<Name>> {
+        self.globals.get(&Name::new(library))?.as_ref()
+    }
+
+    /// Whether there is a global of this name or, with a library, whether that may have such a field.
+    pub(crate) fn has(&self, library: Option<&str>, name: &Name) -> bool {
+        match library {
+            Some(library) => self.fields(library).is_none_or(|fields| fields.contains(name)),
+            None => self.globals.contains_key(name),
+        }
+    }
+
+    /// The names of the globals, or of a library's fields.
+    pub(crate) fn names(&self, library: Option<&str>) -> Vec<Name> {
+        match library {
+            Some(library) => self.fields(library).into_iter().flatten().cloned().collect(),
+            None => self.globals.keys().cloned().collect(),
+        }
+    }
+
+    /// Whether `require` gives this without a file.
+    pub(crate) fn provides(&self, module: &Name) -> bool {
+        self.modules.contains(module) || module == "_G" || self.fields(module).is_some()
+    }
+}

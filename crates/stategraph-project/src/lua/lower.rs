@@ -1,0 +1,269 @@
+//! From the syntax tree to operations.
+
+use stategraph_graph::Name;
+
+use super::{Body, BodyId, Code, Operand, Operation, Purpose, Slot, Word, WordId};
+use crate::syntax::{Bytes, Chunk, Expression, Function, Local, Operator, Statement, Step};
+use crate::{Method, with_stack};
+
+/// A local's slot is its id. Results get the slots after those.
+pub(super) fn lower(text: &str, chunk: &Chunk<'_>) -> Code {
+    let locals = chunk.locals.iter().map(|local| Name::new(local.name)).collect();
+    let code = Code { bodies: vec![Body::default()], locals, ..Code::default() };
+    let mut lowering =
+        Lowering { text, locals: &chunk.locals, code, body: 0, slots: chunk.locals.len() as Slot };
+    lowering.block(&chunk.block);
+    lowering.code
+}
+
+struct Lowering<'a> {
+    text: &'a str,
+    locals: &'a [Local<'a>],
+    code: Code,
+    /// The function that is being lowered.
+    body: usize,
+    slots: Slot,
+}
+
+impl Lowering<'_> {
+    fn word(&mut self, bytes: &Bytes) -> WordId {
+        let (id, text) = (self.code.words.len() as WordId, Name::new(&self.text[bytes.clone()]));
+        self.code.places.entry(text.clone()).or_default().push(id);
+        self.code.words.push(Word { text, bytes: bytes.clone() });
+        id
+    }
+
+    fn text_of(&self, word: WordId) -> Name {
+        self.code.words[word as usize].text.clone()
+    }
+
+    fn push(&mut self, operation: Operation) {
+        self.code.bodies[self.body].operations.push(operation);
+    }
+
+    /// Adds an operation that has a result.
+    fn compute(&mut self, operation: impl FnOnce(Slot) -> Operation) -> Operand {
+        self.slots += 1;
+        self.push(operation(self.slots));
+        Operand::Slot(self.slots)
+    }
+
+    fn block(&mut self, block: &[Statement]) {
+        with_stack(|| block.iter().for_each(|statement| self.statement(statement)));
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Local(locals, values) => {
+                let rest = if values.is_empty() { Operand::Nil } else { Operand::Unknown };
+                let values = self.values(values).into_iter().chain(std::iter::repeat(rest));
+                locals
+                    .iter()
+                    .zip(values)
+                    .for_each(|(&local, value)| self.push(Operation::Local(local, value)));
+            }
+            Statement::Assign(targets, values) => {
+                let values = self.values(values).into_iter().chain(std::iter::repeat(Operand::Unknown));
+                targets.iter().zip(values).for_each(|(target, value)| self.assign(target, value));
+            }
+            Statement::Update(target, value) => {
+                self.value(value, Purpose::Other);
+                self.assign(target, Operand::Unknown);
+            }
+            Statement::Call(call) => _ = self.value(call, Purpose::Other),
+            Statement::Do(body) => self.block(body),
+            Statement::While(condition, body) => {
+                self.value(condition, Purpose::Test);
+                self.block(body);
+            }
+            Statement::Repeat(body, condition) => {
+                self.block(body);
+                self.value(condition, Purpose::Test);
+            }
+            Statement::If(branches) => {
+                for (condition, body) in branches {
+                    condition.iter().for_each(|condition| _ = self.value(condition, Purpose::Test));
+                    self.block(body);
+                }
+            }
+            Statement::For(values, body) => {
+                self.values(values);
+                self.block(body);
+            }
+            Statement::Return(values) => {
+                let first = self.values(values).first().copied();
+                self.push(Operation::Return(first.unwrap_or(Operand::Nil)));
+            }
+        }
+    }
+
+    fn assign(&mut self, target: &Expression, value: Operand) {
+        match target {
+            Expression::Local(local) => self.push(Operation::Assign(*local, value)),
+            Expression::Global(name) => {
+                let name = self.word(name);
+                self.code.assigned.insert(self.text_of(name));
+                self.push(Operation::SetGlobal(name, value));
+            }
+            Expression::Chain(first, steps) if let [steps @ .., Step::Index(key)] = &steps[..] => {
+                let (table, key) = (self.chain(first, steps, Purpose::Other), self.key(key));
+                self.set(table, key, value);
+            }
+            _ => {}
+        }
+    }
+
+    fn set(&mut self, table: Operand, key: Operand, value: Operand) {
+        if let Operand::Word(key) = key {
+            self.code.assigned.insert(self.text_of(key));
+        }
+        self.push(Operation::Set([table, key, value]));
+    }
+
+    fn values(&mut self, values: &[Expression]) -> Vec<Operand> {
+        values.iter().map(|value| self.value(value, Purpose::Other)).collect()
+    }
+
+    /// A field's name is not among the script's strings.
+    fn key(&mut self, key: &Expression) -> Operand {
+        match key {
+            Expression::String(name) if !self.text[..name.start].ends_with(['"', '\'', '[']) => {
+                Operand::Word(self.word(name))
+            }
+            _ => self.value(key, Purpose::Other),
+        }
+    }
+
+    fn value(&mut self, expression: &Expression, purpose: Purpose) -> Operand {
+        match expression {
+            Expression::Nil | Expression::False => Operand::Nil,
+            Expression::String(text) if !text.is_empty() && !self.text[text.clone()].contains('\\') => {
+                let word = self.word(text);
+                self.code.strings.insert(self.text_of(word));
+                Operand::Word(word)
+            }
+            // A string with escapes counts as computed.
+            Expression::String(_) | Expression::Other => Operand::Unknown,
+            Expression::Local(local) => Operand::Slot(*local),
+            Expression::Global(name) => {
+                let name = self.word(name);
+                self.compute(|slot| Operation::Global(slot, name, purpose))
+            }
+            _ => with_stack(|| self.nested_value(expression, purpose)),
+        }
+    }
+
+    fn nested_value(&mut self, expression: &Expression, purpose: Purpose) -> Operand {
+        match expression {
+            Expression::Function(function) => return self.function(function),
+            Expression::Parenthesized(inner) => return self.value(inner, purpose),
+            Expression::Chain(first, steps) => return self.chain(first, steps, purpose),
+            Expression::Table(fields) => {
+                let table = self.compute(Operation::Table);
+                for (key, value) in fields {
+                    let key = key.as_ref().map_or(Operand::Nil, |key| self.key(key));
+                    let value = self.value(value, Purpose::Other);
+                    self.set(table, key, value);
+                }
+                return table;
+            }
+            Expression::Choice(parts) => {
+                self.value(&parts[0], Purpose::Test);
+                let results = [self.value(&parts[1], purpose), self.value(&parts[2], purpose)];
+                return self.compute(|slot| Operation::Either(slot, results));
+            }
+            Expression::Interpolated(values) => _ = self.values(values),
+            Expression::Unary(Operator::Not, operand) => _ = self.value(operand, Purpose::Test),
+            Expression::Unary(_, operand) => _ = self.value(operand, Purpose::Other),
+            _ => {}
+        }
+        Operand::Unknown
+    }
+
+    fn function(&mut self, function: &Function) -> Operand {
+        let Function { parameters, method_name, body } = function;
+        let method_name = method_name.clone().map(|name| Name::new(&self.text[name]));
+        let first = parameters.first().map(|&local| self.locals[local as usize].name);
+        let takes_self = method_name.is_none() && first == Some("self");
+        let (outer, own) = (self.body, self.code.bodies.len());
+        self.code.bodies.push(Body {
+            parameters: parameters.clone(),
+            method_name,
+            takes_self,
+            operations: Vec::new(),
+        });
+        self.body = own;
+        self.block(body);
+        self.body = outer;
+        self.compute(|slot| Operation::Function(slot, own as BodyId))
+    }
+
+    fn chain(&mut self, first: &Expression, steps: &[Step], last_purpose: Purpose) -> Operand {
+        // What a value is read for shows in the step that takes it.
+        let purpose_before = |step: usize| match steps.get(step) {
+            None => last_purpose,
+            Some(Step::Call(_)) => Purpose::Call,
+            Some(
+                Step::Binary(Operator::And | Operator::Or, _)
+                | Step::Binary(Operator::Equality, Expression::Nil),
+            ) => Purpose::Test,
+            Some(_) => Purpose::Other,
+        };
+        let mut value = self.value(first, purpose_before(0));
+        for (place, step) in steps.iter().enumerate() {
+            let (purpose, leftmost) = (purpose_before(place + 1), (place == 0).then_some(first));
+            value = match step {
+                Step::Index(key) => {
+                    let parts = [value, self.key(key)];
+                    self.compute(|slot| Operation::Get(slot, parts, purpose))
+                }
+                Step::Call(arguments) => self.call(value, leftmost, arguments),
+                Step::CallMethod(name, arguments) => self.call_method(value, name, arguments),
+                Step::Binary(Operator::Equality, right)
+                    if matches!(right, Expression::Nil) || matches!(leftmost, Some(Expression::Nil)) =>
+                {
+                    self.value(right, Purpose::Test);
+                    Operand::Unknown
+                }
+                Step::Binary(operator, right) => self.binary(value, *operator, right, purpose),
+            };
+        }
+        value
+    }
+
+    fn call(&mut self, function: Operand, written: Option<&Expression>, arguments: &[Expression]) -> Operand {
+        let name = match written {
+            Some(Expression::Global(name)) => &self.text[name.clone()],
+            Some(Expression::Local(local)) => self.locals[*local as usize].name,
+            _ => "",
+        };
+        let arguments = self.values(arguments);
+        if let ("require", [Operand::Word(module)]) = (name, &arguments[..]) {
+            self.code.requires.push(self.text_of(*module));
+        }
+        self.compute(|slot| Operation::Call(slot, function, arguments))
+    }
+
+    fn call_method(&mut self, receiver: Operand, name: &Bytes, arguments: &[Expression]) -> Operand {
+        let named = Method::named(&self.text[name.clone()]).and_then(|method| method.argument);
+        let (name, arguments) = (self.word(name), self.values(arguments));
+        let argument = named.and_then(|(place, ..)| arguments.get(place));
+        self.code.method_calls.extend(argument.map(|&argument| (name, argument)));
+        self.compute(|slot| Operation::CallMethod(slot, receiver, name, arguments))
+    }
+
+    fn binary(&mut self, left: Operand, operator: Operator, right: &Expression, purpose: Purpose) -> Operand {
+        let is_result = matches!(operator, Operator::And | Operator::Or);
+        let right = self.value(right, if is_result { purpose } else { Purpose::Other });
+        match operator {
+            Operator::And => right,
+            Operator::Or => self.compute(|slot| Operation::Either(slot, [left, right])),
+            Operator::Concatenate => self.compute(|slot| Operation::Extend(slot, left)),
+            Operator::Equality => {
+                self.push(Operation::Compare([left, right]));
+                Operand::Unknown
+            }
+            Operator::Not | Operator::Other => Operand::Unknown,
+        }
+    }
+}
