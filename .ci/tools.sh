@@ -60,6 +60,12 @@ comma_locale() {
   localedef --inputfile de_DE --charmap UTF-8 de_DE.UTF-8
 }
 
+# Real Lua for the tests to read: Debian's Penlight and luacheck.
+lua_libraries() {
+  debian lua-penlight lua-check
+  export STATEGRAPH_LUA_LIBRARIES=/usr/share/lua/5.1
+}
+
 # clippy_without_lua TARGET ARGUMENT...: names Lua's library, which skips the build script that would compile it.
 clippy_without_lua() {
   cargo clippy --config "target.$1.lua.rustc-link-lib=['lua']" "${@:2}"
@@ -69,6 +75,7 @@ clippy_without_lua() {
 test_backend() {
   local crates=(-p stategraph -p stategraph-scenario -p stategraph-lsp -p stategraph-cli -p stategraph-tests)
   comma_locale
+  lua_libraries
   clippy_without_lua "$(rustc --print host-tuple)" "${crates[@]}" --no-default-features --features "$1" \
     --all-targets -- -D warnings
   cargo test "${crates[@]}" --no-default-features --features "$1"

@@ -36,7 +36,7 @@ function M.rest(self) self.energy = self.energy + 3 end
 ---Walks, and leaves one table a call for the collector.
 ---@param self Mover|{ heading: number[] }
 ---@param dt number
-function M.litter(self, dt)
+function M.make_garbage(self, dt)
   self.heading = { self.tx - self.x, self.ty - self.y }
   M.walk(self, dt)
 end

@@ -17,12 +17,33 @@ const STANDARD: [&str; 6] = [
 
 /// What it has on the backend that is built. A test holds both lists to the runtime.
 const OF_BACKEND: &[&str] = if cfg!(feature = "luau") {
-    &[]
+    &[
+        "gcinfo newproxy rawlen typeof unpack",
+        "bit32: arshift band bnot bor btest bxor byteswap countlz countrz extract lrotate lshift replace rrotate rshift",
+        "coroutine: close",
+        "math: clamp lerp map noise round sign",
+        "string: pack packsize split unpack",
+        "table: clear clone create find foreach foreachi freeze getn isfrozen maxn pack",
+        UTF8,
+    ]
 } else if cfg!(feature = "luajit") {
-    &[]
+    &[
+        "gcinfo newproxy unpack",
+        "bit: arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex",
+        "table: foreach foreachi getn maxn pack",
+    ]
 } else {
-    &[]
+    &[
+        "rawlen warn",
+        "coroutine: close",
+        "math: maxinteger mininteger tointeger type ult",
+        "string: pack packsize unpack",
+        "table: pack",
+        UTF8,
+    ]
 };
+
+const UTF8: &str = "utf8: char charpattern codepoint codes len offset";
 
 /// The globals and modules that the game and its Lua provide.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -1,6 +1,6 @@
 // Driving the game: events, moves, breakpoints and the pause.
 
-/** @import {Focus} from "./api.js" */
+/** @import {Focus} from "./protocol.js" */
 /** @import {Outline} from "./outline.js" */
 import { order, reasonOf, tell } from "./api.js";
 import { byId, list, setText, typed } from "./dom.js";

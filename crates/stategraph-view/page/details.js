@@ -1,6 +1,6 @@
 // The chosen instance's state, tags, timers and family.
 
-/** @import {Detail, StateOutline, Tally, Timer} from "./api.js" */
+/** @import {Detail, StateOutline, Tally, Timer} from "./protocol.js" */
 /** @import {Line} from "./dom.js" */
 /** @import {Outline} from "./outline.js" */
 import { byId, keepHeight, lines, list, make, setText } from "./dom.js";

@@ -1,6 +1,6 @@
 // A state's timers and spans along a ruler, where they can be dragged.
 
-/** @import {Labelled, StateOutline} from "./api.js" */
+/** @import {Labelled, StateOutline} from "./protocol.js" */
 /** @import {Desk} from "./knobs.js" */
 import { make, percent } from "./dom.js";
 import { field, sourceOf, turn, work } from "./knobs.js";

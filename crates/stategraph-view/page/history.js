@@ -1,9 +1,13 @@
 // The chosen instance as it was at each recent tick.
 
-/** @import {Detail, Entry, Moment} from "./api.js" */
+/** @import {Detail, TimelineEntry, Moment} from "./protocol.js" */
 /** @import {Outline} from "./outline.js" */
 
-/** @typedef {{number: number, instance: Detail, weight: number}} Kept */
+/**
+ * `varsReadAt` is set on a moment that borrows an earlier one's vars.
+ * @typedef {Detail & {varsReadAt?: number}} PastDetail
+ */
+/** @typedef {{number: number, instance: PastDetail, weight: number}} Kept */
 
 export const SECONDS_KEPT = 30;
 /** In rough bytes. Beyond it, less than that time is kept. */
@@ -28,8 +32,9 @@ export function remember(latest) {
     const before = moments.at(-1)?.instance;
     // A restore can turn the clock back.
     if (before && instance.now < before.now) forget();
-    const known = new Map(before?.vars.map((it) => [it.name, it]));
-    const kept = { number, instance: { ...instance, vars: before?.vars ?? [] }, weight: MOMENT_WEIGHT };
+    const known = new Map(before?.vars?.map((it) => [it.name, it]));
+    const varsReadAt = instance.vars ? undefined : before?.varsReadAt ?? before?.now;
+    const kept = { number, instance: { ...instance, vars: before?.vars ?? [], varsReadAt }, weight: MOMENT_WEIGHT };
     // A var that has not changed is shared with the moment before.
     if (instance.vars) {
       kept.instance.vars = instance.vars.map((it) => {
@@ -38,8 +43,6 @@ export function remember(latest) {
         kept.weight += it.text.length;
         return it;
       });
-    } else {
-      kept.instance.varsReadAt = before?.varsReadAt ?? before?.now;
     }
     kept.weight += ITEM_WEIGHT * (kept.instance.vars.length + instance.timers.length);
     moments.push(kept);
@@ -60,7 +63,7 @@ export const instanceAt = (number) =>
 /**
  * The instance before some of a tick's changes of state. The game does not tell what else they changed, so the
  * tags are those that the states declare, and only the timers of states that stayed are left.
- * @type {(after: Detail, changes: Entry[], outline: Outline) => Detail}
+ * @type {(after: Detail, changes: TimelineEntry[], outline: Outline) => Detail}
  */
 export function before(after, changes, outline) {
   const [active, suspended] = [new Set(after.active), new Set(after.suspended)];

@@ -1,6 +1,6 @@
 // Writing values into the graph's files: the fields, the question before, the answer after, and undo.
 
-/** @import {Change, Panel, StateKnobs} from "./api.js" */
+/** @import {Change, Panel, StateKnobs} from "./protocol.js" */
 import { changeFile, reasonOf } from "./api.js";
 import { byId, make, setText, typed } from "./dom.js";
 import { project, refreshProject } from "./sources.js";

@@ -1,6 +1,6 @@
 // Showing a past moment in place of the present. The game is not told.
 
-/** @import {Detail} from "./api.js" */
+/** @import {Detail} from "./protocol.js" */
 /** @import {Kept} from "./history.js" */
 /** @import {Outline} from "./outline.js" */
 /** @import {Move} from "./timeline.js" */
@@ -8,7 +8,7 @@ import { byId, setText, typed } from "./dom.js";
 import { SECONDS_KEPT, moments } from "./history.js";
 import { paintLanes } from "./lanes.js";
 
-/** @typedef {{instance: Detail, move: Move | null, caveat?: string}} Sight */
+/** @typedef {{instance: import("./history.js").PastDetail, move: Move | null, caveat?: string}} Sight */
 
 const scrubber = typed("scrubber", HTMLInputElement);
 

@@ -1,6 +1,6 @@
 // Asks the game for frames, one after another, and hands each to the parts of the page.
 
-/** @import {Focus, Frame} from "./api.js" */
+/** @import {Focus, Frame} from "./protocol.js" */
 /** @import {Count} from "./sidebar.js" */
 import { fetchFrame, tell } from "./api.js";
 import { aimAt, offerNames, setUpControls, showControls, targetState } from "./controls.js";

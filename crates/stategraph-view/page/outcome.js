@@ -1,11 +1,11 @@
 // What came of the user's last order, which for a held command is known only later.
 
-/** @import {Detail, Entry} from "./api.js" */
+/** @import {Detail, TimelineEntry} from "./protocol.js" */
 import { byId, setText } from "./dom.js";
 
 /**
  * The order's answer and the timeline's entries about it arrive in either order.
- * @type {{name: string, answer: string | null, entry: Entry | null, wasHeld: boolean, isSettled: boolean} | null}
+ * @type {{name: string, answer: string | null, entry: TimelineEntry | null, wasHeld: boolean, isSettled: boolean} | null}
  */
 let latest = null;
 
@@ -29,7 +29,7 @@ export async function awaitOutcome(name, answer) {
   tellOutcome();
 }
 
-/** @type {(entries: Entry[], instance: Detail | null) => void} */
+/** @type {(entries: TimelineEntry[], instance: Detail | null) => void} */
 export function followOutcome(entries, instance) {
   if (!latest || latest.isSettled) return;
   for (const entry of entries.filter(({ event }) => event === latest?.name)) {

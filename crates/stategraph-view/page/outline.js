@@ -1,6 +1,6 @@
 // The tree of a graph's states.
 
-/** @import {StateOutline} from "./api.js" */
+/** @import {StateOutline} from "./protocol.js" */
 
 export class Outline {
   /** @param {StateOutline[]} all The first is the graph itself. */

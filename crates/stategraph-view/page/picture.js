@@ -1,6 +1,6 @@
 // Which part of the graph is drawn, and which state is kept in sight.
 
-/** @import {Detail} from "./api.js" */
+/** @import {Detail} from "./protocol.js" */
 /** @import {Move} from "./timeline.js" */
 import { fetchDrawing } from "./api.js";
 import { fit, reveal, setUpCanvas, view } from "./canvas.js";

@@ -1,6 +1,6 @@
 // The tabs under the picture, the problems and the handlers' times.
 
-/** @import {Focus, Problem, Timing} from "./api.js" */
+/** @import {Focus, Problem, Timing} from "./protocol.js" */
 import { byId, lines, list, make, setText } from "./dom.js";
 import { linkTo } from "./sources.js";
 

@@ -1,6 +1,6 @@
 // The drawing on the canvas, and what is lit in it.
 
-/** @import {Drawing, Shape} from "./api.js" */
+/** @import {Drawing, Element as Shape} from "./protocol.js" */
 /** @import {Outline} from "./outline.js" */
 /** @import {Move} from "./timeline.js" */
 import { byId } from "./dom.js";

@@ -1,6 +1,6 @@
 // Graphs, counts by state, and the instances that a search finds.
 
-/** @import {Detail, Focus, Tally} from "./api.js" */
+/** @import {Detail, Focus, Tally} from "./protocol.js" */
 /** @import {Outline} from "./outline.js" */
 import { byId, lines, setText, typed } from "./dom.js";
 import { fold, folded } from "./picture.js";

@@ -1,10 +1,10 @@
 // The project's files, and links that open them in the user's editor.
 
-/** @import {Project} from "./api.js" */
+/** @import {ProjectInfo} from "./protocol.js" */
 import { fetchProject } from "./api.js";
 import { make } from "./dom.js";
 
-/** @type {Project | null} */
+/** @type {ProjectInfo | null} */
 export let project = null;
 
 export async function refreshProject() {

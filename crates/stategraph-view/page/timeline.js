@@ -1,6 +1,6 @@
 // What the chosen instance did, and why. The newest row is at the top.
 
-/** @import {Entry, Note, SourceLine} from "./api.js" */
+/** @import {TimelineEntry, Note, SourceLine} from "./protocol.js" */
 /** @import {Sight} from "./lookback.js" */
 /** @import {Outline} from "./outline.js" */
 import { byId, list, make, rove, setText, typed } from "./dom.js";
@@ -49,7 +49,7 @@ let aimedAt = -Infinity;
 /** @param {Row} row */
 const passes = ({ words }) => words.includes(sift.value.toLowerCase());
 
-/** @type {(entries: Entry[], outline: Outline) => void} */
+/** @type {(entries: TimelineEntry[], outline: Outline) => void} */
 export function extendTimeline(entries, outline) {
   const groups = group(entries);
   for (const [place, { entry, changes }] of groups.entries()) {
@@ -72,8 +72,8 @@ export function extendTimeline(entries, outline) {
 }
 
 /**
- * @param {Entry} entry
- * @param {Entry[]} later The changes of state that came after it in the same tick.
+ * @param {TimelineEntry} entry
+ * @param {TimelineEntry[]} later The changes of state that came after it in the same tick.
  * @param {Outline} outline
  * @returns {Sight | null}
  */
@@ -98,16 +98,16 @@ export function clearTimeline() {
 
 /**
  * Puts each change of state with the step that caused it.
- * @param {Entry[]} entries
+ * @param {TimelineEntry[]} entries
  */
 function group(entries) {
-  /** @type {{entry: Entry, changes: Entry[]}[]} */
+  /** @type {{entry: TimelineEntry, changes: TimelineEntry[]}[]} */
   const groups = [];
-  /** @type {Entry[] | null} */
+  /** @type {TimelineEntry[] | null} */
   let changes = null;
   for (const entry of entries) {
     if (!CHANGES.includes(entry.kind)) {
-      const own = /** @type {Entry[]} */ ([]);
+      const own = /** @type {TimelineEntry[]} */ ([]);
       groups.push({ entry, changes: own });
       if (entry.kind === "step") changes = own;
     } else if (changes) {
@@ -120,7 +120,7 @@ function group(entries) {
   return groups;
 }
 
-/** @type {(entry: Entry, kind: string, words: (Node | string)[]) => void} */
+/** @type {(entry: TimelineEntry, kind: string, words: (Node | string)[]) => void} */
 function addRow(entry, kind, words) {
   const [time, times] = [make("time", ""), make("span", "times")];
   const what = make("span", "what", ...words, times);

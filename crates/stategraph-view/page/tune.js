@@ -1,6 +1,6 @@
 // The Tune tab: the chosen state's times, tags and data, then the graph's own and its vars' defaults.
 
-/** @import {Detail, Labelled, Panel} from "./api.js" */
+/** @import {Detail, Labelled, Panel} from "./protocol.js" */
 /** @import {Desk} from "./knobs.js" */
 /** @import {Outline} from "./outline.js" */
 import { fetchPanel, reasonOf } from "./api.js";

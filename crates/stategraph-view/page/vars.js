@@ -1,6 +1,6 @@
 // The chosen instance's vars, and editing them.
 
-/** @import {Detail, Var} from "./api.js" */
+/** @import {Detail, Var} from "./protocol.js" */
 import { order, reasonOf } from "./api.js";
 import { byId, list, make, setText } from "./dom.js";
 import { NOT_JSON, kindOf, typeWarning } from "./values.js";
@@ -68,6 +68,6 @@ function varRow({ id, name, text }) {
 export function showVars({ id, vars }, declared, isPast) {
   if (touched.id !== id) touched = { id, names: new Set() };
   const nil = [...declared, ...touched.names].map((name) => ({ name, text: "null", editable: true }));
-  const byName = new Map([...nil, ...vars].map((it) => [it.name, { ...it, id, editable: it.editable && !isPast }]));
+  const byName = new Map([...nil, ...vars ?? []].map((it) => [it.name, { ...it, id, editable: it.editable && !isPast }]));
   showRows([...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)));
 }

@@ -1,4 +1,6 @@
 //! The patrol as entities in a headless Bevy app, against the runtime by itself.
+//!
+//! `App::update` of a headless app with the patrol as entities, and a system that reads every output.
 
 use anyhow::Result;
 

@@ -1,4 +1,9 @@
 //! What scripts call most: the methods of `self`, and `pairs`.
+//!
+//! `methods`: One handler calls a method 20,000 times. The other side calls `function Class:get() return self.field
+//! end` in the same loop.
+//!
+//! `pairs`: One handler sums a table again and again, with `pairs` or with `next`.
 
 use anyhow::{Result, ensure};
 use stategraph::InstanceId;

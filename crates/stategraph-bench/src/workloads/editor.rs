@@ -1,4 +1,8 @@
 //! The language server in a project of many graphs, one of them large.
+//!
+//! A folder of 250 graphs that include one file and use one script. Each has 12 states, but one has 400, and each
+//! state has a template, a handler, a rule and two timers. `check` includes reading the folder. A keystroke makes a
+//! slip, and is timed until its file's diagnostics are ready; other graphs that use the file are checked after.
 
 use std::path::Path;
 

@@ -1,4 +1,7 @@
 //! Whether ten times the size takes ten times as long.
+//!
+//! Spawning and despawning a patrol in a new runtime, and loading and reloading the long one. This reload comes from
+//! memory, so it includes the parsing that a watcher does on its own thread.
 
 use anyhow::{Result, ensure};
 use stategraph::Runtime;

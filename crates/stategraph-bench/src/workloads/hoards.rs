@@ -1,4 +1,7 @@
 //! One instance that holds thousands of timers, tags or deferred events.
+//!
+//! One handler sets all the timers with `self:after`, due in a scattered order within a second, and 61 ticks fire
+//! them. Another adds distinct tags with `self:add_tag` and then reads each with `self:has_tag`.
 
 use anyhow::{Result, ensure};
 

@@ -1,4 +1,7 @@
 //! What the game pays to ask about every instance, or write to it, each frame.
+//!
+//! `has_tag`, `get::<f64>` and `set` for each of 10,000 patrolling instances by id, with each `Name` made once; the
+//! same with `read_vars` and `write_vars`; and a handler that calls a function of two numbers 20,000 times.
 
 use anyhow::{Result, ensure};
 use stategraph::Name;

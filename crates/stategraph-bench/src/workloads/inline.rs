@@ -1,4 +1,7 @@
 //! One statement, written in the graph and as a function of the script.
+//!
+//! 10,000 instances add one var to another, in an `update` or from a timer that is due every 0.01 s. The statement is
+//! in the graph on one side, and a function of the script on the other.
 
 use anyhow::Result;
 

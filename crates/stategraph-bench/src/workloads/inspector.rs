@@ -1,4 +1,7 @@
 //! The patrol with the inspector's page open on it.
+//!
+//! A patrol of 20,000, with a thread that asks for the graph's list and one instance as the page does. Both sides
+//! tick 60 times a second, since a page asks by the clock. The game's thread is timed, and no browser runs.
 
 use anyhow::Result;
 

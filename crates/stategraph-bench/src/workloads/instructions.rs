@@ -1,4 +1,8 @@
 //! Costs too small to time, counted in instructions by running this binary under callgrind.
+//!
+//! Callgrind counts the game thread's instructions in 12 steps less those in 2. The `emit` includes making its table
+//! in Lua, and reading and dropping the output. The event includes converting its struct. The guard's cost is the
+//! default time and memory budgets against none, on `update`.
 
 use std::process::{Command, Stdio};
 

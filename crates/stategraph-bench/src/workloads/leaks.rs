@@ -1,4 +1,6 @@
 //! Memory over many reloads.
+//!
+//! What is held after 1,000 more reloads of a changed 20-state graph and script, following 300 to warm up.
 
 use anyhow::{Result, ensure};
 

@@ -1,4 +1,7 @@
 //! One graph whose states each have a task, in a module of its own.
+//!
+//! One graph whose states each have a task in a module of its own. The reload follows an edit of the module whose
+//! task is running, which must start over.
 
 use anyhow::{Result, ensure};
 use stategraph::{Runtime, Source};

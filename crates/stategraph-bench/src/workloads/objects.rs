@@ -1,4 +1,7 @@
 //! What a class library adds to a reload and a save, with no objects in play and with one for each instance.
+//!
+//! The graph of `reload`, edited in memory. Its script has no class, a class that nothing uses, or a vector in a var
+//! of each instance.
 
 use anyhow::{Result, ensure};
 

@@ -22,8 +22,8 @@ pub fn run(plan: Plan) -> Result<Vec<Row>> {
     };
     [
         ("patrol", "walk", None),
-        ("patrol making garbage", "litter", None),
-        ("the same, with 3 ms a tick for the collector", "litter", Some(Duration::from_millis(3))),
+        ("patrol making garbage", "make_garbage", None),
+        ("the same, with 3 ms a tick for the collector", "make_garbage", Some(Duration::from_millis(3))),
     ]
     .into_iter()
     .map(row)

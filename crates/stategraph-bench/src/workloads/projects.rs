@@ -1,4 +1,11 @@
 //! A project of many graphs, each with a script of its own and all on one library.
+//!
+//! `graphs`: Each graph has two states, a script of its own that requires one small module, and one instance. An edit
+//! of that module comes from memory, and is timed until every instance has run the new code. `check`, and a save with
+//! its restore, cover the whole project. The memory is Rust's and Lua's, after loading and then editing each graph's
+//! script in a tick of its own.
+//!
+//! `library`: The same edit, when the common module is 140 KB of short functions. Its target holds on every backend.
 
 use anyhow::{Result, ensure};
 use stategraph::{Runtime, Source};

@@ -1,4 +1,7 @@
 //! Two patrols on two threads, against one on one.
+//!
+//! A patrol of 10,000 on each thread, timed from the first start to the last finish. Bare Lua does the same, to show
+//! what the machine's second core can give.
 
 use std::sync::Barrier;
 use std::thread;

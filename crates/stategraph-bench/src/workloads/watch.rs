@@ -1,4 +1,7 @@
 //! A watch that is tried for every instance each tick, and holds for one.
+//!
+//! `self.hp <= 0` is tried for every instance, and holds for one more each tick. Bare Lua calls that test as a
+//! function.
 
 use anyhow::Result;
 

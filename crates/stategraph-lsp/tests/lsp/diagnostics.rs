@@ -32,7 +32,7 @@ fn what_a_load_would_find_is_found_without_running_a_script() {
     editor.edit("graphs/knight.ron", "\"rest\"", "\"rets\"").edit("graphs/knight.ron", "> 0", ">");
     let found = editor.diagnostics();
     assert_eq!(found[0], "graphs/knight.ron:6 \"rets\": unknown handler `rets` in module `knight`");
-    assert!(found[1].starts_with("graphs/knight.ron:6 \"self.stamina >\": this expression is not valid Lua"));
+    assert!(found[1].starts_with("graphs/knight.ron:6 >: this expression is not valid Lua"));
     assert_eq!(found[2..], ["scripts/knight.lua:1 gone: unknown module `gone`"]);
 }
 

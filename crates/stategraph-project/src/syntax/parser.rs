@@ -172,8 +172,10 @@ impl<'t> Parser<'t> {
         // Lua 5.4 takes the first half of `&&` and `||` for an operator.
         let start = token.start - usize::from(LUA54 && self.text[..token.start].ends_with(['&', '|']));
         let slip = SLIPS.iter().find(|(wrong, _)| self.text[start..].starts_with(wrong));
-        let slip = slip
-            .filter(|(wrong, _)| *wrong != "=" || (token.text == "=" && !problem.starts_with(['<', 's'])));
+        let slip = slip.filter(|(wrong, _)| {
+            *wrong != "="
+                || (token.text == "=" && (problem.starts_with('\'') || problem == "unexpected text"))
+        });
         let help = slip.map(|(wrong, right)| format!("Lua writes `{wrong}` as `{right}`"));
         let last = self.tokens[self.at.saturating_sub(1)];
         let bytes = near.map_or(last.bytes(), |near| token.start..token.start + near.len());

@@ -56,7 +56,16 @@ struct Timer {
     index: Option<usize>,
     event: Option<Name>,
     left: f64,
-    unit: &'static str,
+    unit: TimerUnit,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum TimerUnit {
+    Seconds,
+    Ticks,
+    Blocked,
+    Off,
 }
 
 #[derive(Serialize)]
@@ -116,10 +125,10 @@ impl Detail {
 impl Timer {
     fn new(TimerInfo { state, index, event, remaining, .. }: TimerInfo) -> Self {
         let (left, unit) = match remaining {
-            Remaining::Seconds(seconds) => (seconds, "seconds"),
-            Remaining::Ticks(ticks) => (ticks as f64, "ticks"),
-            Remaining::Blocked => (0.0, "blocked"),
-            _ => (0.0, "off"),
+            Remaining::Seconds(seconds) => (seconds, TimerUnit::Seconds),
+            Remaining::Ticks(ticks) => (ticks as f64, TimerUnit::Ticks),
+            Remaining::Blocked => (0.0, TimerUnit::Blocked),
+            _ => (0.0, TimerUnit::Off),
         };
         Self { state, index, event, left, unit }
     }

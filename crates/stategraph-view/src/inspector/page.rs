@@ -8,7 +8,7 @@ use stategraph::{Name, Output, Runtime};
 use super::census::{Census, Tally};
 use super::past::Past;
 use super::protocol::Focus;
-use super::timeline::{Entry, Narrator};
+use super::timeline::{Narrator, TimelineEntry};
 
 /// A page that has asked nothing for this long has gone without saying so.
 const LEASE: Duration = Duration::from_secs(10);
@@ -25,7 +25,7 @@ pub(super) struct Page {
     /// Since the last turn. Wording them needs the runtime.
     outputs: VecDeque<Output>,
     /// Since the last frame.
-    entries: VecDeque<Entry>,
+    entries: VecDeque<TimelineEntry>,
     lost: u64,
 }
 
@@ -91,9 +91,9 @@ impl Page {
         self.census.take_if(|census| census.is_done()).map(|census| census.tally)
     }
 
-    pub fn take_timeline(&mut self) -> Vec<Entry> {
+    pub fn take_timeline(&mut self) -> Vec<TimelineEntry> {
         let lost = std::mem::take(&mut self.lost);
-        (lost > 0).then(|| Entry::lost(lost)).into_iter().chain(self.entries.drain(..)).collect()
+        (lost > 0).then(|| TimelineEntry::lost(lost)).into_iter().chain(self.entries.drain(..)).collect()
     }
 }
 

@@ -10,11 +10,11 @@ use super::census::{Filter, Tally};
 use super::detail::Detail;
 use super::excerpt::View;
 use super::past::Moment;
-use super::timeline::{Entry, Problem};
+use super::timeline::{Problem, TimelineEntry};
 use super::tuning::Playing;
 
 #[derive(Deserialize)]
-pub(super) struct Request {
+pub(super) struct PageRequest {
     /// A number that each open page draws for itself.
     pub page: u32,
     pub ask: Ask,
@@ -72,7 +72,7 @@ pub(super) struct Frame {
     pub tally: Option<Tally>,
     pub instance: Option<Detail>,
     /// Since the last frame.
-    pub timeline: Vec<Entry>,
+    pub timeline: Vec<TimelineEntry>,
     /// Likewise.
     pub moments: Vec<Moment>,
     /// The mean length of the chosen instance's ticks.

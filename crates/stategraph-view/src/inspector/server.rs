@@ -17,7 +17,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::access::{Access, admit};
 use super::drawing::Drawing;
-use super::protocol::{Answer, Ask, Request};
+use super::protocol::{Answer, Ask, PageRequest};
 use super::tuning::{Change, Tuner};
 
 /// The page asks for frames back to back and is paced here, since a hidden tab's timers stall.
@@ -62,7 +62,7 @@ const FILES: &[(&str, &str)] = files![
 ];
 
 pub(super) struct Job {
-    pub request: Request,
+    pub request: PageRequest,
     pub reply: oneshot::Sender<Result<Answer, String>>,
 }
 
@@ -150,7 +150,7 @@ fn file(name: &str) -> Response {
     ([(header::CONTENT_TYPE, kind)], *text).into_response()
 }
 
-async fn api(State(game): State<Game>, Json(request): Json<Request>) -> Response {
+async fn api(State(game): State<Game>, Json(request): Json<PageRequest>) -> Response {
     if matches!(request.ask, Ask::Frame(_)) {
         tokio::time::sleep(FRAME_GAP).await;
     }
@@ -176,7 +176,7 @@ async fn at_leisure<T: Serialize>(work: impl FnOnce() -> Result<T, String> + Sen
 }
 
 impl Game {
-    async fn ask(&self, request: Request) -> Option<Result<Answer, String>> {
+    async fn ask(&self, request: PageRequest) -> Option<Result<Answer, String>> {
         let (reply, answer) = oneshot::channel();
         let exchange = async {
             self.queue.send(Job { request, reply }).await.ok()?;

@@ -8,7 +8,7 @@ use stategraph::{Diagnostic, Input, InstanceId, Interest, Name, Outcome, Output,
 use super::detail::Detail;
 use super::hold::Hold;
 use super::page::Page;
-use super::protocol::{Answer, Ask, Focus, Frame, Request, Timing};
+use super::protocol::{Answer, Ask, Focus, Frame, PageRequest, Timing};
 use super::timeline::{Narrator, Problem};
 use super::tuning::Playing;
 
@@ -74,7 +74,7 @@ impl Session {
     pub fn answer(
         &mut self,
         runtime: &mut Runtime,
-        Request { page, ask, view }: Request,
+        PageRequest { page, ask, view }: PageRequest,
     ) -> Result<Answer, String> {
         if self.pages.len() >= MAX_PAGES && !self.pages.contains_key(&page) {
             return Err(format!("{MAX_PAGES} pages are open already; close one"));

@@ -12,7 +12,7 @@ const MAX_TEXT_BYTES: usize = 2_000;
 const MAX_NOTES: usize = 20;
 
 #[derive(Serialize, Default)]
-pub(super) struct Entry {
+pub(super) struct TimelineEntry {
     kind: &'static str,
     time: Option<f64>,
     /// The state that changed, or whose rule acted.
@@ -65,23 +65,26 @@ pub(super) struct Narrator(FxHashMap<(Option<Name>, String, u32), String>);
 type Version<'a> = Option<&'a Name>;
 
 impl Narrator {
-    pub fn entry(&mut self, runtime: &Runtime, graph: Version<'_>, output: &Output) -> Option<Entry> {
+    pub fn entry(&mut self, runtime: &Runtime, graph: Version<'_>, output: &Output) -> Option<TimelineEntry> {
         let OutputFields { time, name, .. } = output.fields();
-        let plain = |text| Entry { kind: output.kind().as_str(), time, text, ..Entry::default() };
+        let plain =
+            |text| TimelineEntry { kind: output.kind().as_str(), time, text, ..TimelineEntry::default() };
         Some(match output {
             Output::Enter { .. } | Output::Exit { .. } | Output::Pause { .. } | Output::Resume { .. } => {
-                Entry { state: name.cloned(), ..plain(String::new()) }
+                TimelineEntry { state: name.cloned(), ..plain(String::new()) }
             }
             Output::Stop { .. } => plain("the instance stopped".to_owned()),
-            Output::Despawn { .. } => Entry { kind: "stop", ..plain("the child was despawned".to_owned()) },
+            Output::Despawn { .. } => {
+                TimelineEntry { kind: "stop", ..plain("the child was despawned".to_owned()) }
+            }
             // A child's timeline begins with its first state. An `Unhandled` has just said the same and more.
             Output::Spawn { .. } | Output::Refused { event: Some(_), .. } => return None,
             Output::Refused { target: Some(_), .. } => plain(format!("move to {output}")),
-            Output::Error(fault) => Entry {
+            Output::Error(fault) => TimelineEntry {
                 source: self.source(runtime, fault.graph.as_ref(), &fault.file, fault.line),
                 ..plain(clip(output))
             },
-            Output::Step(step) => Entry {
+            Output::Step(step) => TimelineEntry {
                 kind: "step",
                 state: step.state.clone(),
                 event: name.cloned(),
@@ -92,13 +95,18 @@ impl Narrator {
                 let notes = it.skipped.iter().take(MAX_NOTES);
                 let notes = notes
                     .map(|it| Note { text: clip(it), source: self.source_at(runtime, graph, &it.location) });
-                Entry { kind: "untaken", event: name.cloned(), notes: notes.collect(), ..plain(clip(output)) }
+                TimelineEntry {
+                    kind: "untaken",
+                    event: name.cloned(),
+                    notes: notes.collect(),
+                    ..plain(clip(output))
+                }
             }
             Output::Undelivered(it) => {
-                Entry { kind: fate_kind(it.fate), event: name.cloned(), ..plain(clip(output)) }
+                TimelineEntry { kind: fate_kind(it.fate), event: name.cloned(), ..plain(clip(output)) }
             }
             Output::Reload(reload) => self.reload(runtime, reload),
-            Output::Lost { count, .. } => Entry::lost(*count),
+            Output::Lost { count, .. } => TimelineEntry::lost(*count),
             _ => plain(clip(output)),
         })
     }
@@ -110,7 +118,7 @@ impl Narrator {
         Problem { is_error: true, text, count: Some(*count), file: first.file.clone(), line: first.line }
     }
 
-    fn reload(&mut self, runtime: &Runtime, reload: &Reload) -> Entry {
+    fn reload(&mut self, runtime: &Runtime, reload: &Reload) -> TimelineEntry {
         let changes = reload.changes.iter().map(|change| Note { text: change.to_string(), source: None });
         let errors = reload.diagnostics.iter().filter(|it| it.is_error());
         let errors = errors
@@ -121,7 +129,7 @@ impl Narrator {
             ("error", "did not reload; the last good version plays on")
         };
         let notes = changes.chain(errors).take(MAX_NOTES).collect();
-        Entry { kind, text: format!("{} {result}", reload.graph), notes, ..Entry::default() }
+        TimelineEntry { kind, text: format!("{} {result}", reload.graph), notes, ..TimelineEntry::default() }
     }
 
     fn source_at(
@@ -143,7 +151,7 @@ impl Narrator {
     }
 }
 
-impl Entry {
+impl TimelineEntry {
     pub fn forget_source_text(&mut self) {
         let sources = self.notes.iter_mut().map(|note| &mut note.source).chain([&mut self.source]);
         sources.flatten().for_each(|source| source.text.clear());

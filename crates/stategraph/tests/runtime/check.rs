@@ -57,10 +57,10 @@ fn a_syntax_error_in_an_expression_points_into_the_graph() {
     assert_places_and_help(
         &check(&[("graphs/g.ron", graph.as_bytes())]),
         &[
-            ("graphs/g.ron:2:8: this expression is not valid Lua", "Lua writes `=` as `==`"),
-            ("graphs/g.ron:3:8: this expression is not valid Lua", "write one Lua expression"),
-            ("graphs/g.ron:4:8: this expression is not valid Lua", "curly"),
-            ("graphs/g.ron:5:17: this is more than one expression", "parentheses"),
+            ("graphs/g.ron:2:17: this expression is not valid Lua", "Lua writes `=` as `==`"),
+            ("graphs/g.ron:3:17: this expression is not valid Lua", "write one Lua expression"),
+            ("graphs/g.ron:4:22: this expression is not valid Lua", "curly"),
+            ("graphs/g.ron:5:19: this expression is not valid Lua", "write one Lua expression"),
         ],
     );
 }
@@ -156,7 +156,7 @@ fn a_lua_name_outside_ascii_is_explained() {
     let graph = r#"(script: "s", states: {"a": (rules: [(when: "self.größe > 1", emit: "x")])})"#;
     assert_places_and_help(
         &check(&[("graphs/g.ron", graph.as_bytes()), ("scripts/s.lua", "\nreturn { größe = 1 }".as_bytes())]),
-        &[("graphs/g.ron:1:45", "names are ASCII"), ("scripts/s.lua:2:", "names are ASCII")],
+        &[("graphs/g.ron:1:51", "names are ASCII"), ("scripts/s.lua:2:", "names are ASCII")],
     );
 }
 

@@ -2,18 +2,18 @@
 //!
 //! A knob is one such place. A page can name only knobs, never a file or a range, and all this runs on the server.
 
+mod files;
 mod knob;
 mod panel;
-mod shelf;
 mod writing;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+pub(super) use files::Playing;
 use panel::Panel;
 use serde::{Deserialize, Serialize};
-pub(super) use shelf::Playing;
 use stategraph::Name;
 use writing::Rewrite;
 
@@ -37,7 +37,7 @@ struct Memory {
 }
 
 #[derive(Serialize)]
-pub(super) struct Project {
+pub(super) struct ProjectInfo {
     folder: Option<String>,
     editor: String,
     is_writable: bool,
@@ -70,8 +70,8 @@ impl Tuner {
         self.folder.as_deref().filter(|_| self.is_writable)
     }
 
-    pub fn project(&self) -> Project {
-        Project {
+    pub fn project(&self) -> ProjectInfo {
+        ProjectInfo {
             folder: self.folder.as_ref().map(|folder| folder.display().to_string()),
             editor: std::env::var(EDITOR_VARIABLE).unwrap_or(DEFAULT_EDITOR.to_owned()),
             is_writable: self.writable_folder().is_some(),

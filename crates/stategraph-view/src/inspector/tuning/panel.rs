@@ -9,8 +9,8 @@ use stategraph::Name;
 use stategraph_graph::syntax::{Kind, Node, Tree};
 use stategraph_graph::{Compiled, Graph, Span, StateIx, compile};
 
+use super::files::{GraphFiles, Playing};
 use super::knob::{Form, Knob, Written};
-use super::shelf::{Playing, Shelf};
 
 /// Of one state's `data`, or of the vars.
 const MAX_VALUES: usize = 500;
@@ -43,14 +43,14 @@ struct StateKnobs {
 impl Panel {
     /// With a folder, each knob also knows its users in other graphs.
     pub fn new(playing: &Playing, folder: Option<&Path>) -> Result<Self, String> {
-        let (shelf, mut table) = (Shelf::new(playing, folder), Table::default());
-        let own = compile(&playing.graph, &shelf);
-        let panel = table.panel(&own, &shelf).ok_or_else(|| format!("`{}` has not loaded", playing.graph))?;
+        let (files, mut table) = (GraphFiles::new(playing, folder), Table::default());
+        let own = compile(&playing.graph, &files);
+        let panel = table.panel(&own, &files).ok_or_else(|| format!("`{}` has not loaded", playing.graph))?;
         let count = table.knobs.len();
         for other in playing.other_graphs.iter().filter(|_| folder.is_some()) {
-            let other = compile(other, &shelf);
+            let other = compile(other, &files);
             if other.includes.iter().any(|file| own.includes.contains(file)) {
-                table.panel(&other, &shelf);
+                table.panel(&other, &files);
             }
         }
         table.knobs.truncate(count);
@@ -89,9 +89,9 @@ impl<'a> Index<'a> {
 }
 
 impl Table {
-    fn panel(&mut self, compiled: &Compiled, shelf: &Shelf<'_>) -> Option<Panel> {
+    fn panel(&mut self, compiled: &Compiled, files: &GraphFiles<'_>) -> Option<Panel> {
         let graph = compiled.graph.as_ref()?;
-        let trees = Vec::from_iter(compiled.includes.iter().filter_map(|name| shelf.tree(name)));
+        let trees = Vec::from_iter(compiled.includes.iter().filter_map(|name| files.tree(name)));
         let mut index = Index::default();
         trees.iter().for_each(|tree| index.add(tree, &tree.root));
         let layers_of =

@@ -2,6 +2,7 @@
 
 mod excerpts;
 mod guards;
+mod page_types;
 mod past;
 mod play;
 mod tuning;

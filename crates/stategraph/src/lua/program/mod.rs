@@ -78,7 +78,7 @@ impl Programs {
     pub fn host_names(&self) -> HostNames {
         let mut names = HostNames::default();
         for_each_named(&self.lua.globals(), |name, value| {
-            let library = value.as_table().filter(|table| !table.has_metatable());
+            let library = value.as_table().filter(|table| name != "_G" && !table.has_metatable());
             _ = names.globals.insert(name, library.map(field_names));
         });
         HostNames { modules: field_names(&self.host_modules), ..names }

@@ -31,13 +31,13 @@ impl Playing {
 type Parsed = (Rc<Tree>, Arc<Document>);
 
 /// The playing texts, and the folder for all others.
-pub struct Shelf<'a> {
+pub struct GraphFiles<'a> {
     texts: &'a BTreeMap<String, String>,
     folder: Option<&'a Path>,
     parsed: RefCell<BTreeMap<String, Option<Parsed>>>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> GraphFiles<'a> {
     pub fn new(playing: &'a Playing, folder: Option<&'a Path>) -> Self {
         Self { texts: &playing.texts, folder, parsed: RefCell::default() }
     }
@@ -61,7 +61,7 @@ impl<'a> Shelf<'a> {
     }
 }
 
-impl Library for Shelf<'_> {
+impl Library for GraphFiles<'_> {
     fn document(&self, graph: &str) -> Option<Arc<Document>> {
         Some(self.file(graph)?.1)
     }
