@@ -1,6 +1,5 @@
 // Showing a past moment in place of the present. The game is not told.
 
-/** @import {Detail} from "./protocol.js" */
 /** @import {Kept} from "./history.js" */
 /** @import {Outline} from "./outline.js" */
 /** @import {Move} from "./timeline.js" */

@@ -41,8 +41,13 @@ fn tags(count: usize) -> Files {
     )
 }
 
+/// Half are sent by the graph, and half left to the game.
 fn events(count: usize) -> Files {
-    ring(count, "", r#"enter: "self:send('entered_@')", rules: [(on: "attack_@", emit: "sound_@")],"#)
+    ring(
+        count,
+        "",
+        r#"enter: "self:send('entered_@')", rules: [(on: ["attack_@", "entered_@"], emit: "sound_@")],"#,
+    )
 }
 
 /// Each file has a state, a var and an event.

@@ -38,7 +38,8 @@ function core.add_require(program, find)
     end
     for place = 1, #loading do
       if loading[place] == name then
-        program.refusal = { raised = "modules require each other: " .. concat(loading, " -> ", place) .. " -> " .. name }
+        local cycle = concat(loading, " -> ", place) .. " -> " .. name
+        program.refusal = { raised = "modules require each other: " .. cycle }
         error(program.refusal.raised, 2)
       end
     end

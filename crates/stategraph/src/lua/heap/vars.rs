@@ -27,7 +27,9 @@ impl HeldPanic {
     }
 
     fn resume(self) {
-        self.0.map(resume_unwind);
+        if let Some(panic) = self.0 {
+            resume_unwind(panic);
+        }
     }
 }
 

@@ -52,8 +52,6 @@ impl<'a> Item<'a> {
                 ffi::LUA_TNUMBER if ffi::lua_isinteger(state, place) != 0 => {
                     Self::Int(ffi::lua_tointeger(state, place))
                 }
-                #[cfg(feature = "luau")]
-                ffi::LUA_TINTEGER => Self::Int(ffi::lua_tointeger64(state, place, std::ptr::null_mut())),
                 ffi::LUA_TNUMBER => {
                     let number = ffi::lua_tonumber(state, place);
                     // Where there are only floats, a whole one counts as an integer, as it does in mlua.
