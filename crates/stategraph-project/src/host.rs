@@ -21,16 +21,19 @@ const OF_BACKEND: &[&str] = if cfg!(feature = "luau") {
         "gcinfo newproxy rawlen typeof unpack",
         "bit32: arshift band bnot bor btest bxor byteswap countlz countrz extract lrotate lshift replace rrotate rshift",
         "coroutine: close",
-        "math: clamp lerp map noise round sign",
+        "math: clamp e isfinite isinf isnan lerp map nan noise phi round sign sqrt2 tau",
+        "buffer: copy create fill fromstring len readbits readf32 readf64 readi16 readi32 readi8 readstring readu16 readu32 \
+         readu8 tostring writebits writef32 writef64 writei16 writei32 writei8 writestring writeu16 writeu32 writeu8",
+        "vector: abs angle ceil clamp create cross dot floor lerp magnitude max min normalize one sign zero",
         "string: pack packsize split unpack",
         "table: clear clone create find foreach foreachi freeze getn isfrozen maxn pack",
         UTF8,
     ]
 } else if cfg!(feature = "luajit") {
     &[
-        "gcinfo newproxy unpack",
+        "gcinfo unpack",
         "bit: arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex",
-        "table: foreach foreachi getn maxn pack",
+        "table: foreach foreachi getn maxn",
     ]
 } else {
     &[
