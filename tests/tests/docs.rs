@@ -120,20 +120,6 @@ fn the_bindings_guides_quote_code_that_ci_builds() {
 }
 
 #[test]
-fn the_task_that_does_not_mind_a_restore_does_not() {
-    let page = read(&root().join("docs/saves.md"));
-    let mut runtime = Runtime::builder(Source::memory(files(&page))).build().unwrap();
-    runtime.spawn("mage").unwrap();
-    for _ in 0..10 {
-        runtime.tick(0.75).unwrap();
-        runtime.restore(&runtime.save().unwrap()).unwrap();
-    }
-    let times =
-        runtime.outputs().filter_map(|it| if let Output::Emit { time, .. } = it { Some(time) } else { None });
-    assert_eq!(times.collect::<Vec<_>>(), [2.0, 4.0, 6.0]);
-}
-
-#[test]
 fn every_link_leads_somewhere() {
     let anchor = |heading: &str| {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");

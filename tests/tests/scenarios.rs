@@ -15,10 +15,14 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut trials = Vec::new();
     for path in Scenario::find(&folder)? {
         let file = path.strip_prefix(&folder)?.with_extension("").to_string_lossy().replace('\\', "/");
+        let checks_saves = file.starts_with("keeping/") || file == "examples/quest";
         match Scenario::read(&path) {
             Ok(scenarios) => trials.extend(scenarios.into_iter().map(|scenario| {
                 let project = project.clone();
-                Trial::test(format!("{file}: {}", scenario.name()), move || Ok(scenario.play(&project)?))
+                Trial::test(format!("{file}: {}", scenario.name()), move || {
+                    scenario.play(&project)?;
+                    Ok(if checks_saves { scenario.check_saves(&project) } else { Ok(()) }?)
+                })
             })),
             Err(failure) => trials.push(Trial::test(file, move || Err(failure.into()))),
         }

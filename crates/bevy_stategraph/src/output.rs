@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use log::{error, info, warn};
-use stategraph::{AsName, Change, Diagnostic, Error, Moved, Name, Output, Reload, Value};
+use stategraph::{AsName, Change, Diagnostic, Error, Loss, Moved, Name, Output, Reload, Value};
 
 /// Something that happened to an entity's instance.
 ///
@@ -60,6 +60,8 @@ pub struct GraphLoad {
     pub changes: Vec<Change>,
     /// The instances that a reload had to move.
     pub moved: Vec<Moved>,
+    /// What could not go on after a reload.
+    pub lost: Vec<Loss>,
 }
 
 impl GraphLoad {
@@ -69,16 +71,16 @@ impl GraphLoad {
             Ok(diagnostics) | Err(Error::Load { diagnostics, .. }) => diagnostics,
             Err(_) => Vec::new(),
         };
-        Self { graph, error, diagnostics, changes: Vec::new(), moved: Vec::new() }
+        Self { graph, error, diagnostics, changes: Vec::new(), moved: Vec::new(), lost: Vec::new() }
     }
 
     pub(crate) fn again(reload: Reload) -> Self {
-        let Reload { graph, ok, diagnostics, changes, moved, .. } = reload;
+        let Reload { graph, ok, diagnostics, changes, moved, lost, .. } = reload;
         let errors = diagnostics.iter().filter(|problem| problem.is_error());
         let errors: String =
             errors.map(|problem| format!("\n\n{}", problem.to_string().trim_end())).collect();
         let error = (!ok).then(|| format!("`{graph}` cannot reload{errors}"));
-        Self { graph, error, diagnostics, changes, moved }
+        Self { graph, error, diagnostics, changes, moved, lost }
     }
 }
 
@@ -124,6 +126,7 @@ impl Notifications {
             Some(error) => error!("{error}"),
             None => load.diagnostics.iter().for_each(|warning| warn!("{warning:#}")),
         }
+        load.lost.iter().for_each(|loss| warn!("lost: {loss}"));
         self.loads.push(load);
     }
 

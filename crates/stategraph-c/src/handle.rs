@@ -1,10 +1,11 @@
 //! The handle, which lets one call at a time at its runtime.
 
 use std::cell::UnsafeCell;
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use stategraph::{Refusal, Runtime};
+use stategraph::{Refusal, Reload, Runtime};
 use stategraph_scenario::Recorder;
 
 use crate::arguments::null;
@@ -25,6 +26,14 @@ pub struct Extras {
     pub output: Arena,
     pub refusal: Option<Refusal>,
     pub recorder: Option<Recorder>,
+    /// The reports of restores that lost something, which the host gets as outputs.
+    pub losses: VecDeque<Reload>,
+}
+
+impl Extras {
+    pub fn note_losses(&mut self, reloads: impl IntoIterator<Item = Reload>) {
+        self.losses.extend(reloads.into_iter().filter(|reload| !reload.lost.is_empty()));
+    }
 }
 
 /// The world that is lent to the host's functions, which find their own through a pointer.

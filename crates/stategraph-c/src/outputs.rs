@@ -39,7 +39,8 @@ pub enum sgr_output_kind {
     /// Something failed, and play goes on. `message` has the file, line and cause. `data` has `file`, `line`,
     /// `traceback` and more.
     SGR_ERROR = 10,
-    /// The graph `name` was reloaded. `message` has any warnings, and `data` has `changes` and `moved`.
+    /// The graph `name` was reloaded. `message` has any warnings and losses, and `data` has `changes`, `moved` and
+    /// `lost`. A restore gives this too, if it lost something.
     SGR_RELOAD = 11,
     /// The graph `name` has errors, which are in `message`. Its last good version plays on.
     SGR_RELOAD_FAILED = 12,
@@ -108,10 +109,9 @@ fn convert(output: &Output, arena: &Arena) -> Option<sgr_output> {
         Output::Error(fault) => detailed(SGR_ERROR, &fault.time, &fault.message),
         Output::Reload(reload) => {
             let kind = if reload.ok { SGR_RELOAD } else { SGR_RELOAD_FAILED };
-            sgr_output {
-                name: arena.name(Some(&reload.graph)),
-                ..detailed(kind, &0.0, &rendered(&reload.diagnostics))
-            }
+            let lost = reload.lost.iter().map(|loss| format!("lost: {loss}\n"));
+            let message = String::from_iter(lost) + &rendered(&reload.diagnostics);
+            sgr_output { name: arena.name(Some(&reload.graph)), ..detailed(kind, &0.0, message.trim_end()) }
         }
         Output::Lost { .. } => detailed(SGR_LOST, &0.0, &output.to_string()),
         // Only observers get these.
@@ -128,7 +128,9 @@ pub unsafe extern "C" fn sgr_next_output(
 ) -> sgr_status {
     call(runtime, |runtime, extras| {
         let (out, arena) = (Out::required(output, "output")?, extras.output.cleared());
-        let next = std::iter::from_fn(|| runtime.next_output()).find_map(|output| convert(&output, arena));
+        let take =
+            || runtime.next_output().or_else(|| Some(Output::Reload(Box::new(extras.losses.pop_front()?))));
+        let next = std::iter::from_fn(take).find_map(|output| convert(&output, arena));
         out.set(next.map_or(null(), |next| arena.keep(next)))
     })
 }

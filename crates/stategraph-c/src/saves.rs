@@ -49,7 +49,8 @@ pub unsafe extern "C" fn sgr_save_instance(
 }
 
 /// Replaces all of play with what `sgr_save` gave. The graphs may have been edited since.
-/// `changes` may be null; it gets a list with a map for each graph, whose `moved` says who had to leave a state.
+/// `changes` may be null; it gets a list with a map for each graph, whose `moved` says who had to leave a state,
+/// and `lost` what could not go on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sgr_restore(
     runtime: *mut sgr_runtime,
@@ -58,7 +59,9 @@ pub unsafe extern "C" fn sgr_restore(
     changes: *mut sgr_value,
 ) -> sgr_status {
     call(runtime, |runtime, extras| {
-        let restored = Value::of(&runtime.restore(&take(bytes, length)?)?)?;
+        let reloads = runtime.restore(&take(bytes, length)?)?;
+        let restored = Value::of(&reloads)?;
+        extras.note_losses(reloads);
         Out::optional(changes).set(extras.results.of("restore").value(&restored))
     })
 }
@@ -71,7 +74,10 @@ pub unsafe extern "C" fn sgr_restore_instance(
     bytes: *const u8,
     length: usize,
 ) -> sgr_status {
-    call(runtime, |runtime, _| Ok(runtime.restore_instance(instance(id), &take(bytes, length)?).map(drop)?))
+    call(runtime, |runtime, extras| {
+        extras.note_losses([runtime.restore_instance(instance(id), &take(bytes, length)?)?]);
+        Ok(())
+    })
 }
 
 /// Adds an instance from what `sgr_save_instance` gave.
@@ -82,8 +88,10 @@ pub unsafe extern "C" fn sgr_spawn_saved(
     length: usize,
     id: *mut sgr_id,
 ) -> sgr_status {
-    call(runtime, |runtime, _| {
-        Out::required(id, "id")?.set(runtime.spawn_saved(&take(bytes, length)?)?.0.number())
+    call(runtime, |runtime, extras| {
+        let (out, (id, reload)) = (Out::required(id, "id")?, runtime.spawn_saved(&take(bytes, length)?)?);
+        extras.note_losses([reload]);
+        out.set(id.number())
     })
 }
 

@@ -133,6 +133,9 @@ impl Printer {
             moves.map(|it| format!("@{} left {}; entered {}", it.id, list(&it.left), list(&it.entered))),
         )?;
         self.details((moved.len() > MOVED_SHOWN).then(|| format!("and {} more", moved.len() - MOVED_SHOWN)))?;
+        let lost = &reload.lost;
+        lost.iter().take(MOVED_SHOWN).try_for_each(|loss| self.line(None, None, WARNING, "lost", loss))?;
+        self.details((lost.len() > MOVED_SHOWN).then(|| format!("and {} more", lost.len() - MOVED_SHOWN)))?;
         reload.diagnostics.iter().try_for_each(|diagnostic| write_diagnostic(&mut self.out, diagnostic))
     }
 

@@ -22,6 +22,9 @@ pub struct Args {
     /// List the states, rules and timers that never ran
     #[arg(long)]
     coverage: bool,
+    /// Also play each with a save and a restore after every line and tick, and name the first difference
+    #[arg(long)]
+    check_saves: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -44,7 +47,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
                     warned.push(warning);
                 }
             }
-            match result {
+            match result.and_then(|()| if args.check_saves { scenario.check_saves(&project) } else { Ok(()) })
+            {
                 Ok(()) => passed += 1,
                 Err(failure) => {
                     failed += 1;

@@ -1,7 +1,7 @@
 //! Problems, in Godot's output.
 
 use godot::global::{PrintLevel, PrintRecord, PrintSource, print_custom};
-use stategraph::{Diagnostic, Error, Fault};
+use stategraph::{Diagnostic, Error, Fault, Reload};
 
 use crate::files;
 
@@ -24,6 +24,14 @@ pub fn diagnostics(found: &[Diagnostic]) {
         let level = if it.is_error() { PrintLevel::ScriptError } else { PrintLevel::Warn };
         let help = it.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
         print(level, &format!("{}{help}", it.message), (&it.location.file, it.location.line), "");
+    }
+}
+
+pub fn reload(reload: &Reload) {
+    diagnostics(&reload.diagnostics);
+    for loss in &reload.lost {
+        let place = loss.location.as_ref().map_or(("", 0), |at| (&*at.file, at.line));
+        print(PrintLevel::Warn, &format!("lost {}", loss.without_location()), place, "");
     }
 }
 

@@ -362,7 +362,7 @@ impl StateGraph {
     fn restore(this: Gd<Self>, save: PackedByteArray) -> Error {
         let link = this.bind().link.clone();
         hub::status(Self::drive(this, |runtime, id| {
-            runtime.restore_instance(id, &Save::from_bytes(save.as_slice())?)?;
+            crate::console::reload(&runtime.restore_instance(id, &Save::from_bytes(save.as_slice())?)?);
             link.settings.borrow_mut().graph = runtime.instance(id)?.graph().clone();
             link.sync_soon();
             Ok(())

@@ -9,7 +9,7 @@ use stategraph::{InstanceId, Name, Save};
 
 use crate::link::{self, Link};
 use crate::node::StateGraph;
-use crate::{hub, signals, tree};
+use crate::{console, hub, signals, tree};
 
 /// The keys of the dictionary. Games store it, so they never change.
 const PLAY: &str = "play";
@@ -43,7 +43,7 @@ pub fn restore(save: &VarDictionary, on_missing: OnMissing) -> Option<()> {
     let (earlier, mut nodeless) = hub::play(|runtime| {
         let (play, paths) = read(save)?;
         signals::set_aside(runtime.outputs());
-        runtime.restore(&play)?;
+        runtime.restore(&play)?.iter().for_each(console::reload);
         signals::drop_those_set_aside();
         link::add_clocks(runtime)?;
         let earlier = Link::all();

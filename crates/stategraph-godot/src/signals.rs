@@ -60,7 +60,7 @@ fn print(output: &Output) {
     match output {
         Output::Log { message, .. } => godot_print!("{message}"),
         Output::Error(fault) => console::fault(fault),
-        Output::Reload(reload) => console::diagnostics(&reload.diagnostics),
+        Output::Reload(reload) => console::reload(reload),
         Output::Lost { count, .. } => {
             godot_warn!("stategraph dropped {count} outputs, as too many were waiting")
         }

@@ -9,6 +9,7 @@ mod decode;
 mod diagnostic;
 mod document;
 pub mod edit;
+pub mod likeness;
 mod limits;
 mod methods;
 mod model;

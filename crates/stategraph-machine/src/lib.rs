@@ -41,12 +41,12 @@ pub use inquiry::Inquiry;
 pub use instance::{Duration, Event};
 pub use machine::{Explain, Machine, OpenSpan, Remaining, Settings, TimerInfo, View};
 pub use output::{
-    Cause, Change, Fate, Fault, FaultCount, FaultKind, Moved, Obstacle, Outbox, Outcome, Output,
+    Cause, Change, Fate, Fault, FaultCount, FaultKind, Loss, Moved, Obstacle, Outbox, Outcome, Output,
     OutputFields, OutputKind, Reason, Refusal, Reload, Skipped, Step, Undelivered, Unhandled,
 };
 pub use plan::MoveOptions;
 pub use random::Random;
 pub use schedule::RosterEdit;
 pub use scratch::Question;
-pub use scripts::{Batch, Call, Quantity, Scripts, TaskInput, Wait};
+pub use scripts::{Batch, Call, CarriedTask, Quantity, Scripts, TaskEdit, TaskInput, Wait};
 pub use slot::{Slot, Slots};

@@ -36,8 +36,17 @@ pub trait Scripts {
         input: TaskInput<'_>,
     ) -> Result<Option<Wait>, ()>;
 
+    /// Brings the task that is kept in `thread` into the call's version of its code.
+    fn carry_task(
+        &mut self,
+        machine: &mut Box<Machine>,
+        call: Call<'_>,
+        thread: &Slot,
+        edit: TaskEdit,
+    ) -> CarriedTask;
+
     /// Where the task that is kept in `thread` waits.
-    fn waiting_line(&self, thread: &Slot) -> Option<Location>;
+    fn waiting_line(&self, graph: GraphIx, task: FunctionIx, thread: &Slot) -> Option<Location>;
 
     /// Calls the update handler of each seat in a range. `Err` is the seat that failed,
     /// and the seats after it have not been called.
@@ -109,6 +118,24 @@ pub enum TaskInput<'a> {
     Event(&'a Event),
     /// It is cancelled, and may only clean up.
     Cancel,
+}
+
+/// What the machine knows of a task that is carried over.
+#[derive(Debug, Clone, Copy)]
+pub struct TaskEdit {
+    /// Its state's `task` field now names another handler, or holds quite other inline code.
+    pub is_renamed: bool,
+    /// It waits for nothing, as after a failure.
+    pub is_stalled: bool,
+}
+
+/// What has become of such a task.
+#[derive(Debug)]
+pub struct CarriedTask {
+    /// If false, it is to start over.
+    pub goes_on: bool,
+    /// What it has lost: where, and why.
+    pub losses: Vec<(Option<Location>, String)>,
 }
 
 /// What a task waits for.

@@ -20,6 +20,7 @@ mod lua;
 mod mention;
 mod outline;
 pub mod paths;
+pub mod rewrite;
 mod scripts;
 mod spelling;
 pub mod syntax;

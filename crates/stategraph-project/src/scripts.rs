@@ -17,8 +17,6 @@ use crate::syntax::{Bytes, SyntaxError};
 pub struct Scripts {
     /// The modules that have a file.
     pub modules: Vec<(Name, Arc<File>)>,
-    /// Each literal `require`, as the path of the script that has it, if it is in one, and the path that it names.
-    pub requires: Vec<(Option<String>, String)>,
     /// The files that were read or looked for.
     pub paths: BTreeSet<String>,
     /// The graphs that the code can spawn.
@@ -67,7 +65,6 @@ impl Scripts {
             scripts.inline.insert((function.text.clone(), is_expression(function)), code.clone());
             scripts.add_children(&code, files, |bytes| StringMap::new(function.spans[0].clone()).span(bytes));
             for module in &code.requires {
-                scripts.requires.push((None, module_path(module)));
                 scripts.add_module(module.clone(), files);
             }
         }
@@ -81,17 +78,12 @@ impl Scripts {
             if !self.paths.insert(path.clone()) {
                 continue;
             }
-            if let Some(init) = files.init_path(&module) {
-                self.paths.insert(init.clone());
-                self.requires.push((Some(path.clone()), init));
-            }
+            self.paths.extend(files.init_path(&module));
             let Some(file) = files.module(&module) else { continue };
             self.modules.push((module, file.clone()));
             let Some(script) = file.script() else { continue };
             self.add_children(&script.code, files, |bytes| script.source.span(bytes));
-            let required = &script.code.requires;
-            self.requires.extend(required.iter().map(|module| (Some(path.clone()), module_path(module))));
-            pending.extend_from_slice(required);
+            pending.extend_from_slice(&script.code.requires);
         }
     }
 

@@ -93,11 +93,15 @@ fn reload(reload: &Reload) -> Json {
         .moved
         .iter()
         .map(|it| json!({"id": it.id.number(), "left": names(&it.left), "entered": names(&it.entered)}));
+    let lost = reload.lost.iter().map(|it| {
+        let (file, line) = it.location.as_ref().map(|at| (&at.file, at.line)).unzip();
+        json!({"id": it.id.map(|id| id.number()), "what": it.what, "file": file, "line": line, "why": it.why})
+    });
     json!({
         "graph": reload.graph.as_str(), "ok": reload.ok,
         "diagnostics": Json::from_iter(reload.diagnostics.iter().map(diagnostic)),
         "changes": Json::from_iter(reload.changes.iter().map(ToString::to_string)),
-        "instances": reload.instances, "moved": Json::from_iter(moved),
+        "instances": reload.instances, "moved": Json::from_iter(moved), "lost": Json::from_iter(lost),
     })
 }
 

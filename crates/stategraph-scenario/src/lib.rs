@@ -28,6 +28,7 @@ mod input;
 mod json;
 mod recording;
 mod replies;
+mod save_check;
 mod scenario;
 mod session;
 mod tolerance;

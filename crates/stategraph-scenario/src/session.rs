@@ -12,6 +12,7 @@ use crate::explainer::Explainer;
 use crate::hints::Hints;
 use crate::input::{Line, Verb, Words};
 use crate::replies::{PendingReplies, Replier};
+use crate::save_check::SaveCheck;
 
 /// Replies that lead to emits that are answered at once may go round for ever.
 const MAX_REPLY_ROUNDS: usize = 1_000;
@@ -46,6 +47,7 @@ pub struct Session {
     saved_replies: HashMap<String, PendingReplies>,
     explainer: Option<Explainer>,
     hints: Option<Hints>,
+    pub(crate) save_check: Option<SaveCheck>,
 }
 
 /// Something that a [`Session`] has to say.
@@ -88,6 +90,7 @@ impl Session {
             saved_replies: HashMap::new(),
             explainer: None,
             hints: None,
+            save_check: None,
         }
     }
 
@@ -139,7 +142,11 @@ impl Session {
     pub(crate) fn perform(&mut self, line: &Line, listener: Listener<'_>) -> ControlFlow<()> {
         self.hint(line).iter().try_for_each(|hint| listener(Report::Hint(hint)))?;
         self.carry_out(line, listener)?;
-        self.send_due_replies(listener)
+        self.send_due_replies(listener).map_continue(|()| self.check_saves())
+    }
+
+    fn check_saves(&mut self) {
+        self.save_check.iter_mut().for_each(|check| check.pause(&mut self.runtime));
     }
 
     fn hint(&mut self, line: &Line) -> Option<String> {
@@ -230,6 +237,7 @@ impl Session {
             }
             self.drain(listener)?;
             self.send_due_replies(listener)?;
+            self.check_saves();
             listener(Report::Ticked(if self.runtime.is_held() { 0.0 } else { dt }))?;
         }
         ControlFlow::Continue(Ok(()))
@@ -320,9 +328,10 @@ impl Session {
     }
 
     fn drain(&mut self, listener: Listener<'_>) -> ControlFlow<()> {
-        let Self { runtime, replier, explainer, hints, .. } = self;
+        let Self { runtime, replier, explainer, hints, save_check, .. } = self;
         let report = |output: Output| {
             replier.observe(&output);
+            save_check.iter_mut().for_each(|check| check.hear(&output));
             if let (Output::Reload(_), Some(hints)) = (&output, &mut *hints) {
                 hints.forget();
             }

@@ -4,7 +4,7 @@ use stategraph_graph::{Diagnostic, Name, ValueError};
 use stategraph_machine::InstanceId;
 
 /// The latest format of saves.
-pub(crate) const SAVE_VERSION: u32 = 2;
+pub(crate) const SAVE_VERSION: u32 = 3;
 
 /// Why a call failed. A failed call changes nothing.
 ///
@@ -91,7 +91,7 @@ pub enum Error {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// A value is a coroutine, userdata, or a function or class that cannot be found again. The text gives its path.
+    /// A value is a coroutine, userdata, or a function that no script made. The text gives its path.
     #[error("cannot save: {0}")]
     NotPlainData(String),
     /// The bytes are not a save at all.
@@ -109,7 +109,7 @@ pub enum SaveError {
     /// A graph that it needs is missing or cannot load.
     #[error("the save needs a graph that is not at hand: {0}")]
     Graph(Box<Error>),
-    /// An object's class, or a function that it holds, is no longer in the scripts. The text names both.
+    /// An object's class is no longer in the scripts, or the host lacks one of its values. The text names both.
     #[error("cannot restore: {0}")]
     MissingClass(String),
     /// It holds one instance, where a whole runtime was asked for.

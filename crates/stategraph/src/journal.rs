@@ -40,7 +40,7 @@ use std::time::Duration;
 use stategraph_graph::{Diagnostic, Name, Value};
 use stategraph_machine::FaultKind;
 
-use crate::{Error, Input, Runtime};
+use crate::{Error, Input, Reload, Runtime, Save};
 
 pub(crate) use {CallResult as Answer, CallResults as Answers};
 
@@ -139,6 +139,15 @@ pub fn lua_calls(runtime: &Runtime) -> u64 {
 /// From now on, gives a warning for each line of a script that may keep a run from repeating.
 pub fn watch_repeatability(runtime: &mut Runtime) -> Receiver<Diagnostic> {
     runtime.engine.watch_unordered_walks()
+}
+
+/// Restores a save as a new process would: all play is dropped and every graph is loaded again first. The host's functions
+/// and observers stay. It does nothing while an edit is waiting to be taken up.
+///
+/// # Errors
+/// Those of [`Runtime::restore`], by when the earlier play is gone.
+pub fn restore_afresh(runtime: &mut Runtime, save: &Save) -> Result<Vec<Reload>, Error> {
+    runtime.restore_afresh(save)
 }
 
 /// What a recording must begin with. `None` once a graph has been loaded or time has passed, since

@@ -81,7 +81,7 @@ pub use stategraph_graph::{
     AsName, Diagnostic, Location, Name, Note, Severity, TaggedValue, Value, ValueError,
 };
 pub use stategraph_machine::{
-    Cause, Change, Fate, Fault, FaultCount, FaultKind, InstanceId, Moved, Obstacle, OpenSpan, Outcome,
+    Cause, Change, Fate, Fault, FaultCount, FaultKind, InstanceId, Loss, Moved, Obstacle, OpenSpan, Outcome,
     Output, OutputFields, OutputKind, Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo,
     Undelivered, Unhandled, VisitId,
 };

@@ -52,7 +52,7 @@ fn reach_interruptions(play: &Play) {
 
 #[test]
 fn reloading_a_comment_changes_nothing() {
-    for_cases(12, Features::NO_TASKS, &[&EVENTFUL[..], &INTERRUPTED].concat(), |random| {
+    for_cases(12, Features::ALL, &[&EVENTFUL[..], &INTERRUPTED].concat(), |random| {
         assert_unnoticed(random, |play, graph, round| {
             // Any reload turns a cycle's rules on again, and rereads a span's end that failed.
             if !play.has_cycled() && !play.has_failed_in(FAILING_END) {
@@ -65,7 +65,7 @@ fn reloading_a_comment_changes_nothing() {
 
 #[test]
 fn a_restored_save_goes_on_output_for_output() {
-    for_cases(12, Features::NO_TASKS, &[&EVENTFUL[..], &INTERRUPTED].concat(), |random| {
+    for_cases(12, Features::ALL, &[&EVENTFUL[..], &INTERRUPTED].concat(), |random| {
         assert_unnoticed(random, |play, graph, _| {
             assert!(play.restore(graph).iter().all(|it| it.moved.is_empty() && it.changes.is_empty()));
         });

@@ -172,8 +172,8 @@ impl Drop for Play {
 fn script(graph: &State, features: Features) -> String {
     let states: Vec<_> = graph.full_names().iter().map(|name| format!("{name:?}")).collect();
     let handlers = include_str!("random.lua");
-    let Features { per_tick, in_order, idle_questions, .. } = features;
-    let args = format!("{{ {} }}, {per_tick}, {in_order}, {idle_questions}", states.join(", "));
+    let Features { per_tick, in_order, .. } = features;
+    let args = format!("{{ {} }}, {per_tick}, {in_order}", states.join(", "));
     format!("return (function(...) {handlers} end)({args})")
 }
 
@@ -191,7 +191,9 @@ pub fn unchecked_trace(
 }
 
 fn build(graph: &State, features: Features, batched: bool) -> Runtime {
-    builder(graph.to_ron(), graph, features).batched(batched).build().unwrap()
+    let runtime = builder(graph.to_ron(), graph, features).batched(batched).build().unwrap();
+    runtime.lua().load("shared._idle_questions = ...").call::<()>(features.idle_questions).unwrap();
+    runtime
 }
 
 fn builder(text: String, graph: &State, features: Features) -> Builder {

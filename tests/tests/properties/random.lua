@@ -2,8 +2,8 @@
 --
 -- Visits are counted here as the runtime counts them, so each output can say whose code made it.
 
----@type string[], boolean, boolean, boolean
-local states, per_tick, in_order, idle_questions = ...
+---@type string[], boolean, boolean
+local states, per_tick, in_order = ...
 
 local EVENTS = { "a", "b", "b.big", "c" }
 
@@ -15,7 +15,7 @@ local function pick(self, list) return list[self:random(#list)] end
 ---@param what string
 local function report(self, what, extra)
   self:emit(what, { visit = self:mem().visit, extra = extra })
-  if idle_questions then self:can_take(EVENTS[self.n % #EVENTS + 1]) end
+  if shared._idle_questions then self:can_take(EVENTS[self.n % #EVENTS + 1]) end
 end
 
 ---@return string? name

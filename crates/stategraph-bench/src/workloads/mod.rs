@@ -22,6 +22,7 @@ mod projects;
 mod reload;
 mod saves;
 mod sleepers;
+mod tasks;
 mod threads;
 mod tools;
 mod update;
@@ -51,6 +52,7 @@ pub const ALL: &[(&str, Workload)] = &[
     ("reload", reload::run),
     ("leaks", leaks::run),
     ("saves", saves::run),
+    ("tasks", tasks::run),
     ("objects", objects::run),
     ("growth", growth::run),
     ("tools", tools::run),

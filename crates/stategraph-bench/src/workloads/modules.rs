@@ -1,7 +1,6 @@
 //! One graph whose states each have a task, in a module of its own.
 //!
-//! One graph whose states each have a task in a module of its own. The reload follows an edit of the module whose
-//! task is running, which must start over.
+//! The reload follows an edit of the module whose task is waiting, which must go on in the new code.
 
 use anyhow::{Result, ensure};
 use stategraph::{Runtime, Source};
@@ -15,7 +14,7 @@ use crate::sides::Ours;
 
 fn module(number: usize, edition: i64) -> (String, String) {
     let text = format!(
-        "local M = {{}}\nfunction M.work(self)\n  self.edition = {edition}\n  self:wait(60)\n  \
+        "local M = {{}}\nfunction M.work(self)\n  self:wait_for('go')\n  self.edition = {edition}\n  self:wait(60)\n  \
          self:send('done')\nend\nreturn M\n"
     );
     (format!("scripts/job{number}.lua"), text)
@@ -36,8 +35,9 @@ fn load_and_reload(modules: usize) -> Result<[f64; 2]> {
     let (path, text) = module(0, 1);
     ours.runtime.set_file(&path, text)?;
     let reloading = seconds(|| Ok(ours.runtime.advance(0.0)?))?;
+    ours.runtime.send(id, "go", ())?;
     ours.drain()?;
-    ensure!(ours.runtime.instance(id)?.get::<i64>("edition")? == 1, "the task did not start over");
+    ensure!(ours.runtime.instance(id)?.get::<i64>("edition")? == 1, "the task ran its old code");
     Ok([loading, reloading])
 }
 

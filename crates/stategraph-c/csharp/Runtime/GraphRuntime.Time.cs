@@ -9,7 +9,7 @@ namespace Stategraph
         private readonly List<GraphInstance> despawned = new List<GraphInstance>();
         private bool isRaising;
 
-        /// <summary>The graph <c>Name</c> was reloaded. <c>Message</c> has any warnings.</summary>
+        /// <summary>The graph <c>Name</c> was reloaded, or restored with a loss. <c>Message</c> has any warnings and losses.</summary>
         public event OutputHandler? Reloaded;
 
         /// <summary>The graph <c>Name</c> has the errors in <c>Message</c>. Its last good version plays on.</summary>

@@ -69,9 +69,9 @@ fn a_damaged_or_newer_recording_is_a_clear_error() {
     for (old, new, cause) in [
         ("\"load\"", "\"lode\"", "the recording is damaged at line 3: its checksum does not match"),
         (
-            "recording 2",
             "recording 3",
-            "the recording has format version 3, and this release reads up to version 2",
+            "recording 4",
+            "the recording has format version 4, and this release reads up to version 3",
         ),
         ("stategraph", "other", "this is not a stategraph recording"),
     ] {

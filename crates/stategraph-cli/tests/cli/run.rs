@@ -137,7 +137,7 @@ fn by_hand_files_are_reread_only_by_reload() {
     let expected = json!({
         "type": "reload", "graph": "door", "ok": true, "diagnostics": [],
         "changes": ["graphs/door.ron changed", "state shut removed", "state locked added"],
-        "instances": 1, "moved": [{"id": 1, "left": ["shut"], "entered": ["locked"]}],
+        "instances": 1, "lost": [], "moved": [{"id": 1, "left": ["shut"], "entered": ["locked"]}],
     });
     assert_eq!(run.next("reload"), expected);
 }

@@ -45,3 +45,27 @@ graphs/door.ron:6:61: timer after 0.5s in `open` of `door` never ran
 ";
     assert_eq!(folder.run("test door.scenario --coverage", ""), ended(0, expected, ""));
 }
+
+#[test]
+fn check_saves_names_the_first_output_or_value_that_a_restore_changes() {
+    let folder = Folder::with_door();
+    let rules = r#"(on: "hide", call: "self._key = 1"), (on: "tell", call: "print(self._key)"),
+        (on: "pack", call: "self.bag = { 0, { self._key or 0 } }")"#;
+    folder.write("graphs/spy.ron", &format!(r#"(rules: [{rules}], states: {{"a": ()}})"#));
+    folder.write(
+        "spy.scenario",
+        "spawn spy\nsend hide\nscenario a\nsend tell\nscenario b\nsend pack\nscenario c\ntick 3\n",
+    );
+    assert_eq!(folder.run("test spy.scenario", "").status, 0);
+    let report = "FAILED a
+  spy.scenario:4: `send tell`: an output differs (- without restores, + with them)
+  - > 0 @1 log 1
+  + > 0 @1 log nil
+
+FAILED b
+  spy.scenario:6: `send pack`: after a restore, `self.bag[2][1]` of instance 1 differs
+
+1 passed, 2 failed
+";
+    assert_eq!(folder.run("test spy.scenario --check-saves", ""), ended(1, report, ""));
+}

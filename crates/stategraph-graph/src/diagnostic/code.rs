@@ -23,6 +23,7 @@ pub enum Code {
     WaitOutsideTask,
     ChangeInExpression,
     EventInWatch,
+    WeakTable,
     UselessUntag,
     UnreachableState,
     HiddenRule,

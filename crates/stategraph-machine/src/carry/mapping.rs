@@ -1,11 +1,12 @@
 //! What becomes of each state of an old version.
 
-use stategraph_graph::{FunctionIx, Graph, StateIx};
+use rustc_hash::FxHashMap;
+use stategraph_graph::{Graph, Name, StateIx};
 
 use super::heirs::find_heirs;
-use super::pairing::{SpanFate, TimerFates, pair, pair_spans, pair_timers};
+use super::pairing::{SpanFate, TimerFates, pair_spans, pair_timers, pair_watches};
 use crate::Change;
-use crate::saved::Outline;
+use crate::saved::{Outline, code};
 
 /// Pairs two versions of a graph by name.
 #[derive(Debug)]
@@ -13,6 +14,8 @@ pub struct Mapping {
     fates: Vec<StateFate>,
     /// Whether what errors turned off is turned on again, as a reload does and a restore does not.
     pub(super) revives: bool,
+    /// The `done.` events of the states that have new names.
+    pub(super) renamed_events: FxHashMap<Name, Name>,
     /// The differences in states and timers.
     pub changes: Vec<Change>,
 }
@@ -30,10 +33,35 @@ pub(super) struct StateFate {
     pub watches: Option<Vec<Option<u32>>>,
     /// By old index. `None` if they are as they were.
     pub spans: Option<Vec<Option<SpanFate>>>,
-    /// Its `task` names another function than before, or none.
-    pub new_task: bool,
-    /// Its task's code has changed.
-    pub stale_task: bool,
+    /// The old indices of those that have an `exit`.
+    pub spans_with_exit: Vec<u32>,
+    pub task: TaskFate,
+}
+
+/// What an edit did to a state's `task` field.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub(super) enum TaskFate {
+    /// At most its inline code was reworded.
+    #[default]
+    Kept,
+    Added,
+    /// It names another handler, has unlike inline code, or is gone.
+    Replaced,
+}
+
+impl TaskFate {
+    fn of(old: Option<&Name>, new: Option<&Name>) -> Self {
+        match (old, new) {
+            _ if old == new => Self::Kept,
+            (Some(old), Some(new))
+                if code::is_inline(old) && code::is_inline(new) && code::likeness([old], [new]) >= 0.4 =>
+            {
+                Self::Kept
+            }
+            (None, _) => Self::Added,
+            _ => Self::Replaced,
+        }
+    }
 }
 
 impl StateFate {
@@ -46,22 +74,22 @@ impl StateFate {
 }
 
 impl Mapping {
-    /// For a reload. `is_stale` says whether a task's code differs from the old version's.
-    pub fn for_reload(
-        old: &Outline,
-        new: &Graph,
-        new_outline: &Outline,
-        is_stale: &dyn Fn(FunctionIx) -> bool,
-    ) -> Self {
+    /// For a reload.
+    pub fn for_reload(old: &Outline, new: &Graph, new_outline: &Outline) -> Self {
         let heirs = find_heirs(old, new);
         let mut claims = vec![0_u32; new.states.len()];
         heirs.iter().flatten().for_each(|heir| claims[heir.index()] += 1);
         let (old_children, new_children) = (count_children(old), count_children(new_outline));
         let mut changes = Vec::new();
         let fates = old.states.iter().zip(&heirs).zip(old_children).map(|((state, &heir), children)| {
+            let spans_with_exit = (0..)
+                .zip(&state.spans)
+                .filter(|(_, span)| !span.exit.is_empty())
+                .map(|(index, _)| index)
+                .collect();
             let Some(heir) = heir else {
                 changes.push(Change::StateRemoved(state.name.clone()));
-                return StateFate::default();
+                return StateFate { spans_with_exit, ..StateFate::default() };
             };
             let successor = &new_outline.states[heir.index()];
             let same_parent =
@@ -82,12 +110,12 @@ impl Mapping {
             changes.extend((state.spans != successor.spans).then(|| Change::Spans(name())));
             StateFate {
                 spans: pair_spans(state, successor),
+                spans_with_exit,
                 heir: Some(heir),
                 keeps_place: same_parent && same_sort && claims[heir.index()] == 1,
                 timers,
-                watches: pair(&state.watches, &successor.watches, |watch| watch, &heirs),
-                new_task: state.task != successor.task,
-                stale_task: new[heir].task.is_some_and(is_stale),
+                watches: pair_watches(&state.watches, &successor.watches, &heirs),
+                task: TaskFate::of(state.task.as_ref(), successor.task.as_ref()),
             }
         });
         let mut fates: Vec<StateFate> = fates.collect();
@@ -97,12 +125,16 @@ impl Mapping {
         }
         let added = new.states.iter().zip(claims).filter(|(_, claims)| *claims == 0);
         changes.extend(added.map(|(state, _)| Change::StateAdded(state.name.clone())));
-        Self { fates, revives: true, changes }
+        let done = |state: &Name| Name::from(format!("done.{state}"));
+        let renamed = changes.iter().filter_map(|it| {
+            if let Change::StateRenamed { from, to } = it { Some((done(from), done(to))) } else { None }
+        });
+        Self { fates, revives: true, renamed_events: renamed.collect(), changes }
     }
 
-    /// For a restore, after which every unfinished task starts again anyway.
+    /// For a restore.
     pub fn for_restore(old: &Outline, new: &Graph, new_outline: &Outline) -> Self {
-        Self { revives: false, ..Self::for_reload(old, new, new_outline, &|_| false) }
+        Self { revives: false, ..Self::for_reload(old, new, new_outline) }
     }
 
     /// The new state that an old one has become.

@@ -10,22 +10,32 @@ mod pairing;
 mod repair;
 mod skeleton;
 mod spans;
+mod tasks;
 mod timers;
 mod translate;
 
 pub use mapping::Mapping;
+use mapping::TaskFate;
 use repair::Repair;
+use smallvec::SmallVec;
 use stategraph_graph::{Graph, Name, StateIx};
 
-use crate::instance::{Instance, SpanState, Task, TimerStatus};
+use crate::instance::{Instance, SpanState, TimerStatus};
 use crate::run::Run;
-use crate::{Cause, Driver, GraphIx, Moved};
+use crate::{Cause, Driver, GraphIx, Loss, Moved, Reload};
 
 impl Driver<'_> {
-    /// Carries every instance of `from` to `to`. Gives how many there were, and those that had to move.
-    pub fn carry_over(&mut self, from: GraphIx, to: GraphIx, mapping: &Mapping) -> (usize, Vec<Moved>) {
+    /// Carries every instance of `from` to `to`. It adds to the report.
+    pub fn carry_over(&mut self, from: GraphIx, to: GraphIx, mapping: &Mapping, report: &mut Reload) {
         let (old, new) = (self.machine.graph(from).clone(), self.machine.graph(to).clone());
-        let (instances, mut moved) = (self.machine.instances_of(from), Vec::new());
+        let instances = self.machine.instances_of(from);
+        for (addressee, event) in
+            self.machine.play.mail.iter_mut().filter(|_| !mapping.renamed_events.is_empty())
+        {
+            if instances.binary_search(&addressee.index()).is_ok() {
+                mapping.rename(&mut event.name);
+            }
+        }
         for &index in &instances {
             self.machine.schedule.members.insert(to, index);
             let instance = &mut self.machine.play.instances[index as usize];
@@ -34,10 +44,10 @@ impl Driver<'_> {
                 self.machine.enrol(index);
                 self.machine.note_change(index);
             } else {
-                moved.extend(self.carry(index, (&old, &new), to, mapping));
+                report.moved.extend(self.carry(index, (&old, &new), to, mapping, &mut report.lost));
             }
         }
-        (instances.len(), moved)
+        report.instances = instances.len();
     }
 
     fn carry(
@@ -46,6 +56,7 @@ impl Driver<'_> {
         (old, new): (&Graph, &Graph),
         to: GraphIx,
         mapping: &Mapping,
+        lost: &mut Vec<Loss>,
     ) -> Option<Moved> {
         let repair = Repair::plan(&self.machine.play.instances[index as usize], old, new, mapping);
         let names =
@@ -60,15 +71,23 @@ impl Driver<'_> {
             if moved.is_some() {
                 run.explain(Cause::Reload, StateIx::ROOT, None, || None);
             }
-            run.depart(&repair, new, to, mapping);
+            run.depart(&repair, (new, to), mapping, lost);
         });
         self.machine.scratch.queues.translate(mapping);
+        let with_tasks = self.machine.play.instances[index as usize]
+            .all_visit_data()
+            .iter()
+            .filter(|own| own.task.is_some());
+        let tasks: SmallVec<[_; 2]> = with_tasks
+            .filter_map(|own| Some((mapping.state(own.state)?, mapping.of(own.state).task)))
+            .collect();
         let retimed = self.machine.play.instances[index as usize].translate(new, to, mapping, Some(&repair));
         self.machine.enrol(index);
         self.run(index, |run| {
             for (state, old_state) in retimed {
                 run.retime(state, mapping.of(old_state), mapping.revives);
             }
+            tasks.into_iter().for_each(|(state, fate)| run.carry_task(state, fate, lost));
             let has_changed = run.refit_spans() || moved.is_some();
             run.arrive(&repair, from);
             (run.watches_due, run.offer_due) = (has_changed, has_changed);
@@ -80,22 +99,32 @@ impl Driver<'_> {
 
 /// Whether the edit changes nothing for this instance but its indices.
 fn is_undisturbed(instance: &Instance, mapping: &Mapping) -> bool {
-    instance.all_visit_data().iter().all(|own| own.task.is_none() && own.spans.iter().all(SpanState::is_read))
+    mapping.renamed_events.is_empty()
+        && instance
+            .all_visit_data()
+            .iter()
+            .all(|own| own.task.is_none() && own.spans.iter().all(SpanState::is_read))
         && instance.extras.as_ref().is_none_or(|extras| extras.deferred.is_empty())
         && instance.timers.iter().all(|timer| timer.status == TimerStatus::Counting)
         && instance.visits.iter().all(|visit| {
             let fate = mapping.of(visit.state);
-            fate.keeps_place && fate.timers.is_none() && fate.spans.is_none() && !fate.new_task
+            fate.keeps_place && fate.timers.is_none() && fate.spans.is_none() && fate.task == TaskFate::Kept
         })
 }
 
 impl Run<'_> {
-    /// Under the old version: exits what cannot stay, and cancels the tasks that are outdated or overran.
-    fn depart(&mut self, repair: &Repair, new: &Graph, to: GraphIx, mapping: &Mapping) {
+    /// Under the old version: exits what cannot stay.
+    fn depart(
+        &mut self,
+        repair: &Repair,
+        (new, to): (&Graph, GraphIx),
+        mapping: &Mapping,
+        lost: &mut Vec<Loss>,
+    ) {
         let destination = repair.destination.map(|state| &new[state].name);
         for &state in &repair.leaving {
             self.cancel_task(state);
-            self.close_old_spans(state, (new, to), mapping, true);
+            self.close_old_spans(state, (new, to), mapping, true, lost);
             // A state that still exists runs its new `exit`, and a removed one its old.
             let (graph, handlers) = match mapping.state(state) {
                 Some(heir) => (to, &new[heir].exit),
@@ -113,16 +142,8 @@ impl Run<'_> {
         for place in 0..self.instance().visits.len() {
             let state = self.instance().visits[place].state;
             let fate = mapping.of(state);
-            self.close_old_spans(state, (new, to), mapping, false);
-            let task = self.instance().visit_data(state).and_then(|own| own.task.as_ref());
-            let is_off =
-                || self.graph[state].task.is_some_and(|code| self.scripts.is_off(self.graph_ix, code));
-            if fate.new_task || task.is_some_and(|task| fate.stale_task || (task.is_stalled() && is_off())) {
-                self.cancel_task(state);
-                if fate.heir.is_some_and(|heir| new[heir].task.is_some()) {
-                    self.instance_mut().visit_data_mut(state).task = Some(Task::default());
-                }
-            }
+            self.close_old_spans(state, (new, to), mapping, false, lost);
+            self.replace_task(state, new, fate, lost);
         }
     }
 

@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
-use stategraph_graph::StateIx;
+use rustc_hash::{FxHashMap, FxHashSet};
+use stategraph_graph::likeness::pair_best;
+use stategraph_graph::{Name, StateIx};
 
-use crate::saved::{Constant, Signature, SpanOutline, StateOutline, TimerOutline};
+use crate::saved::code::likeness;
+use crate::saved::{Constant, DelayOutline, Signature, SpanOutline, StateOutline, TimerOutline};
 
 #[derive(Debug)]
 pub(super) struct TimerFates {
@@ -31,7 +33,7 @@ pub(super) struct SpanFate {
     pub same_ends: [bool; 2],
 }
 
-/// By old index; `None` if they are as they were. They pair by name, and else by tags and handlers.
+/// By old index; `None` if they are as they were. They pair by name, then by equal tags and handlers, then by likeness.
 pub(super) fn pair_spans(old: &StateOutline, new: &StateOutline) -> Option<Vec<Option<SpanFate>>> {
     let same_data = are_alike(&old.data, &new.data);
     if old.spans == new.spans && same_data {
@@ -40,6 +42,18 @@ pub(super) fn pair_spans(old: &StateOutline, new: &StateOutline) -> Option<Vec<O
     let mut pairs = vec![None; old.spans.len()];
     pair_equal(&mut pairs, &old.spans, &new.spans, |span, _| span.name.as_ref());
     pair_equal(&mut pairs, &old.spans, &new.spans, |span, _| Some((&span.tags, &span.enter, &span.exit)));
+    pair_alike(&mut pairs, &old.spans, &new.spans, |old, new| {
+        let has_handlers = |span: &SpanOutline| !span.enter.is_empty() || !span.exit.is_empty();
+        let code = likeness(old.enter.iter().chain(&old.exit), new.enter.iter().chain(&new.exit))
+            * f64::from(has_handlers(old));
+        let same_ends = old.ends.iter().zip(&new.ends).filter(|(a, b)| a == b).count() as f64 / 2.0;
+        let score = code + same_ends + f64::from(old.tags.iter().any(|tag| new.tags.contains(tag)));
+        (score >= 0.75 && !have_other_names(&old.name, &new.name)).then_some(score)
+    });
+    // Its new `enter` has not run, so it has to open again.
+    for (pair, before) in pairs.iter_mut().zip(&old.spans) {
+        pair.take_if(|index| before.enter.is_empty() && !new.spans[*index as usize].enter.is_empty());
+    }
     let fate = |(before, index): (&SpanOutline, Option<u32>)| {
         let after = &new.spans[index? as usize];
         let is_same =
@@ -61,9 +75,19 @@ pub(super) fn pair_timers(
     new: &StateOutline,
     heirs: &[Option<StateIx>],
 ) -> Option<TimerFates> {
-    let same_times = |(a, b): (&TimerOutline, &TimerOutline)| a.first == b.first && a.every == b.every;
-    let pairs = match pair(&old.timers, &new.timers, |timer| &timer.signature, heirs) {
-        None if old.timers.iter().zip(&new.timers).all(same_times) => return None,
+    // Saves before format 3 may lack the `data`.
+    let same_data = old.data.is_none() || are_alike(&old.data, &new.data);
+    let is_same = |a: Option<&DelayOutline>, b: Option<&DelayOutline>| {
+        a == b && (same_data || !a.is_some_and(DelayOutline::is_computed))
+    };
+    let same_times = |a: &TimerOutline, b: &TimerOutline| {
+        (is_same(Some(&a.first), Some(&b.first)), is_same(a.every.as_ref(), b.every.as_ref()))
+    };
+    let same_trigger = |a: &TimerOutline, b: &TimerOutline| (&a.first, &a.every) == (&b.first, &b.every);
+    let pairs = match pair(&old.timers, &new.timers, |timer| &timer.signature, same_trigger, heirs) {
+        None if old.timers.iter().zip(&new.timers).all(|(a, b)| same_times(a, b) == (true, true)) => {
+            return None;
+        }
         None => (0..old.timers.len() as u32).map(Some).collect(),
         Some(pairs) => pairs,
     };
@@ -71,7 +95,7 @@ pub(super) fn pair_timers(
     let paired = old.timers.iter().zip(pairs).map(|(before, index)| {
         let (index, after) = (index?, &new.timers[index? as usize]);
         is_added[index as usize] = false;
-        let (same_first, same_every) = (before.first == after.first, before.every == after.every);
+        let (same_first, same_every) = same_times(before, after);
         Some(TimerFate { index, same_first, same_every, repeated_before: before.every.is_some() })
     });
     let paired = paired.collect();
@@ -81,12 +105,22 @@ pub(super) fn pair_timers(
     })
 }
 
-/// Pairs in file order: those of one name, then those with equal effects, guards and args, then equal effects.
-/// Gives each old one's new index, or `None` if that is its old index throughout.
-pub(super) fn pair<T>(
+/// By old index; `None` if they are as they were.
+pub(super) fn pair_watches(
+    old: &[Signature],
+    new: &[Signature],
+    heirs: &[Option<StateIx>],
+) -> Option<Vec<Option<u32>>> {
+    pair(old, new, |watch| watch, |old, new| old.when == new.when, heirs)
+}
+
+/// Pairs in file order: those of one name, then those with equal effects, guards and args, then equal effects. The rest go
+/// by likeness. Gives each old one's new index, or `None` if that is its old index throughout.
+fn pair<T>(
     old: &[T],
     new: &[T],
     signature: impl Fn(&T) -> &Signature,
+    same_trigger: impl Fn(&T, &T) -> bool,
     heirs: &[Option<StateIx>],
 ) -> Option<Vec<Option<u32>>> {
     // A removed target becomes the root, which no new move targets.
@@ -109,7 +143,40 @@ pub(super) fn pair<T>(
             Some((&it.effects, if is_old { old_target(it) } else { it.target }, it.picks, detail))
         });
     }
+    pair_alike(&mut pairs, old, new, |old, new| {
+        let (is_same_trigger, old, new) = (same_trigger(old, new), signature(old), signature(new));
+        let shape = |it: &Signature| {
+            (it.picks, it.effects.push, it.effects.pop, it.effects.emit.clone(), it.effects.send.clone())
+        };
+        let code =
+            likeness(old.effects.call.iter().chain(&old.when), new.effects.call.iter().chain(&new.when));
+        let has_code = !old.effects.call.is_empty() || old.when.is_some();
+        let score = f64::from(is_same_trigger) + code * f64::from(has_code);
+        (score >= 0.3
+            && shape(old) == shape(new)
+            && old_target(old) == new.target
+            && !have_other_names(&old.name, &new.name))
+        .then_some(score)
+    });
     Some(pairs)
+}
+
+fn have_other_names(old: &Option<Name>, new: &Option<Name>) -> bool {
+    old.is_some() && new.is_some() && old != new
+}
+
+/// Pairs those that are still unpaired, the most alike first.
+fn pair_alike<T>(pairs: &mut [Option<u32>], old: &[T], new: &[T], score: impl Fn(&T, &T) -> Option<f64>) {
+    let taken = FxHashSet::from_iter(pairs.iter().flatten().map(|&index| index as usize));
+    let (unpaired, free) = (
+        (0..old.len()).filter(|&index| pairs[index].is_none()),
+        (0..new.len()).filter(|index| !taken.contains(index)),
+    );
+    for (from, to) in
+        pair_best(&Vec::from_iter(unpaired), &Vec::from_iter(free), |from, to| score(&old[from], &new[to]))
+    {
+        pairs[from] = Some(to as u32);
+    }
 }
 
 /// Pairs those that are still unpaired and have equal keys. `key` is told whether it has an old one.

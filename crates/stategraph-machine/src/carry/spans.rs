@@ -3,9 +3,9 @@
 use stategraph_graph::{Graph, StateIx};
 
 use super::Mapping;
-use crate::GraphIx;
-use crate::instance::{Alarm, End, Instance, Pending, SpanState};
+use crate::instance::{Alarm, End, Instance, Pending, SpanPhase, SpanState};
 use crate::run::Run;
+use crate::{GraphIx, Loss};
 
 impl Run<'_> {
     /// Under the old version: closes the spans that are gone, or all of them if the state is being exited.
@@ -16,6 +16,7 @@ impl Run<'_> {
         (new, to): (&Graph, GraphIx),
         mapping: &Mapping,
         all: bool,
+        lost: &mut Vec<Loss>,
     ) {
         let fate = mapping.of(state);
         for index in 0..self.span_count(state) {
@@ -26,6 +27,21 @@ impl Run<'_> {
                 Some(_) => {}
                 None => {
                     let exit = self.graph[state].spans.get(index as usize).map_or(&[][..], |old| &old.exit);
+                    let is_open = self
+                        .instance()
+                        .visit_data(state)
+                        .is_some_and(|own| own.spans[index as usize].phase == SpanPhase::Open);
+                    // A save holds no code.
+                    if is_open && exit.is_empty() && fate.spans_with_exit.contains(&index) {
+                        let what = format!("an open span of `{}`", self.graph[state].name);
+                        let why = "it is gone from the graph, so its `exit` could not run".to_owned();
+                        lost.push(Loss::new(
+                            Some(self.id),
+                            what,
+                            fate.heir.map(|heir| new[heir].span.location()),
+                            why,
+                        ));
+                    }
                     self.close_span_with(state, index, self.graph_ix, exit);
                 }
             }

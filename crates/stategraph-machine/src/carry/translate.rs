@@ -1,11 +1,11 @@
 //! Rewrites an instance's indices from the old version's to the new one's.
 
 use smallvec::SmallVec;
-use stategraph_graph::{Graph, Move, StateIx};
+use stategraph_graph::{EventPattern, Graph, Move, Name, StateIx};
 
 use super::{Mapping, Repair};
 use crate::GraphIx;
-use crate::instance::{Extras, Instance, Trigger, VisitData};
+use crate::instance::{Alarm, Extras, Instance, Trigger, VisitData};
 use crate::scratch::{MoveOrStop, Queues};
 
 impl Mapping {
@@ -13,6 +13,12 @@ impl Mapping {
     #[inline]
     fn rewrite(&self, state: &mut StateIx) -> bool {
         self.state(*state).map(|heir| *state = heir).is_some()
+    }
+
+    pub(super) fn rename(&self, event: &mut Name) {
+        if let Some(renamed) = self.renamed_events.get(event) {
+            event.clone_from(renamed);
+        }
     }
 
     /// The new index of an old state's watch.
@@ -69,10 +75,34 @@ impl Instance {
         if !self.memories.is_empty() {
             self.translate_memories(new, mapping);
         }
+        if !mapping.renamed_events.is_empty() {
+            self.rename_events(mapping);
+        }
         if self.extras.is_some() {
             self.translate_extras(new, mapping);
         }
         retimed
+    }
+
+    fn rename_events(&mut self, mapping: &Mapping) {
+        self.timers.rewrite(|timer| {
+            if let Alarm::Send(event) = &mut timer.alarm {
+                mapping.rename(&mut event.name);
+            }
+            true
+        });
+        let Some(extras) = &mut self.extras else { return };
+        extras.deferred.rename(|name| mapping.rename(name));
+        extras.held.iter_mut().for_each(|(event, _)| mapping.rename(&mut event.name));
+        for VisitData { task, waiting, .. } in &mut extras.visit_data {
+            if let Some(Some(EventPattern::Exact(name) | EventPattern::Family(name))) =
+                task.as_mut().map(|task| &mut task.awaited)
+            {
+                mapping.rename(name);
+            }
+            let woken_by = task.iter_mut().flat_map(|task| &mut task.woken_by);
+            waiting.iter_mut().chain(woken_by).for_each(|event| mapping.rename(&mut event.name));
+        }
     }
 
     fn translate_memories(&mut self, new: &Graph, mapping: &Mapping) {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use stategraph_graph::{EventPattern, Graph, StateIx};
+use stategraph_graph::{EventPattern, Graph, Name, StateIx};
 
 use super::{Event, Instance};
 
@@ -58,6 +58,16 @@ impl DeferredEvents {
         self.0.retain_mut(|group| group.addressee.as_mut().is_none_or(&mut keep));
     }
 
+    /// Gives each event's name to `rename`.
+    pub fn rename(&mut self, rename: impl Fn(&mut Name)) {
+        for Group { addressee, events, .. } in std::mem::take(&mut self.0) {
+            for (serial, mut event) in events {
+                rename(&mut event.name);
+                self.insert(None, addressee, serial, event);
+            }
+        }
+    }
+
     fn insert(
         &mut self,
         pattern: Option<EventPattern>,
@@ -96,6 +106,28 @@ impl Instance {
             }
             self.extras_mut().deferred.insert(pattern, addressee, serial, event);
         }
+    }
+
+    /// The same for the oldest event that a task waits for, even if a state defers it.
+    #[inline]
+    pub fn take_awaited(&mut self, graph: &Graph) -> Option<(u64, Event, Option<StateIx>)> {
+        let extras = self.extras.as_ref().filter(|extras| !extras.deferred.is_empty())?;
+        extras.visit_data.iter().find(|own| own.task.as_ref().is_some_and(|task| task.awaited.is_some()))?;
+        let oldest_of = |(place, group): (usize, &Group)| {
+            let is_awaited =
+                |event: &Event| self.tasks_awaiting(graph, &event.name, group.addressee).next().is_some();
+            let is_reached = group.addressee.is_none_or(|addressee| self.is_active(addressee));
+            group
+                .events
+                .iter()
+                .find(|(_, event)| is_reached && is_awaited(event))
+                .map(|(&serial, _)| (serial, place))
+        };
+        let (serial, place) = extras.deferred.0.iter().enumerate().filter_map(oldest_of).min()?;
+        let groups = &mut self.extras_mut().deferred.0;
+        let (event, addressee) = (groups[place].events.remove(&serial)?, groups[place].addressee);
+        groups.retain(|group| !group.events.is_empty());
+        Some((serial, event, addressee))
     }
 
     fn keeps(&self, graph: &Graph, Group { pattern, addressee, .. }: &Group) -> bool {

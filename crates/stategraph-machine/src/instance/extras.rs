@@ -67,7 +67,7 @@ impl Task {
         self.woken_by.is_some() || self.thread.is_none()
     }
 
-    /// Whether it waits for nothing, as after a failure. Only a reload or a restore can start it again.
+    /// Whether it waits for nothing, as after a failure. Only an edit to its code can start it again.
     pub fn is_stalled(&self) -> bool {
         !self.is_ready() && self.awaited.is_none() && self.deadline.is_none()
     }

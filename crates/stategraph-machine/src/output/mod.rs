@@ -16,7 +16,7 @@ pub use fault::{Fault, FaultCount, FaultKind};
 pub use fields::OutputFields;
 pub use outbox::Outbox;
 pub use outcome::{Outcome, Reason, Refusal};
-pub use reload::{Change, Moved, Reload};
+pub use reload::{Change, Loss, Moved, Reload};
 use serde::Serialize;
 use stategraph_graph::{Graph, Name, StateIx, Value};
 use strum::{EnumDiscriminants, EnumString, IntoStaticStr, VariantArray};

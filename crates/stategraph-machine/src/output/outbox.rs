@@ -59,7 +59,7 @@ impl Outbox {
     }
 
     /// Adds an output that only observers get.
-    pub(crate) fn explain(&mut self, output: Output) {
+    pub fn explain(&mut self, output: Output) {
         if let Some(copies) = &mut self.copies {
             copies.push(output);
         }

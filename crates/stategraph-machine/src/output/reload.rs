@@ -1,7 +1,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use stategraph_graph::{Diagnostic, Name};
+use stategraph_graph::{Diagnostic, Location, Name};
 
 use crate::InstanceId;
 
@@ -21,12 +21,61 @@ pub struct Reload {
     pub instances: usize,
     /// Those of them that had to leave or enter states.
     pub moved: Vec<Moved>,
+    /// What could not go on as it was.
+    pub lost: Vec<Loss>,
 }
 
 impl Reload {
     #[doc(hidden)]
     pub fn new(graph: Name, ok: bool, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { graph, ok, diagnostics, changes: Vec::new(), instances: 0, moved: Vec::new() }
+        Self {
+            graph,
+            ok,
+            diagnostics,
+            changes: Vec::new(),
+            instances: 0,
+            moved: Vec::new(),
+            lost: Vec::new(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn with_lost(self, lost: Vec<Loss>) -> Self {
+        Self { lost, ..self }
+    }
+}
+
+/// Something in play that an edit has left no way to keep. It displays as a line.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Loss {
+    /// The instance that it belongs to, unless it is a module's or in `shared`.
+    pub id: Option<InstanceId>,
+    /// Its path or its name, such as "`self.on_hit`" or "the task of `quest`".
+    pub what: String,
+    /// The code that it concerns.
+    pub location: Option<Location>,
+    /// What has become of it, and why.
+    pub why: String,
+}
+
+impl Loss {
+    #[doc(hidden)]
+    pub fn new(id: Option<InstanceId>, what: String, location: Option<Location>, why: String) -> Self {
+        Self { id, what, location, why }
+    }
+
+    /// As it displays, for a tool that shows the location apart.
+    pub fn without_location(&self) -> String {
+        let owner = self.id.map(|id| format!(" of instance {id}")).unwrap_or_default();
+        format!("{}{owner}: {}", self.what, self.why)
+    }
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.location.iter().try_for_each(|at| write!(f, "{}:{}: ", at.file, at.line))?;
+        f.write_str(&self.without_location())
     }
 }
 

@@ -38,6 +38,17 @@ impl Run<'_> {
         true
     }
 
+    /// Wakes a task that waits for an event which is being kept for later, and says whether there was one.
+    #[inline]
+    pub(super) fn give_deferred_to_task(&mut self) -> bool {
+        let graph = self.graph;
+        let Some((serial, event, addressee)) = self.instance_mut().take_awaited(graph) else { return false };
+        if serial < self.first_deferred {
+            self.steps = 0;
+        }
+        self.wake_tasks(&event, addressee)
+    }
+
     /// For a cycle, which they would go on with.
     pub(super) fn drop_released(&mut self) {
         let graph = self.graph;

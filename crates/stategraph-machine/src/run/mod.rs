@@ -78,6 +78,7 @@ impl Run<'_> {
                 self.grant(request);
             } else if !(self.try_watches(None)
                 || self.resume_woken_task()
+                || self.give_deferred_to_task()
                 || self.deliver_deferred()
                 || self.deliver_queued()
                 || self.offer_held()
@@ -122,7 +123,7 @@ impl Run<'_> {
         self.machine.outbox.explain(Output::Step(Box::new(step)));
     }
 
-    fn call_of<'c>(
+    pub fn call_of<'c>(
         &self,
         function: FunctionIx,
         payload: Option<&'c Slot>,

@@ -18,7 +18,8 @@ impl Run<'_> {
         self.begin_step(|| StepKind::Task(state));
         let event = if let TaskInput::Event(event) = input { Some(&event.name) } else { None };
         let explained = task.thread.as_ref().filter(|_| self.machine.explains(self.id));
-        let line = explained.and_then(|thread| self.scripts.waiting_line(thread));
+        let line = explained
+            .and_then(|thread| self.scripts.waiting_line(self.graph_ix, self.graph[state].task?, thread));
         self.explain(Cause::Task, state, event, || line);
         match task.thread {
             Some(thread) => self.run_task(state, thread, input),

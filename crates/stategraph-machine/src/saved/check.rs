@@ -1,6 +1,6 @@
 //! Makes sure that a stored world is one that a machine could have been in, before any of it is used.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::time::SECOND;
 
 use super::{Alarm, Clock, Extras, Instance, LocalTime, Outline, TimerStatus, Whole, World};
@@ -22,7 +22,7 @@ impl World {
             self.graphs.iter().map(count_children).collect::<Option<_>>().ok_or("its graphs")?;
         match &self.whole {
             Some(whole) => require(self.has_sound_ids(whole), "its ids")?,
-            None => require(self.instances.len() == 1 && self.graphs.len() == 1, "its instance")?,
+            None => require(self.is_one_family(), "its instance")?,
         }
         self.instances.iter().try_for_each(|instance| {
             let outline = self.graphs.get(instance.graph as usize).ok_or("an instance's graph")?;
@@ -36,6 +36,23 @@ impl World {
                 "an instance",
             )
         })
+    }
+
+    /// Each instance but the first has an earlier one for its parent, which alone may have it bound.
+    fn is_one_family(&self) -> bool {
+        let mut parents = FxHashMap::default();
+        let is_tree = self.instances.iter().enumerate().all(|(place, instance)| {
+            let parent = instance.extras.as_ref().and_then(|extras| extras.parent);
+            parent.map_or(place == 0, |parent| parents.contains_key(&parent))
+                && parents.insert(instance.id, parent).is_none()
+        });
+        let binds_own = |instance: &Instance| {
+            let mut bound = instance.extras.iter().flat_map(|extras| &extras.bound);
+            bound.all(|(_, child)| parents.get(child) == Some(&Some(instance.id)))
+        };
+        self.instances.first().is_some_and(|first| first.graph == 0)
+            && is_tree
+            && self.instances.iter().all(binds_own)
     }
 
     /// Every place is used once, and only empty ones are vacant.
@@ -151,6 +168,13 @@ fn has_sound_timers(instance: &Instance, outline: &Outline) -> bool {
                         (index as usize) < spans.len() && matches!(timer.status, TimerStatus::Counting)
                     }
                     Alarm::Send(_) => true,
+                    Alarm::Task => {
+                        let mut tasks = instance.extras.iter().flat_map(|extras| &extras.tasks);
+                        tasks.any(|task| {
+                            (task.state, task.deadline)
+                                == (timer.state, Some((timer.due, timer.counts_ticks)))
+                        })
+                    }
                 }
         })
 }
@@ -177,8 +201,10 @@ fn are_sound_extras(extras: &Extras, instance: &Instance, outline: &Outline, clo
         extras.tag_changes.iter().map(|change| change.0).chain(extras.waiting.iter().map(|it| it.0));
     let mut watches = extras.latched.iter().chain(&extras.restarted).chain(&extras.silenced_watches);
     extras.local_time.as_ref().is_none_or(is_sound_local_time)
-        && (visited.chain(extras.tasks.iter().copied()).chain(extras.latched.iter().map(|it| it.0)))
-            .all(|state| place_of(instance, state).is_some())
+        && (visited
+            .chain(extras.tasks.iter().map(|task| task.state))
+            .chain(extras.latched.iter().map(|it| it.0)))
+        .all(|state| place_of(instance, state).is_some())
         && (extras.lifted.iter().map(|it| it.0).chain(extras.bound.iter().map(|it| it.0)))
             .chain(extras.deferred.iter().filter_map(|it| it.1))
             .all(|state| place_of(instance, state).is_some())

@@ -1,20 +1,23 @@
-//! The machine's part of the save format, version 2.
+//! The machine's part of the save format, version 3.
 //!
 //! These types are frozen: their order of fields and variants is the stored form. A change needs a
-//! new format version, and a migration from this one like that in [`v1`]. States go by their place
+//! new format version, and a migration from this one like that in [`v2`]. States go by their place
 //! in an [`Outline`], times are in flicks, and a pair of numbers is a time and a count of ticks.
 
 #![allow(missing_docs, reason = "each field mirrors the machine's field of the same name")]
 
 mod check;
+pub(crate) mod code;
+mod family;
 mod outline;
 mod restore;
 mod save;
 pub mod v1;
+pub mod v2;
 mod values;
 
 pub use outline::{Constant, Outline};
-pub(crate) use outline::{Signature, SpanOutline, StateOutline, TimerOutline};
+pub(crate) use outline::{DelayOutline, Signature, SpanOutline, StateOutline, TimerOutline};
 pub use save::Keeper;
 use serde::{Deserialize, Serialize};
 use stategraph_graph::Name;
@@ -22,7 +25,7 @@ use stategraph_graph::Name;
 /// Some or all of a machine. The parameters are the parts that differ in older versions.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct World<G = Outline, E = Extras> {
-    /// `None` in the save of one instance.
+    /// `None` in the save of one instance, which is the first. The others are its bound children.
     pub whole: Option<Whole>,
     pub graphs: Vec<G>,
     pub clocks: Vec<Clock>,
@@ -52,18 +55,23 @@ pub struct Clock {
 }
 
 /// A script value. Strings and tables are places in lists that the scripts' part of a save holds.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Datum {
+    #[default]
     Nil,
     Bool(bool),
     Int(i64),
     Float(f64),
     String(u32),
     Table(u32),
-    /// A class or a function of the scripts, by the string that is its address.
+    /// A value that has no contents to store, such as a function of the host's, by the string that is its address.
     Code(u32),
     /// The key under which a table has its metatable.
     Metatable,
+    /// The key under which a function, or a table that a module made, has the table that says which it is.
+    Origin,
+    /// The key under which a list with holes has its `#`.
+    Length,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -119,15 +127,28 @@ pub enum Alarm {
     Declared { index: u32, last_fired: Option<i64> },
     Send(Event),
     Span { index: u32, opens: bool },
+    Task,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Extras {
+pub struct Task {
+    pub state: u16,
+    /// The scripts' own; nil if it has not started, and false if the save holds no place.
+    pub record: Datum,
+    /// A pattern as files write it.
+    pub awaited: Option<Name>,
+    /// With whether it counts ticks.
+    pub deadline: Option<(i64, bool)>,
+    pub woken_by: Option<Event>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Extras<T = Task> {
     pub local_time: Option<LocalTime>,
     pub held: Vec<(Event, i64)>,
     pub tag_changes: Vec<(u16, Name, bool)>,
-    /// The states whose tasks had not finished.
-    pub tasks: Vec<u16>,
+    /// Those that had not finished.
+    pub tasks: Vec<T>,
     pub waiting: Vec<(u16, Event)>,
     pub latched: Vec<(u16, u32)>,
     /// The watches that have restarted their own state in the latest tick.
@@ -140,7 +161,6 @@ pub struct Extras {
     /// For each visit that has any, one for each of its state's spans.
     pub spans: Vec<(u16, Vec<SpanState>)>,
     pub lifted: Vec<(u16, Name)>,
-    /// Both are empty in the save of one instance.
     pub parent: Option<u64>,
     pub bound: Vec<(u16, u64)>,
 }

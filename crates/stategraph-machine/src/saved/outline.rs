@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use stategraph_graph::{Action, Delay, FunctionIx, Graph, Move, Name, Shape, Value};
 
-/// A graph without its code.
+use super::code::fingerprint;
+
+/// A graph without its code. Each handler and expression is a [fingerprint](super::code).
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Outline {
     pub name: Name,
@@ -22,7 +24,7 @@ pub(crate) struct StateOutline {
     pub own_name: Name,
     pub scope: u16,
     pub spans: Vec<SpanOutline>,
-    /// Only if it has spans, whose ends may read it.
+    /// Only if it has spans or timers whose times may read it.
     pub data: Option<Constant>,
 }
 
@@ -56,6 +58,10 @@ impl DelayOutline {
     pub fn is_fixed(&self) -> bool {
         matches!(self, Self::Time(_) | Self::Ticks(_))
     }
+
+    pub fn is_computed(&self) -> bool {
+        matches!(self, Self::Expression(_) | Self::Frames(..))
+    }
 }
 
 /// What a timer or watch is recognised by after an edit.
@@ -74,19 +80,44 @@ pub(crate) struct Signature {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Effects {
-    untag: Vec<Name>,
-    tag: Vec<Name>,
-    call: Vec<Name>,
-    emit: Option<Name>,
-    send: Option<Name>,
-    push: bool,
-    pop: bool,
+    pub untag: Vec<Name>,
+    pub tag: Vec<Name>,
+    pub call: Vec<Name>,
+    pub emit: Option<Name>,
+    pub send: Option<Name>,
+    pub push: bool,
+    pub pop: bool,
 }
 
 impl Outline {
+    /// For one that has the text of its code, as format 2 does.
+    pub(super) fn with_fingerprints(mut self) -> Self {
+        for state in &mut self.states {
+            let (mut code, mut delays): (Vec<&mut Name>, Vec<&mut DelayOutline>) =
+                (state.task.iter_mut().collect(), Vec::new());
+            let mut signatures = Vec::from_iter(&mut state.watches);
+            for TimerOutline { signature, first, every } in &mut state.timers {
+                signatures.push(signature);
+                delays.extend(every.iter_mut().chain([first]));
+            }
+            for SpanOutline { ends, enter, exit, .. } in &mut state.spans {
+                code.extend(enter.iter_mut().chain(exit));
+                delays.extend(ends);
+            }
+            code.extend(signatures.into_iter().flat_map(|it| it.effects.call.iter_mut().chain(&mut it.when)));
+            for delay in delays {
+                if let DelayOutline::Expression(text) | DelayOutline::Frames(text, _) = delay {
+                    code.push(text);
+                }
+            }
+            code.into_iter().for_each(|text| *text = fingerprint(text));
+        }
+        self
+    }
+
     /// The outline of a graph.
     pub fn of(graph: &Graph) -> Self {
-        let text = |function: FunctionIx| graph[function].text.clone();
+        let text = |function: FunctionIx| fingerprint(&graph[function].text);
         let delay = |delay| match delay {
             Delay::Time(time) => DelayOutline::Time(time),
             Delay::Random(low, high) => DelayOutline::Random(low, high),
@@ -137,7 +168,13 @@ impl Outline {
                     exit: span.exit.iter().copied().map(text).collect(),
                 })
                 .collect(),
-            data: (!state.spans.is_empty()).then(|| Constant(state.data.clone())),
+            data: (!state.spans.is_empty()
+                || state
+                    .timers
+                    .iter()
+                    .flat_map(|it| it.every.into_iter().chain([it.first]))
+                    .any(|it| delay(it).is_computed()))
+            .then(|| Constant(state.data.clone())),
         });
         let vars = graph.vars.iter().map(|(name, default)| (name.clone(), Constant(default.clone())));
         Self { name: graph.name.clone(), vars: vars.collect(), states: states.collect() }

@@ -1,7 +1,7 @@
 //! From the stored form to the machine. The instances come to stand in skeleton graphs, from which
 //! they are carried to the real ones as in a reload.
 
-use stategraph_graph::{AsName, BuiltinTags, StateIx};
+use stategraph_graph::{BuiltinTags, EventPattern, StateIx};
 
 use super::{
     Alarm, Clock, Datum, End, Event, Extras, Instance, SpanPhase, SpanState, Timer, TimerStatus, World,
@@ -9,11 +9,10 @@ use super::{
 use crate::clock::Moment;
 use crate::instance::{self as live, Due, Remembered, Task};
 use crate::play::Play;
-use crate::scratch::Job;
 use crate::{ClockIx, GraphIx, InstanceId, Machine, Random, Scale, Slot, Slots, VisitId};
 
 /// Gives a stored value a slot.
-type RestoreValue<'a> = &'a mut dyn FnMut(&mut Slots, Datum) -> Option<Slot>;
+pub(super) type RestoreValue<'a> = &'a mut dyn FnMut(&mut Slots, Datum) -> Option<Slot>;
 
 impl Machine {
     /// Replaces every instance and clock with those of a checked world, without running anything.
@@ -51,41 +50,18 @@ impl Machine {
         self.rebuild_schedule();
     }
 
-    /// Puts the one instance of a checked world in the place of another, without running anything.
-    /// It is a child if that one was.
-    pub fn restore_one(
-        &mut self,
-        world: &World,
-        skeleton: GraphIx,
-        index: u32,
-        restore_value: RestoreValue<'_>,
-    ) {
-        let Some(saved) = world.instances.first() else { return };
-        let replaced = &self.play.instances[index as usize];
-        let (id, parent) = (replaced.id, replaced.parent());
-        let bound = replaced.all_visit_data().iter().flat_map(|own| &own.bound);
-        self.scratch.family.jobs.extend(bound.copied().map(Job::Dismiss));
-        if parent.is_some() && saved.visits.is_empty() {
-            self.scratch.family.jobs.push_back(Job::Finish(id));
-        }
-        self.schedule.remove(&self.play.instances[index as usize], &self.graphs);
-        self.play.mail.retain(|(addressee, _)| *addressee != id);
-        let then = restore_clock(&world.clocks[saved.clock as usize]);
-        let clock = self.ensure_clock(then.name.as_name());
-        let mut instance =
-            live::Instance { id, clock, ..self.restore_instance(saved, skeleton, restore_value) };
-        let now = &self.play.clocks[clock.0 as usize];
-        instance.change_clock(&then, now);
-        instance.extras_mut().parent = parent;
-        self.schedule.add(&instance, now, &self.graphs);
-        self.play.instances[index as usize] = instance;
-        for (_, event) in &world.mail {
-            let event = self.restore_event(event, restore_value);
-            self.play.mail.push((id, event));
-        }
+    /// Drops every instance without running anything, for a restore to follow.
+    pub fn clear_instances(&mut self) {
+        self.play = Play {
+            clocks: std::mem::take(&mut self.play.clocks),
+            ticks: self.play.ticks,
+            phase: self.play.phase,
+            ..Play::new(self.play.seed)
+        };
+        self.rebuild_schedule();
     }
 
-    fn restore_instance(
+    pub(super) fn restore_instance(
         &mut self,
         saved: &Instance,
         graph: GraphIx,
@@ -168,8 +144,13 @@ impl Machine {
         for &(state, child) in &saved.bound {
             instance.visit_data_mut(StateIx(state)).bound.push(InstanceId::from_number(child));
         }
-        for &state in &saved.tasks {
-            instance.visit_data_mut(StateIx(state)).task = Some(Task::default());
+        for task in &saved.tasks {
+            instance.visit_data_mut(StateIx(task.state)).task = Some(Task {
+                thread: restore_value(&mut self.slots, task.record),
+                awaited: task.awaited.as_deref().map(EventPattern::parse),
+                deadline: task.deadline.map(|(amount, counts_ticks)| due(amount, counts_ticks)),
+                woken_by: task.woken_by.as_ref().map(|event| self.restore_event(event, restore_value)),
+            });
         }
         for (state, event) in &saved.waiting {
             instance.visit_data_mut(StateIx(*state)).waiting.push(self.restore_event(event, restore_value));
@@ -186,18 +167,22 @@ impl Machine {
             TimerStatus::Off => live::TimerStatus::Off,
             TimerStatus::Overran => live::TimerStatus::Overran,
         };
-        let due = if saved.counts_ticks { Due::Ticks(saved.due) } else { Due::Time(saved.due) };
         let alarm = match &saved.alarm {
             &Alarm::Declared { index, last_fired } => live::Alarm::Declared { index, last_fired },
             &Alarm::Span { index, opens } => live::Alarm::Span { index, opens },
+            Alarm::Task => live::Alarm::Task,
             Alarm::Send(event) => live::Alarm::Send(self.restore_event(event, restore_value)),
         };
-        live::Pending::new(StateIx(saved.state), status, due, alarm)
+        live::Pending::new(StateIx(saved.state), status, due(saved.due, saved.counts_ticks), alarm)
     }
 
-    fn restore_event(&mut self, saved: &Event, restore_value: RestoreValue<'_>) -> live::Event {
+    pub(super) fn restore_event(&mut self, saved: &Event, restore_value: RestoreValue<'_>) -> live::Event {
         live::Event { name: saved.name.clone(), payload: restore_value(&mut self.slots, saved.payload) }
     }
+}
+
+fn due(amount: i64, counts_ticks: bool) -> Due {
+    if counts_ticks { Due::Ticks(amount) } else { Due::Time(amount) }
 }
 
 fn moment((time, ticks): (i64, i64)) -> Moment {
@@ -219,7 +204,7 @@ fn restore_span(saved: &SpanState) -> live::SpanState {
     live::SpanState { ends: saved.ends.map(end), phase, is_unfitted: saved.is_unfitted }
 }
 
-fn restore_clock(saved: &Clock) -> crate::Clock {
+pub(super) fn restore_clock(saved: &Clock) -> crate::Clock {
     crate::Clock {
         scale: Scale(saved.scale),
         paused: saved.paused,

@@ -1,12 +1,10 @@
 //! From the machine to the stored form.
 
-use std::fmt::Arguments;
-
 use rustc_hash::FxHashMap;
-use stategraph_graph::StateIx;
+use stategraph_graph::{Name, StateIx};
 
 use super::{
-    Alarm, Clock, Datum, End, Event, Extras, Instance, LocalTime, Outline, SpanPhase, SpanState, Timer,
+    Alarm, Clock, Datum, End, Event, Extras, Instance, LocalTime, Outline, SpanPhase, SpanState, Task, Timer,
     TimerStatus, Visit, Whole, World,
 };
 use crate::clock::Moment;
@@ -15,36 +13,29 @@ use crate::{InstanceId, Machine, Slot};
 
 /// Stores script values.
 pub trait Keeper {
-    /// The stored form of a slot's value, or why it has none; `path` says whose value it is.
-    fn keep(&mut self, slot: &Slot, path: Arguments<'_>) -> Result<Datum, String>;
+    /// The stored form of a slot's value.
+    fn keep(&mut self, slot: &Slot, is_task: bool) -> Datum;
 }
 
 impl Machine {
-    /// Saves every instance, or only the one at this index.
-    pub fn save(&self, only: Option<u32>, keeper: &mut dyn Keeper) -> Result<World, String> {
-        let chosen =
-            only.map_or(&self.play.instances[..], |index| &self.play.instances[index as usize..][..1]);
+    /// Saves every instance, or only the one at this index with its bound children.
+    pub fn save(&self, only: Option<u32>, keeper: &mut dyn Keeper) -> World {
+        let chosen = self.saved_instances(only);
         let (mut graphs, mut places) = (Vec::new(), FxHashMap::default());
         let mut instances = Vec::with_capacity(chosen.len());
-        for instance in chosen.iter().filter(|instance| instance.alive) {
+        for instance in chosen.iter().map(|id| &self.play.instances[id.index() as usize]) {
             let graph = *places.entry(instance.graph).or_insert_with(|| {
                 graphs.push(instance.graph);
                 graphs.len() - 1
             });
-            let saved = self.save_instance(instance, graph as u32, keeper);
-            let mut saved = saved.map_err(|cause| format!("instance {}: {cause}", instance.id))?;
-            if let Some(extras) = saved.extras.as_mut().filter(|_| only.is_some()) {
-                (extras.parent, extras.bound) = (None, Vec::new());
-            }
-            instances.push(saved);
+            instances.push(self.save_instance(instance, graph as u32, keeper));
         }
-        let mail = self
-            .play
-            .mail
-            .iter()
-            .filter(|(id, _)| only.is_none_or(|index| self.play.instances[index as usize].id == *id));
+        if let Some(extras) = only.and_then(|_| instances[0].extras.as_mut()) {
+            extras.parent = None;
+        }
+        let mail = self.play.mail.iter().filter(|(id, _)| only.is_none() || chosen.contains(id));
         let despawned = self.play.instances.iter().filter(|instance| !instance.alive);
-        Ok(World {
+        World {
             whole: only.is_none().then(|| Whole {
                 seed: self.play.seed,
                 random: self.play.random.0,
@@ -54,56 +45,40 @@ impl Machine {
             graphs: graphs.iter().map(|&graph| Outline::of(self.graph(graph))).collect(),
             clocks: self.play.clocks.iter().map(save_clock).collect(),
             instances,
-            mail: mail
-                .map(|(id, event)| Ok((id.number(), save_event(event, keeper)?)))
-                .collect::<Result<_, String>>()?,
-        })
+            mail: mail.map(|(id, event)| (id.number(), save_event(event, keeper))).collect(),
+        }
     }
 
-    fn save_instance(
-        &self,
-        instance: &live::Instance,
-        graph: u32,
-        keeper: &mut dyn Keeper,
-    ) -> Result<Instance, String> {
+    fn save_instance(&self, instance: &live::Instance, graph: u32, keeper: &mut dyn Keeper) -> Instance {
         let mut visits = Vec::with_capacity(instance.visits.len());
         for visit in &instance.visits {
-            let state = &self.graph(instance.graph)[visit.state].name;
-            let mut keep = |slot: &Option<Slot>, part: &str| {
-                slot.as_ref()
-                    .map_or(Ok(Datum::Nil), |slot| keeper.keep(slot, format_args!("{state}'s {part}")))
-            };
             visits.push(Visit {
                 id: visit.id.number(),
                 state: visit.state.0,
                 suspended_by: visit.suspended_by.map(number),
                 stopwatch: pair(visit.stopwatch),
-                args: keep(&visit.args, "args")?,
-                mem: keep(&visit.mem, "mem")?,
+                args: save_slot(&visit.args, keeper),
+                mem: save_slot(&visit.mem, keeper),
             });
         }
         let memories = instance.memories.iter();
-        Ok(Instance {
+        Instance {
             id: instance.id.number(),
             graph,
             clock: instance.clock.0,
             visits,
-            timers: instance
-                .timers
-                .iter()
-                .filter_map(|timer| save_timer(timer, keeper).transpose())
-                .collect::<Result<_, _>>()?,
+            timers: instance.timers.iter().map(|timer| save_timer(timer, keeper)).collect(),
             memories: memories
                 .map(|it| (it.state.0, it.child.map(number), it.previous.map(number)))
                 .collect(),
             previous: instance.previous.map(number),
             last_visit: instance.last_visit,
             random: instance.random.0,
-            extras: instance.extras.as_deref().map(|extras| self.save_extras(extras, keeper)).transpose()?,
-        })
+            extras: instance.extras.as_deref().map(|extras| self.save_extras(extras, keeper)),
+        }
     }
 
-    fn save_extras(&self, extras: &live::Extras, keeper: &mut dyn Keeper) -> Result<Box<Extras>, String> {
+    fn save_extras(&self, extras: &live::Extras, keeper: &mut dyn Keeper) -> Box<Extras> {
         let live::Extras {
             local_time,
             held,
@@ -136,10 +111,10 @@ impl Machine {
             ..Extras::default()
         };
         for (event, since) in held {
-            saved.held.push((save_event(event, keeper)?, *since));
+            saved.held.push((save_event(event, keeper), *since));
         }
         for (event, addressee) in deferred.in_order() {
-            saved.deferred.push((save_event(event, keeper)?, addressee.map(number)));
+            saved.deferred.push((save_event(event, keeper), addressee.map(number)));
         }
         for own in visit_data {
             let live::VisitData {
@@ -157,14 +132,14 @@ impl Machine {
             let living = bound.iter().filter(|&&child| self.view(child).is_some());
             saved.bound.extend(living.map(|child| (*state, child.number())));
             saved.tag_changes.extend(tag_changes.iter().map(|(tag, present)| (*state, tag.clone(), present)));
-            saved.tasks.extend(task.as_ref().map(|_| *state));
+            saved.tasks.extend(task.as_ref().map(|task| save_task(*state, task, keeper)));
             saved.latched.extend(latched.iter().map(|&index| (*state, index)));
             for event in waiting {
-                saved.waiting.push((*state, save_event(event, keeper)?));
+                saved.waiting.push((*state, save_event(event, keeper)));
             }
         }
         saved.tag_changes.sort_unstable();
-        Ok(Box::new(saved))
+        Box::new(saved)
     }
 }
 
@@ -205,18 +180,34 @@ fn save_span(span: &live::SpanState) -> SpanState {
     SpanState { ends: span.ends.map(end), phase, is_unfitted: span.is_unfitted }
 }
 
-fn save_event(event: &live::Event, keeper: &mut dyn Keeper) -> Result<Event, String> {
-    let keep = |slot| keeper.keep(slot, format_args!("`{}`'s payload", event.name));
-    Ok(Event { name: event.name.clone(), payload: event.payload.as_ref().map_or(Ok(Datum::Nil), keep)? })
+fn save_slot(slot: &Option<Slot>, keeper: &mut dyn Keeper) -> Datum {
+    slot.as_ref().map_or(Datum::Nil, |slot| keeper.keep(slot, false))
 }
 
-/// A task's wait is left out, since the task starts again.
-fn save_timer(timer: &live::Pending, keeper: &mut dyn Keeper) -> Result<Option<Timer>, String> {
+fn save_event(event: &live::Event, keeper: &mut dyn Keeper) -> Event {
+    Event { name: event.name.clone(), payload: save_slot(&event.payload, keeper) }
+}
+
+fn save_task(
+    state: u16,
+    live::Task { thread, awaited, deadline, woken_by }: &live::Task,
+    keeper: &mut dyn Keeper,
+) -> Task {
+    Task {
+        state,
+        record: thread.as_ref().map_or(Datum::Nil, |slot| keeper.keep(slot, true)),
+        awaited: awaited.as_ref().map(|pattern| Name::from(pattern.to_string())),
+        deadline: deadline.map(|due| (due.amount(), matches!(due, Due::Ticks(_)))),
+        woken_by: woken_by.as_ref().map(|event| save_event(event, keeper)),
+    }
+}
+
+fn save_timer(timer: &live::Pending, keeper: &mut dyn Keeper) -> Timer {
     let alarm = match &timer.alarm {
         &live::Alarm::Declared { index, last_fired } => Alarm::Declared { index, last_fired },
-        live::Alarm::Send(event) => Alarm::Send(save_event(event, keeper)?),
+        live::Alarm::Send(event) => Alarm::Send(save_event(event, keeper)),
         &live::Alarm::Span { index, opens } => Alarm::Span { index, opens },
-        live::Alarm::Task => return Ok(None),
+        live::Alarm::Task => Alarm::Task,
     };
     let status = match timer.status {
         live::TimerStatus::Counting => TimerStatus::Counting,
@@ -224,11 +215,11 @@ fn save_timer(timer: &live::Pending, keeper: &mut dyn Keeper) -> Result<Option<T
         live::TimerStatus::Off => TimerStatus::Off,
         live::TimerStatus::Overran => TimerStatus::Overran,
     };
-    Ok(Some(Timer {
+    Timer {
         state: timer.state.0,
         status,
         due: timer.due.amount(),
         counts_ticks: matches!(timer.due, Due::Ticks(_)),
         alarm,
-    }))
+    }
 }

@@ -1,10 +1,10 @@
-//! The parts of format version 1 that differ from today's, and their migration. They never change.
+//! The parts of format version 1 that differ from version 2, and their migration. They never change.
 
 use serde::Deserialize;
 use stategraph_graph::Name;
 
 use super::outline::Effects;
-use super::{Constant, Event, Instance, LocalTime, TimerOutline};
+use super::{Constant, Event, LocalTime, TimerOutline};
 
 pub type World = super::World<Outline, Extras>;
 
@@ -47,21 +47,14 @@ pub struct Extras {
     disabled: Vec<u16>,
 }
 
-impl From<World> for super::World {
-    fn from(World { whole, graphs, clocks, instances, mail }: World) -> Self {
+impl From<World> for super::v2::World {
+    fn from(world: World) -> Self {
         let outline = |Outline { name, vars, states }| super::Outline {
             name,
             vars,
             states: states.into_iter().map(Into::into).collect(),
         };
-        let instance = |old: Instance<Extras>| {
-            let Instance { id, graph, clock, visits, timers, memories, previous, last_visit, random, extras } =
-                old;
-            let extras = extras.map(|extras| Box::new((*extras).into()));
-            Instance { id, graph, clock, visits, timers, memories, previous, last_visit, random, extras }
-        };
-        let (graphs, instances) = (graphs.into_iter().map(outline), instances.into_iter().map(instance));
-        Self { whole, graphs: graphs.collect(), clocks, instances: instances.collect(), mail }
+        world.migrate(outline, Into::into)
     }
 }
 
@@ -95,7 +88,7 @@ impl From<StateOutline> for super::StateOutline {
     }
 }
 
-impl From<Extras> for super::Extras {
+impl From<Extras> for super::Extras<u16> {
     fn from(old: Extras) -> Self {
         Self {
             local_time: old.local_time,

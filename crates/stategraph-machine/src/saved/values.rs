@@ -3,10 +3,11 @@
 use stategraph_graph::Name;
 
 use super::{Alarm, Datum, Event, World};
+use crate::InstanceId;
 
 impl World {
-    /// Each `mem`, args and payload, and words for it.
-    pub fn values(&self) -> impl Iterator<Item = (Datum, impl FnOnce() -> String)> {
+    /// Each `mem`, args, task and payload, with its instance and words for it.
+    pub fn values(&self) -> impl Iterator<Item = (InstanceId, Datum, impl FnOnce() -> String)> {
         let of_instances = self.instances.iter().flat_map(|instance| {
             let states = &self.graphs[instance.graph as usize].states;
             let of_visits = instance.visits.iter().flat_map(move |visit| {
@@ -22,10 +23,15 @@ impl World {
                     .chain(extras.waiting.iter().map(|(_, event)| event))
                     .chain(extras.deferred.iter().map(|(event, _)| event))
             });
-            of_visits.chain(timed.chain(kept).map(payload)).map(|value| (instance.id, value))
+            let tasks = instance.extras.iter().flat_map(|extras| &extras.tasks);
+            let kept = kept.chain(tasks.clone().flat_map(|task| &task.woken_by));
+            let tasks = tasks.map(move |task| (task.record, &states[usize::from(task.state)].name, "task"));
+            of_visits.chain(tasks).chain(timed.chain(kept).map(payload)).map(|value| (instance.id, value))
         });
         let all = of_instances.chain(self.mail.iter().map(|(id, event)| (*id, payload(event))));
-        all.map(|(id, (datum, owner, part))| (datum, move || format!("{owner}'s {part} in instance {id}")))
+        all.map(|(id, (datum, owner, part))| {
+            (InstanceId::from_number(id), datum, move || format!("{owner}'s {part}"))
+        })
     }
 }
 

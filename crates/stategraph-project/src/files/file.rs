@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use stategraph_graph::syntax::Tree;
 use stategraph_graph::{Diagnostic, Document, SourceText, decode};
 
-use crate::lua::{Code, Script};
+use crate::lua::Script;
 use crate::outline::Outline;
 
 /// One version of one file. What is worked out from it alone is worked out once, by whichever thread asks first.
@@ -15,14 +15,13 @@ pub struct File {
     document: OnceLock<Arc<Document>>,
     outline: OnceLock<Option<Arc<Outline>>>,
     script: OnceLock<Option<Arc<Script>>>,
-    may_make_objects: OnceLock<bool>,
 }
 
 impl File {
     /// `Err` says why it could not be read.
     pub fn new(path: String, contents: Result<Vec<u8>, String>) -> Self {
-        let (text, document, outline, script, may_make_objects) = Default::default();
-        Self { path, contents, text, document, outline, script, may_make_objects }
+        let (text, document, outline, script) = Default::default();
+        Self { path, contents, text, document, outline, script }
     }
 
     /// In the project, such as `graphs/boss.ron`.
@@ -76,16 +75,7 @@ impl File {
 
     /// The file read as a script.
     pub fn script(&self) -> Option<&Arc<Script>> {
-        let read = |source: &Arc<SourceText>| Script {
-            code: Code::read(source.text(), false),
-            source: source.clone(),
-        };
-        self.script.get_or_init(|| self.text().ok().map(read).map(Arc::new)).as_ref()
-    }
-
-    /// Whether it names `setmetatable`.
-    pub fn may_make_objects(&self) -> bool {
-        *self.may_make_objects.get_or_init(|| self.text().is_ok_and(|it| it.text().contains("setmetatable")))
+        self.script.get_or_init(|| self.text().ok().cloned().map(Script::read).map(Arc::new)).as_ref()
     }
 }
 

@@ -124,6 +124,14 @@ impl Judge<'_> {
                     help,
                 )
             }
+            SuspectKind::WeakTable => warning(
+                Code::WeakTable,
+                format!(
+                    "{} is given a weak table, whose entries go whenever Lua collects garbage",
+                    Quoted(name)
+                ),
+                "no restore or replay can repeat that; use a plain table, and remove its entries yourself",
+            ),
             SuspectKind::EventInWatch => {
                 let help = "add `on` to make it a rule for an event, or read `self:args()`";
                 warning(Code::EventInWatch, "`event` is always nil in a watch".to_owned(), help)

@@ -3,22 +3,24 @@
 use stategraph_graph::Name;
 
 use super::{Body, BodyId, Code, Operand, Operation, Purpose, Slot, Word, WordId};
-use crate::syntax::{Bytes, Chunk, Expression, Function, Local, Operator, Statement, Step};
+use crate::syntax::{
+    Block, Bytes, Call, Chunk, Expression, ExpressionKind, Function, Operator, Statement, StatementKind,
+    Step, StepKind,
+};
 use crate::{Method, with_stack};
 
 /// A local's slot is its id. Results get the slots after those.
-pub(super) fn lower(text: &str, chunk: &Chunk<'_>) -> Code {
-    let locals = chunk.locals.iter().map(|local| Name::new(local.name)).collect();
+pub(super) fn lower(text: &str, chunk: &Chunk) -> Code {
+    let locals = chunk.locals.iter().map(|local| local.name.clone()).collect();
     let code = Code { bodies: vec![Body::default()], locals, ..Code::default() };
-    let mut lowering =
-        Lowering { text, locals: &chunk.locals, code, body: 0, slots: chunk.locals.len() as Slot };
-    lowering.block(&chunk.block);
+    let mut lowering = Lowering { text, chunk, code, body: 0, slots: chunk.locals.len() as Slot };
+    lowering.block(&chunk.functions[0].body);
     lowering.code
 }
 
 struct Lowering<'a> {
     text: &'a str,
-    locals: &'a [Local<'a>],
+    chunk: &'a Chunk,
     code: Code,
     /// The function that is being lowered.
     body: usize,
@@ -48,13 +50,13 @@ impl Lowering<'_> {
         Operand::Slot(self.slots)
     }
 
-    fn block(&mut self, block: &[Statement]) {
-        with_stack(|| block.iter().for_each(|statement| self.statement(statement)));
+    fn block(&mut self, block: &Block) {
+        with_stack(|| block.statements.iter().for_each(|statement| self.statement(statement)));
     }
 
     fn statement(&mut self, statement: &Statement) {
-        match statement {
-            Statement::Local(locals, values) => {
+        match &statement.kind {
+            StatementKind::Local(locals, values) => {
                 let rest = if values.is_empty() { Operand::Nil } else { Operand::Unknown };
                 let values = self.values(values).into_iter().chain(std::iter::repeat(rest));
                 locals
@@ -62,35 +64,40 @@ impl Lowering<'_> {
                     .zip(values)
                     .for_each(|(&local, value)| self.push(Operation::Local(local, value)));
             }
-            Statement::Assign(targets, values) => {
+            StatementKind::Assign(targets, values) => {
                 let values = self.values(values).into_iter().chain(std::iter::repeat(Operand::Unknown));
                 targets.iter().zip(values).for_each(|(target, value)| self.assign(target, value));
             }
-            Statement::Update(target, value) => {
+            StatementKind::Function(target, function) => {
+                let function = self.value(function, Purpose::Other);
+                self.assign(target, function);
+            }
+            StatementKind::Jump | StatementKind::Label => {}
+            StatementKind::Update(target, _, value) => {
                 self.value(value, Purpose::Other);
                 self.assign(target, Operand::Unknown);
             }
-            Statement::Call(call) => _ = self.value(call, Purpose::Other),
-            Statement::Do(body) => self.block(body),
-            Statement::While(condition, body) => {
+            StatementKind::Call(call) => _ = self.value(call, Purpose::Other),
+            StatementKind::Do(body) => self.block(body),
+            StatementKind::While(condition, body) => {
                 self.value(condition, Purpose::Test);
                 self.block(body);
             }
-            Statement::Repeat(body, condition) => {
+            StatementKind::Repeat(body, condition) => {
                 self.block(body);
                 self.value(condition, Purpose::Test);
             }
-            Statement::If(branches) => {
+            StatementKind::If(branches) => {
                 for (condition, body) in branches {
                     condition.iter().for_each(|condition| _ = self.value(condition, Purpose::Test));
                     self.block(body);
                 }
             }
-            Statement::For(values, body) => {
+            StatementKind::NumericFor(_, values, body) | StatementKind::GenericFor(_, values, body) => {
                 self.values(values);
                 self.block(body);
             }
-            Statement::Return(values) => {
+            StatementKind::Return(values) => {
                 let first = self.values(values).first().copied();
                 self.push(Operation::Return(first.unwrap_or(Operand::Nil)));
             }
@@ -98,14 +105,14 @@ impl Lowering<'_> {
     }
 
     fn assign(&mut self, target: &Expression, value: Operand) {
-        match target {
-            Expression::Local(local) => self.push(Operation::Assign(*local, value)),
-            Expression::Global(name) => {
-                let name = self.word(name);
+        match &target.kind {
+            ExpressionKind::Local(local) => self.push(Operation::Assign(*local, value)),
+            ExpressionKind::Global => {
+                let name = self.word(&target.bytes);
                 self.code.assigned.insert(self.text_of(name));
                 self.push(Operation::SetGlobal(name, value));
             }
-            Expression::Chain(first, steps) if let [steps @ .., Step::Index(key)] = &steps[..] => {
+            _ if let Some((first, steps, key)) = target.as_field() => {
                 let (table, key) = (self.chain(first, steps, Purpose::Other), self.key(key));
                 self.set(table, key, value);
             }
@@ -126,27 +133,25 @@ impl Lowering<'_> {
 
     /// A field's name is not among the script's strings.
     fn key(&mut self, key: &Expression) -> Operand {
-        match key {
-            Expression::String(name) if !self.text[..name.start].ends_with(['"', '\'', '[']) => {
-                Operand::Word(self.word(name))
-            }
+        match &key.kind {
+            ExpressionKind::String(name) if *name == key.bytes => Operand::Word(self.word(name)),
             _ => self.value(key, Purpose::Other),
         }
     }
 
     fn value(&mut self, expression: &Expression, purpose: Purpose) -> Operand {
-        match expression {
-            Expression::Nil | Expression::False => Operand::Nil,
-            Expression::String(text) if !text.is_empty() && !self.text[text.clone()].contains('\\') => {
+        match &expression.kind {
+            ExpressionKind::Nil | ExpressionKind::False => Operand::Nil,
+            ExpressionKind::String(text) if !text.is_empty() && !self.text[text.clone()].contains('\\') => {
                 let word = self.word(text);
                 self.code.strings.insert(self.text_of(word));
                 Operand::Word(word)
             }
             // A string with escapes counts as computed.
-            Expression::String(_) | Expression::Other => Operand::Unknown,
-            Expression::Local(local) => Operand::Slot(*local),
-            Expression::Global(name) => {
-                let name = self.word(name);
+            ExpressionKind::String(_) | ExpressionKind::Other => Operand::Unknown,
+            ExpressionKind::Local(local) => Operand::Slot(*local),
+            ExpressionKind::Global => {
+                let name = self.word(&expression.bytes);
                 self.compute(|slot| Operation::Global(slot, name, purpose))
             }
             _ => with_stack(|| self.nested_value(expression, purpose)),
@@ -154,11 +159,11 @@ impl Lowering<'_> {
     }
 
     fn nested_value(&mut self, expression: &Expression, purpose: Purpose) -> Operand {
-        match expression {
-            Expression::Function(function) => return self.function(function),
-            Expression::Parenthesized(inner) => return self.value(inner, purpose),
-            Expression::Chain(first, steps) => return self.chain(first, steps, purpose),
-            Expression::Table(fields) => {
+        match &expression.kind {
+            ExpressionKind::Function(function) => return self.function(self.chunk.function(*function)),
+            ExpressionKind::Parenthesized(inner) => return self.value(inner, purpose),
+            ExpressionKind::Chain(first, steps) => return self.chain(first, steps, purpose),
+            ExpressionKind::Table(fields) => {
                 let table = self.compute(Operation::Table);
                 for (key, value) in fields {
                     let key = key.as_ref().map_or(Operand::Nil, |key| self.key(key));
@@ -167,23 +172,23 @@ impl Lowering<'_> {
                 }
                 return table;
             }
-            Expression::Choice(parts) => {
+            ExpressionKind::Choice(parts) => {
                 self.value(&parts[0], Purpose::Test);
                 let results = [self.value(&parts[1], purpose), self.value(&parts[2], purpose)];
                 return self.compute(|slot| Operation::Either(slot, results));
             }
-            Expression::Interpolated(values) => _ = self.values(values),
-            Expression::Unary(Operator::Not, operand) => _ = self.value(operand, Purpose::Test),
-            Expression::Unary(_, operand) => _ = self.value(operand, Purpose::Other),
+            ExpressionKind::Interpolated(values) => _ = self.values(values),
+            ExpressionKind::Unary(Operator::Not, operand) => _ = self.value(operand, Purpose::Test),
+            ExpressionKind::Unary(_, operand) => _ = self.value(operand, Purpose::Other),
             _ => {}
         }
         Operand::Unknown
     }
 
     fn function(&mut self, function: &Function) -> Operand {
-        let Function { parameters, method_name, body } = function;
+        let Function { parameters, method_name, body, .. } = function;
         let method_name = method_name.clone().map(|name| Name::new(&self.text[name]));
-        let first = parameters.first().map(|&local| self.locals[local as usize].name);
+        let first = parameters.first().map(|&local| self.chunk.local(local).name.as_str());
         let takes_self = method_name.is_none() && first == Some("self");
         let (outer, own) = (self.body, self.code.bodies.len());
         self.code.bodies.push(Body {
@@ -200,43 +205,42 @@ impl Lowering<'_> {
 
     fn chain(&mut self, first: &Expression, steps: &[Step], last_purpose: Purpose) -> Operand {
         // What a value is read for shows in the step that takes it.
-        let purpose_before = |step: usize| match steps.get(step) {
+        let purpose_before = |step: usize| match steps.get(step).map(|step| &step.kind) {
             None => last_purpose,
-            Some(Step::Call(_)) => Purpose::Call,
+            Some(StepKind::Call(Call { method: None, .. })) => Purpose::Call,
             Some(
-                Step::Binary(Operator::And | Operator::Or, _)
-                | Step::Binary(Operator::Equality, Expression::Nil),
+                StepKind::Binary(Operator::And | Operator::Or | Operator::OrIfNil, _)
+                | StepKind::Binary(Operator::Equality, Expression { kind: ExpressionKind::Nil, .. }),
             ) => Purpose::Test,
             Some(_) => Purpose::Other,
         };
         let mut value = self.value(first, purpose_before(0));
         for (place, step) in steps.iter().enumerate() {
             let (purpose, leftmost) = (purpose_before(place + 1), (place == 0).then_some(first));
-            value = match step {
-                Step::Index(key) => {
+            value = match &step.kind {
+                StepKind::Index(key) => {
                     let parts = [value, self.key(key)];
                     self.compute(|slot| Operation::Get(slot, parts, purpose))
                 }
-                Step::Call(arguments) => self.call(value, leftmost, arguments),
-                Step::CallMethod(name, arguments) => self.call_method(value, name, arguments),
-                Step::Binary(Operator::Equality, right)
-                    if matches!(right, Expression::Nil) || matches!(leftmost, Some(Expression::Nil)) =>
+                StepKind::Call(Call { method: None, arguments, .. }) => self.call(value, leftmost, arguments),
+                StepKind::Call(Call { method: Some((_, name)), arguments, .. }) => {
+                    self.call_method(value, name, arguments)
+                }
+                StepKind::Binary(Operator::Equality, right)
+                    if matches!(right.kind, ExpressionKind::Nil)
+                        || leftmost.is_some_and(|it| matches!(it.kind, ExpressionKind::Nil)) =>
                 {
                     self.value(right, Purpose::Test);
                     Operand::Unknown
                 }
-                Step::Binary(operator, right) => self.binary(value, *operator, right, purpose),
+                StepKind::Binary(operator, right) => self.binary(value, *operator, right, purpose),
             };
         }
         value
     }
 
     fn call(&mut self, function: Operand, written: Option<&Expression>, arguments: &[Expression]) -> Operand {
-        let name = match written {
-            Some(Expression::Global(name)) => &self.text[name.clone()],
-            Some(Expression::Local(local)) => self.locals[*local as usize].name,
-            _ => "",
-        };
+        let name = written.map_or("", |written| &self.text[written.bytes.clone()]);
         let arguments = self.values(arguments);
         if let ("require", [Operand::Word(module)]) = (name, &arguments[..]) {
             self.code.requires.push(self.text_of(*module));
@@ -253,11 +257,11 @@ impl Lowering<'_> {
     }
 
     fn binary(&mut self, left: Operand, operator: Operator, right: &Expression, purpose: Purpose) -> Operand {
-        let is_result = matches!(operator, Operator::And | Operator::Or);
+        let is_result = matches!(operator, Operator::And | Operator::Or | Operator::OrIfNil);
         let right = self.value(right, if is_result { purpose } else { Purpose::Other });
         match operator {
             Operator::And => right,
-            Operator::Or => self.compute(|slot| Operation::Either(slot, [left, right])),
+            Operator::Or | Operator::OrIfNil => self.compute(|slot| Operation::Either(slot, [left, right])),
             Operator::Concatenate => self.compute(|slot| Operation::Extend(slot, left)),
             Operator::Equality => {
                 self.push(Operation::Compare([left, right]));

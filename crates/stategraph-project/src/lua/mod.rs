@@ -11,6 +11,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Name, SourceText};
 
+use crate::rewrite::Rewritten;
 use crate::syntax::{SyntaxError, parse, parse_expression};
 
 /// A script that has been read.
@@ -18,7 +19,31 @@ use crate::syntax::{SyntaxError, parse, parse_expression};
 pub struct Script {
     /// The file.
     pub source: Arc<SourceText>,
+    /// What the runtime runs in its place. `None` if it could not be read.
+    pub rewritten: Option<Arc<Rewritten>>,
     pub(crate) code: Arc<Code>,
+}
+
+impl Script {
+    pub(crate) fn read(source: Arc<SourceText>) -> Self {
+        let (chunk, error) = parse(source.text());
+        let rewritten = error.is_none().then(|| Rewritten::of_module(&source, &chunk)).flatten();
+        Self {
+            rewritten: rewritten.map(Arc::new),
+            code: Arc::new(Code { error, ..lower::lower(source.text(), &chunk) }),
+            source,
+        }
+    }
+
+    /// The modules that it requires by a literal name.
+    pub fn requires(&self) -> &[Name] {
+        &self.code.requires
+    }
+
+    /// Whether it has this as a global's name, a field's or a string.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.code.places.contains_key(&Name::new(name))
+    }
 }
 
 impl Code {

@@ -1,14 +1,17 @@
 //! Reads expressions.
 
 use super::parser::Parser;
-use super::{Expression, LUA54, LUAJIT, LUAU, Operator, Step, TokenKind};
+use super::{
+    Call, Expression, ExpressionKind, LUA54, LUAJIT, LUAU, Operator, Reference, Step, StepKind, TokenKind,
+};
 
 const UNARY_PRIORITY: u8 = 12;
 
 /// With how tightly it binds its left and its right.
 fn binary_operator(symbol: &str) -> Option<(Operator, u8, u8)> {
     Some(match symbol {
-        "or" | "||" | "??" => (Operator::Or, 1, 1),
+        "or" | "||" => (Operator::Or, 1, 1),
+        "??" => (Operator::OrIfNil, 1, 1),
         "and" | "&&" => (Operator::And, 2, 2),
         "==" | "~=" | "!=" => (Operator::Equality, 3, 3),
         "<" | ">" | "<=" | ">=" => (Operator::Other, 3, 3),
@@ -26,20 +29,34 @@ fn binary_operator(symbol: &str) -> Option<(Operator, u8, u8)> {
 
 impl Expression {
     pub(super) fn then(self, mut steps: Vec<Step>) -> Self {
-        match self {
-            _ if steps.is_empty() => self,
-            Self::Chain(first, mut earlier) => {
+        let Some(last) = steps.last() else { return self };
+        let bytes = self.bytes.start..last.bytes.end;
+        let kind = match self.kind {
+            ExpressionKind::Chain(first, mut earlier) => {
                 earlier.append(&mut steps);
-                Self::Chain(first, earlier)
+                ExpressionKind::Chain(first, earlier)
             }
-            _ => Self::Chain(Box::new(self), steps),
-        }
+            _ => ExpressionKind::Chain(Box::new(self), steps),
+        };
+        Self { bytes, kind }
     }
 }
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Expression {
         self.ternary(true)
+    }
+
+    pub fn expression_since(&self, start: usize, kind: ExpressionKind) -> Expression {
+        Expression { bytes: self.since(start), kind }
+    }
+
+    pub fn step(&self, start: usize, kind: StepKind) -> Step {
+        Step { bytes: self.since(start), kind, is_optional: false }
+    }
+
+    fn unreadable(&self) -> Expression {
+        self.expression_since(self.last_end(), ExpressionKind::Other)
     }
 
     pub fn list(&mut self) -> Vec<Expression> {
@@ -57,11 +74,12 @@ impl Parser<'_> {
             return first;
         }
         let choice = self.nested(|this| {
-            let chosen = this.ternary(false);
+            let (start, chosen) = (first.bytes.start, this.ternary(false));
             this.expect(":");
-            Expression::Choice(Box::new([first, chosen, this.expression()]))
+            let parts = Box::new([first, chosen, this.expression()]);
+            this.expression_since(start, ExpressionKind::Choice(parts))
         });
-        choice.unwrap_or(Expression::Other)
+        choice.unwrap_or_else(|| self.unreadable())
     }
 
     /// Stops at an operator that binds no tighter than `priority`.
@@ -71,15 +89,18 @@ impl Parser<'_> {
             while let Some((operator, _, right)) =
                 binary_operator(this.peek().text).filter(|it| it.1 > priority)
             {
+                let start = this.last_end();
                 this.advance();
-                steps.push(Step::Binary(operator, this.operations(right, allows_methods)));
+                let right = this.operations(right, allows_methods);
+                steps.push(this.step(start, StepKind::Binary(operator, right)));
             }
             first.then(steps)
         };
-        self.nested(read).unwrap_or(Expression::Other)
+        self.nested(read).unwrap_or_else(|| self.unreadable())
     }
 
     fn operand(&mut self, allows_methods: bool) -> Expression {
+        let start = self.peek().start;
         let operator = match self.peek().text {
             "not" => Operator::Not,
             "!" if LUAJIT => Operator::Not,
@@ -87,46 +108,49 @@ impl Parser<'_> {
             "~" if !LUAU => Operator::Other,
             _ => {
                 let value = self.value(allows_methods);
-                if LUAU && self.take("::") {
-                    self.skip_type();
+                if !(LUAU && self.take("::")) {
+                    return value;
                 }
-                return value;
+                self.skip_type();
+                return self.expression_since(start, ExpressionKind::Parenthesized(Box::new(value)));
             }
         };
         self.advance();
-        Expression::Unary(operator, Box::new(self.operations(UNARY_PRIORITY, allows_methods)))
+        let operand = self.operations(UNARY_PRIORITY, allows_methods);
+        self.expression_since(start, ExpressionKind::Unary(operator, Box::new(operand)))
     }
 
     fn value(&mut self, allows_methods: bool) -> Expression {
+        let start = self.peek().start;
         self.skip_attributes();
-        let token = self.peek();
+        let (at, token) = (self.at, self.peek());
         if LUAJIT
             && (matches!(token.text, "|" | "||")
                 || (token.kind == TokenKind::Name && self.peek_second().text == "->"))
         {
             return self.short_function(allows_methods);
         }
-        let start = self.at;
-        match (self.advance().kind, token.text) {
-            (_, "nil") => Expression::Nil,
-            (_, "false") => Expression::False,
+        let kind = match (self.advance().kind, token.text) {
+            (_, "nil") => ExpressionKind::Nil,
+            (_, "false") => ExpressionKind::False,
             (_, "...") if !self.function.has_varargs => {
                 self.fail_at(token.bytes(), "cannot use '...' outside a vararg function".to_owned(), None);
-                Expression::Other
+                ExpressionKind::Other
             }
-            (TokenKind::Number, _) | (_, "true" | "...") => Expression::Other,
-            (TokenKind::String, _) => Expression::String(token.contents()),
+            (TokenKind::Number, _) | (_, "true" | "...") => ExpressionKind::Other,
+            (TokenKind::String, _) => ExpressionKind::String(token.contents()),
             (TokenKind::Interpolation, piece) if piece.starts_with('`') => self.interpolated(piece),
-            (_, "function") => self.function(token, None),
+            (_, "function") => self.function(token, None).kind,
             (_, "if") if LUAU => self.choice(),
             (_, text) => {
-                self.at = start;
-                if text == "{" { self.table() } else { self.suffixed(allows_methods) }
+                self.at = at;
+                return if text == "{" { self.table() } else { self.suffixed(allows_methods) };
             }
-        }
+        };
+        self.expression_since(start, kind)
     }
 
-    fn interpolated(&mut self, first_piece: &str) -> Expression {
+    fn interpolated(&mut self, first_piece: &str) -> ExpressionKind {
         let (mut values, mut is_open) = (Vec::new(), first_piece.ends_with('{'));
         while is_open {
             values.push(self.expression());
@@ -136,21 +160,22 @@ impl Parser<'_> {
             }
             is_open = self.advance().text.ends_with('{');
         }
-        Expression::Interpolated(values)
+        ExpressionKind::Interpolated(values)
     }
 
     /// Luau's `if` expression, after the keyword.
-    fn choice(&mut self) -> Expression {
+    fn choice(&mut self) -> ExpressionKind {
         let condition = self.expression();
         self.expect("then");
-        let chosen = self.expression();
+        let (chosen, start) = (self.expression(), self.peek().start);
         let otherwise = if self.take("elseif") {
-            self.nested(Self::choice).unwrap_or(Expression::Other)
+            let kind = self.nested(Self::choice).unwrap_or(ExpressionKind::Other);
+            self.expression_since(start, kind)
         } else {
             self.expect("else");
             self.expression()
         };
-        Expression::Choice(Box::new([condition, chosen, otherwise]))
+        ExpressionKind::Choice(Box::new([condition, chosen, otherwise]))
     }
 
     fn table(&mut self) -> Expression {
@@ -168,7 +193,7 @@ impl Parser<'_> {
             }
         }
         self.close("}", opener);
-        Expression::Table(fields)
+        self.expression_since(opener.start, ExpressionKind::Table(fields))
     }
 
     fn enclosed(&mut self, closer: &str) -> Expression {
@@ -178,53 +203,70 @@ impl Parser<'_> {
     }
 
     pub fn variable(&mut self) -> Expression {
-        let Some(name) = self.name() else { return Expression::Other };
-        self.local(name.text).map_or(Expression::Global(name.bytes()), Expression::Local)
+        let Some(name) = self.name() else { return self.unreadable() };
+        let local = self.local(name.text);
+        if let Some(local) = local {
+            self.chunk.references.push(Reference { start: name.start, local });
+            let local = &mut self.chunk.locals[local as usize];
+            local.is_captured |= local.function != self.function.id;
+        }
+        self.expression_since(name.start, local.map_or(ExpressionKind::Global, ExpressionKind::Local))
     }
 
     pub fn field_name(&mut self) -> Expression {
-        self.name().map_or(Expression::Other, |name| Expression::String(name.bytes()))
+        let Some(name) = self.name() else { return self.unreadable() };
+        self.expression_since(name.start, ExpressionKind::String(name.bytes()))
     }
 
     /// A name or parentheses, with the indexes and calls that follow.
     pub fn suffixed(&mut self, allows_methods: bool) -> Expression {
         let first = match self.peek() {
             token if token.kind == TokenKind::Name => self.variable(),
-            token if token.text == "(" => Expression::Parenthesized(Box::new(self.enclosed(")"))),
+            token if token.text == "(" => {
+                let inner = self.enclosed(")");
+                self.expression_since(token.start, ExpressionKind::Parenthesized(Box::new(inner)))
+            }
             _ => {
                 self.fail("unexpected symbol");
-                return Expression::Other;
+                return self.unreadable();
             }
         };
         let mut steps = Vec::new();
         loop {
+            let start = self.last_end();
             self.skip_type_arguments();
-            let is_optional = self.take("?.");
-            steps.push(if self.is_at("[") {
-                Step::Index(self.enclosed("]"))
+            let (mut is_optional, colon) = (self.take("?."), self.peek().start);
+            let kind = if self.is_at("[") {
+                StepKind::Index(self.enclosed("]"))
             } else if allows_methods && self.take(":") {
                 let Some(name) = self.name() else { continue };
                 self.skip_type_arguments();
-                self.take("?.");
-                let arguments = self.arguments().ok_or_else(|| self.fail("function arguments expected"));
-                Step::CallMethod(name.bytes(), arguments.unwrap_or_default())
-            } else if let Some(arguments) = self.arguments() {
-                Step::Call(arguments)
+                is_optional |= self.take("?.");
+                let (parenthesis, arguments) = self
+                    .arguments()
+                    .ok_or_else(|| self.fail("function arguments expected"))
+                    .unwrap_or_default();
+                StepKind::Call(Call { method: Some((colon, name.bytes())), parenthesis, arguments })
+            } else if let Some((parenthesis, arguments)) = self.arguments() {
+                StepKind::Call(Call { method: None, parenthesis, arguments })
             } else if is_optional || self.take(".") {
-                Step::Index(self.field_name())
+                StepKind::Index(self.field_name())
             } else {
                 return first.then(steps);
-            });
+            };
+            steps.push(Step { is_optional, ..self.step(start, kind) });
         }
     }
 
-    fn arguments(&mut self) -> Option<Vec<Expression>> {
+    /// With the place of their opening parenthesis.
+    fn arguments(&mut self) -> Option<(Option<usize>, Vec<Expression>)> {
         let opener = self.peek();
         match opener.text {
             _ if opener.kind == TokenKind::String => {
-                Some(vec![Expression::String(self.advance().contents())])
+                let kind = ExpressionKind::String(self.advance().contents());
+                Some((None, vec![self.expression_since(opener.start, kind)]))
             }
-            "{" => Some(vec![self.table()]),
+            "{" => Some((None, vec![self.table()])),
             "(" => {
                 if !LUA54 && self.is_on_new_line() {
                     self.fail("ambiguous syntax (a call, or a new statement)");
@@ -232,7 +274,7 @@ impl Parser<'_> {
                 self.advance();
                 let arguments = if self.is_at(")") { Vec::new() } else { self.list() };
                 self.close(")", opener);
-                Some(arguments)
+                Some((Some(opener.start), arguments))
             }
             _ => None,
         }

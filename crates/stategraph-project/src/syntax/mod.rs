@@ -4,6 +4,7 @@
 //! mistake and reads on, so that an editor still knows the names in a script that is half typed.
 
 mod expressions;
+mod functions;
 mod lexer;
 mod parser;
 mod statements;
@@ -14,6 +15,6 @@ pub use lexer::{Token, TokenKind, is_name, tokens};
 pub use parser::{SyntaxError, parse, parse_expression};
 pub use tree::*;
 
-const LUAU: bool = cfg!(feature = "luau");
-const LUAJIT: bool = cfg!(feature = "luajit");
-const LUA54: bool = !LUAU && !LUAJIT;
+pub(crate) const LUAU: bool = cfg!(feature = "luau");
+pub(crate) const LUAJIT: bool = cfg!(feature = "luajit");
+pub(crate) const LUA54: bool = !LUAU && !LUAJIT;

@@ -1,9 +1,13 @@
 //! The parser's state: its place among the tokens, the locals in scope, and the first mistake.
 
 use rustc_hash::FxHashMap;
-use stategraph_graph::lookalike_punctuation;
+use stategraph_graph::{Name, lookalike_punctuation};
 
-use super::{Bytes, Chunk, LUA54, LUAJIT, LUAU, Local, LocalId, Statement, Token, TokenKind, tokens};
+use super::functions::returning;
+use super::{
+    Block, Bytes, Chunk, Declaration, Function, FunctionId, LUA54, LUAJIT, LUAU, Local, LocalId, Token,
+    TokenKind, tokens,
+};
 
 /// The backend refuses to nest deeper.
 const MAX_DEPTH: usize = if LUAU { 1000 } else { 200 };
@@ -35,25 +39,25 @@ pub struct SyntaxError {
 }
 
 /// Reads statements.
-pub fn parse(text: &str) -> (Chunk<'_>, Option<SyntaxError>) {
+pub fn parse(text: &str) -> (Chunk, Option<SyntaxError>) {
     let mut parser = Parser::new(text, true);
     let mut block = parser.statements();
     while parser.peek().kind != TokenKind::End {
         parser.fail("<eof> expected");
         parser.advance();
-        block.extend(parser.statements());
+        block.statements.extend(parser.statements().statements);
     }
     parser.finish(block)
 }
 
 /// Reads one expression, as a chunk that returns it.
-pub fn parse_expression(text: &str) -> (Chunk<'_>, Option<SyntaxError>) {
+pub fn parse_expression(text: &str) -> (Chunk, Option<SyntaxError>) {
     let mut parser = Parser::new(text, false);
     let value = parser.expression();
     if parser.peek().kind != TokenKind::End {
         parser.fail("unexpected text");
     }
-    parser.finish(vec![Statement::Return(vec![value])])
+    parser.finish(returning(value))
 }
 
 pub(super) struct Parser<'t> {
@@ -61,7 +65,7 @@ pub(super) struct Parser<'t> {
     tokens: Vec<Token<'t>>,
     pub at: usize,
     error: Option<SyntaxError>,
-    pub locals: Vec<Local<'t>>,
+    pub chunk: Chunk,
     /// For each name, the locals that are in scope, innermost last.
     visible: FxHashMap<&'t str, Vec<LocalId>>,
     /// Their names, in the order in which they came into scope.
@@ -73,6 +77,8 @@ pub(super) struct Parser<'t> {
 /// What is allowed in the function that is being read.
 #[derive(Default)]
 pub(super) struct FunctionState<'t> {
+    pub id: FunctionId,
+    pub depth: u32,
     pub has_varargs: bool,
     pub is_in_loop: bool,
     pub labels: Vec<&'t str>,
@@ -81,12 +87,13 @@ pub(super) struct FunctionState<'t> {
 
 impl<'t> Parser<'t> {
     fn new(text: &'t str, has_varargs: bool) -> Self {
-        let (error, locals, visible, declared) = Default::default();
+        let (error, visible, declared) = Default::default();
+        let chunk = Chunk { functions: vec![Function::default()], ..Chunk::default() };
         let function = FunctionState { has_varargs, ..FunctionState::default() };
-        Self { text, tokens: tokens(text), at: 0, error, locals, visible, declared, function, depth: 0 }
+        Self { text, tokens: tokens(text), at: 0, error, chunk, visible, declared, function, depth: 0 }
     }
 
-    fn finish(mut self, block: Vec<Statement>) -> (Chunk<'t>, Option<SyntaxError>) {
+    fn finish(mut self, body: Block) -> (Chunk, Option<SyntaxError>) {
         self.leave_function(FunctionState::default());
         // Lua's own message would not name such a character.
         let lookalike = self.tokens.iter().filter(|token| token.kind == TokenKind::Name).find_map(|token| {
@@ -95,7 +102,9 @@ impl<'t> Parser<'t> {
             let message = format!("`{}` is not part of Lua", &self.text[bytes.clone()]);
             Some(SyntaxError { bytes, message, help: Some(help), is_lookalike: true })
         });
-        (Chunk { block, locals: self.locals }, lookalike.or(self.error))
+        self.chunk.functions[0] =
+            Function { bytes: 0..self.text.len(), has_varargs: true, body, ..Function::default() };
+        (self.chunk, lookalike.or(self.error))
     }
 
     pub fn peek(&self) -> Token<'t> {
@@ -110,6 +119,15 @@ impl<'t> Parser<'t> {
         let token = self.peek();
         self.at += usize::from(token.kind != TokenKind::End);
         token
+    }
+
+    /// Where the last token that was read ends.
+    pub fn last_end(&self) -> usize {
+        self.at.checked_sub(1).map_or(0, |last| self.tokens[last].bytes().end)
+    }
+
+    pub fn since(&self, start: usize) -> Bytes {
+        start..self.last_end().max(start)
     }
 
     pub fn is_at(&self, symbol: &str) -> bool {
@@ -153,7 +171,7 @@ impl<'t> Parser<'t> {
 
     /// Whether a line ends between the last token and the next.
     pub fn is_on_new_line(&self) -> bool {
-        self.text[self.tokens[self.at - 1].bytes().end..self.peek().start].contains('\n')
+        self.text[self.last_end()..self.peek().start].contains('\n')
     }
 
     /// Blames the next token.
@@ -199,9 +217,29 @@ impl<'t> Parser<'t> {
         Some(result)
     }
 
-    pub fn declare(&mut self, name: &'t str, is_constant: bool) -> LocalId {
-        let id = self.locals.len() as LocalId;
-        self.locals.push(Local { name, is_constant });
+    pub fn declare_in_body(&mut self, name: &'t str) -> LocalId {
+        self.declare(name, Declaration::Body(0..0), false, None)
+    }
+
+    /// The declaration's bytes are filled in once its end is known.
+    pub fn declare(
+        &mut self,
+        name: &'t str,
+        declaration: Declaration,
+        is_constant: bool,
+        attribute: Option<Bytes>,
+    ) -> LocalId {
+        let id = self.chunk.locals.len() as LocalId;
+        self.chunk.locals.push(Local {
+            name: Name::new(name),
+            function: self.function.id,
+            declaration,
+            is_constant: is_constant || attribute.is_some(),
+            attribute,
+            is_assigned: false,
+            is_captured: false,
+            is_in_loop: self.function.is_in_loop,
+        });
         self.visible.entry(name).or_default().push(id);
         self.declared.push(name);
         id

@@ -1,8 +1,9 @@
-//! Reads statements and functions.
+//! Reads statements.
 
-use super::parser::{FunctionState, Parser};
+use super::parser::Parser;
 use super::{
-    Block, Bytes, Expression, Function, LUA54, LUAJIT, LUAU, LocalId, Statement, Step, Token, TokenKind,
+    Block, Bytes, Declaration, Expression, ExpressionKind, LUA54, LUAJIT, LUAU, LocalId, Statement,
+    StatementKind, StepKind, Token, TokenKind,
 };
 
 impl<'t> Parser<'t> {
@@ -12,22 +13,37 @@ impl<'t> Parser<'t> {
 
     /// Their locals stay in scope.
     pub fn statements(&mut self) -> Block {
-        let mut block = Vec::new();
+        let (start, mut statements) = (self.last_end(), Vec::new());
         while !self.is_at_block_end() {
-            let start = self.at;
-            self.nested(|this| this.statement(&mut block));
-            if self.at == start {
+            let (at, start) = (self.at, self.peek().start);
+            if let Some(kind) = self.nested(Self::statement).flatten() {
+                self.take(";");
+                let bytes = self.since(start);
+                if let StatementKind::Local(locals, _) = &kind {
+                    self.note_declaration(locals, &bytes);
+                }
+                statements.push(Statement { bytes, kind });
+            }
+            if self.at == at {
                 self.advance();
             }
         }
-        block
+        Block { bytes: start..self.peek().start, statements }
+    }
+
+    pub fn note_declaration(&mut self, locals: &[LocalId], whole: &Bytes) {
+        for &local in locals {
+            let (Declaration::Statement(bytes) | Declaration::Function(bytes, _) | Declaration::Body(bytes)) =
+                &mut self.chunk.locals[local as usize].declaration;
+            bytes.clone_from(whole);
+        }
     }
 
     fn block(&mut self) -> Block {
         self.scoped(Self::statements)
     }
 
-    fn block_to_end(&mut self, opener: Token<'_>) -> Block {
+    pub fn block_to_end(&mut self, opener: Token<'_>) -> Block {
         let block = self.block();
         self.close("end", opener);
         block
@@ -40,24 +56,25 @@ impl<'t> Parser<'t> {
         result
     }
 
-    fn statement(&mut self, block: &mut Block) {
+    /// `None` for what does nothing in play.
+    fn statement(&mut self) -> Option<StatementKind> {
         self.skip_attributes();
         let start = self.at;
         let first = self.advance();
         let is_before_name = self.peek().kind == TokenKind::Name || self.is_at("function");
-        let statement = match first.text {
-            ";" => return,
+        Some(match first.text {
+            ";" => return None,
             "if" => self.conditional(first),
-            "do" => Statement::Do(self.block_to_end(first)),
+            "do" => StatementKind::Do(self.block_to_end(first)),
             "while" => {
                 let condition = self.expression();
                 self.expect("do");
-                Statement::While(condition, self.in_loop(|this| this.block_to_end(first)))
+                StatementKind::While(condition, self.in_loop(|this| this.block_to_end(first)))
             }
             "repeat" => self.in_loop(|this| {
                 let body = this.statements();
                 this.close("until", first);
-                Statement::Repeat(body, this.expression())
+                StatementKind::Repeat(body, this.expression())
             }),
             "for" => self.for_loop(first),
             "function" => self.function_statement(first),
@@ -66,29 +83,30 @@ impl<'t> Parser<'t> {
             "return" => {
                 let values = if self.is_at_block_end() || self.is_at(";") { Vec::new() } else { self.list() };
                 self.end_block();
-                Statement::Return(values)
+                StatementKind::Return(values)
             }
-            "break" => return self.leave_loop(first),
-            "continue" if !LUA54 && (self.is_at_block_end() || self.is_at(";")) => {
-                return self.leave_loop(first);
-            }
+            "break" => self.leave_loop(first),
+            "continue" if !LUA54 && (self.is_at_block_end() || self.is_at(";")) => self.leave_loop(first),
             "goto" if LUA54 || (LUAJIT && is_before_name) => {
                 let label = self.name();
-                return self.function.gotos.extend(label);
+                self.function.gotos.extend(label);
+                StatementKind::Jump
             }
             "::" if !LUAU => {
                 let label = self.name();
                 self.function.labels.extend(label.map(|label| label.text));
-                return self.expect("::");
+                self.expect("::");
+                StatementKind::Label
             }
-            "type" if LUAU && is_before_name => return self.skip_type_alias(),
-            "export" if LUAU && self.take("type") => return self.skip_type_alias(),
+            "type" | "export" if LUAU && is_before_name && (first.text == "type" || self.take("type")) => {
+                self.skip_type_alias();
+                return None;
+            }
             _ => {
                 self.at = start;
                 self.call_or_assignment()
             }
-        };
-        block.push(statement);
+        })
     }
 
     /// After a statement that must be the last of its block.
@@ -99,15 +117,16 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn leave_loop(&mut self, keyword: Token<'_>) {
+    fn leave_loop(&mut self, keyword: Token<'_>) -> StatementKind {
         if !self.function.is_in_loop {
             self.fail_at(keyword.bytes(), format!("{} outside a loop", keyword.text), None);
         } else if !LUA54 {
             self.end_block();
         }
+        StatementKind::Jump
     }
 
-    fn conditional(&mut self, opener: Token<'_>) -> Statement {
+    fn conditional(&mut self, opener: Token<'_>) -> StatementKind {
         let mut branches = Vec::new();
         while branches.is_empty() || self.take("elseif") {
             let condition = self.expression();
@@ -118,22 +137,23 @@ impl<'t> Parser<'t> {
             branches.push((None, self.block()));
         }
         self.close("end", opener);
-        Statement::If(branches)
+        StatementKind::If(branches)
     }
 
-    /// Names that are being declared, each with whether it has one of Lua 5.4's attributes.
-    fn bindings(&mut self) -> Vec<(&'t str, bool)> {
+    /// Names that are being declared, each with its attribute.
+    fn bindings(&mut self) -> Vec<(&'t str, Option<Bytes>)> {
         let mut names = Vec::new();
         while let Some(name) = self.name() {
             self.skip_annotation();
-            let has_attribute = LUA54 && self.take("<");
-            if has_attribute {
+            let start = self.peek().start;
+            let attribute = (LUA54 && self.take("<")).then(|| {
                 if !self.take("const") && !self.take("close") {
                     self.fail("unknown attribute");
                 }
                 self.expect(">");
-            }
-            names.push((name.text, has_attribute));
+                self.since(start)
+            });
+            names.push((name.text, attribute));
             if !self.take(",") {
                 break;
             }
@@ -141,7 +161,7 @@ impl<'t> Parser<'t> {
         names
     }
 
-    fn for_loop(&mut self, opener: Token<'_>) -> Statement {
+    fn for_loop(&mut self, opener: Token<'_>) -> StatementKind {
         let names = self.bindings();
         let is_numeric = names.len() == 1 && self.take("=");
         if !is_numeric && !self.take("in") {
@@ -153,104 +173,62 @@ impl<'t> Parser<'t> {
         }
         self.expect("do");
         self.in_loop(|this| {
-            names.into_iter().for_each(|(name, _)| _ = this.declare(name, false));
-            Statement::For(values, this.block_to_end(opener))
+            let locals = Vec::from_iter(names.into_iter().map(|(name, _)| this.declare_in_body(name)));
+            let body = this.block_to_end(opener);
+            this.note_declaration(&locals, &body.bytes);
+            if is_numeric {
+                StatementKind::NumericFor(locals, values, body)
+            } else {
+                StatementKind::GenericFor(locals, values, body)
+            }
         })
     }
 
-    fn declaration(&mut self, is_constant: bool) -> Statement {
+    fn declaration(&mut self, is_constant: bool) -> StatementKind {
         if self.is_at("function") {
             let opener = self.advance();
-            let local = self.name().map(|name| self.declare(name.text, is_constant));
-            return Statement::Local(Vec::from_iter(local), vec![self.function(opener, None)]);
+            let declare = |name: Token<'t>| (name.text, Declaration::Function(0..0, name.bytes().end));
+            let local =
+                self.name().map(declare).map(|(name, kind)| self.declare(name, kind, is_constant, None));
+            return StatementKind::Local(Vec::from_iter(local), vec![self.function(opener, None)]);
         }
         let names = self.bindings();
         let values = if self.take("=") { self.list() } else { Vec::new() };
-        let declare = |(name, has_attribute)| self.declare(name, is_constant || has_attribute);
-        Statement::Local(names.into_iter().map(declare).collect(), values)
+        let declare =
+            |(name, attribute)| self.declare(name, Declaration::Statement(0..0), is_constant, attribute);
+        StatementKind::Local(names.into_iter().map(declare).collect(), values)
     }
 
-    fn function_statement(&mut self, opener: Token<'_>) -> Statement {
-        let (start, mut steps) = (self.peek(), Vec::new());
+    fn function_statement(&mut self, opener: Token<'_>) -> StatementKind {
+        let (start, mut steps, mut method_name) = (self.peek(), Vec::new(), None);
         let table = self.variable();
-        while self.take(".") {
-            steps.push(Step::Index(self.field_name()));
+        while method_name.is_none() && (self.is_at(".") || self.is_at(":")) {
+            let (start, is_method) = (self.last_end(), self.advance().text == ":");
+            let name = self.field_name();
+            method_name = is_method.then(|| name.bytes.clone());
+            steps.push(self.step(start, StepKind::Index(name)));
         }
-        let method_name = self.take(":").then(|| self.name()).flatten().map(|name| name.bytes());
-        steps.extend(method_name.clone().map(|name| Step::Index(Expression::String(name))));
         let target = self.assignable(table.then(steps), start);
-        Statement::Assign(vec![target], vec![self.function(opener, method_name)])
+        StatementKind::Function(target, self.function(opener, method_name))
     }
 
-    /// From its parameters on.
-    pub fn function(&mut self, opener: Token<'_>, method_name: Option<Bytes>) -> Expression {
-        self.in_function(method_name, |this, parameters| {
-            this.skip_generics();
-            this.expect("(");
-            this.parameters(parameters, ")");
-            this.skip_annotation();
-            this.block_to_end(opener)
-        })
-    }
-
-    /// LuaJIT's `x -> x + 1` and `|x, y| -> do … end`.
-    pub fn short_function(&mut self, allows_methods: bool) -> Expression {
-        self.in_function(None, |this, parameters| {
-            match this.advance().text {
-                "|" => this.parameters(parameters, "|"),
-                "||" => {}
-                name => parameters.push(this.declare(name, false)),
-            }
-            this.expect("->");
-            let opener = this.peek();
-            if this.take("do") {
-                return this.block_to_end(opener);
-            }
-            vec![Statement::Return(vec![this.ternary(allows_methods)])]
-        })
-    }
-
-    fn in_function(
-        &mut self,
-        method_name: Option<Bytes>,
-        read: impl FnOnce(&mut Self, &mut Vec<LocalId>) -> Block,
-    ) -> Expression {
-        let outer: FunctionState<'_> = std::mem::take(&mut self.function);
-        let function = self.scoped(|this| {
-            let mut parameters = Vec::from_iter(method_name.is_some().then(|| this.declare("self", false)));
-            Function { body: read(this, &mut parameters), parameters, method_name }
-        });
-        self.leave_function(outer);
-        Expression::Function(Box::new(function))
-    }
-
-    fn parameters(&mut self, parameters: &mut Vec<LocalId>, closer: &str) {
-        let mut has_more = !self.is_at(closer);
-        while has_more {
-            self.function.has_varargs = self.take("...");
-            if !self.function.has_varargs {
-                parameters.extend(self.name().map(|name| self.declare(name.text, false)));
-            }
-            self.skip_annotation();
-            has_more = !self.function.has_varargs && self.take(",");
-        }
-        self.expect(closer);
-    }
-
-    fn call_or_assignment(&mut self) -> Statement {
+    fn call_or_assignment(&mut self) -> StatementKind {
         let start = self.peek();
         let first = self.suffixed(true);
-        if let Expression::Chain(_, steps) = &first
-            && let Some(Step::Call(_) | Step::CallMethod(..)) = steps.last()
-        {
-            return Statement::Call(first);
+        if first.is_call() {
+            return StatementKind::Call(first);
         }
+        let operator = self.peek().start;
         if self.take_update_operator() {
-            return Statement::Update(self.assignable(first, start), self.expression());
+            return StatementKind::Update(
+                self.assignable(first, start),
+                self.since(operator),
+                self.expression(),
+            );
         }
         if !self.is_at("=") && !self.is_at(",") {
             self.fail("syntax error");
-            return Statement::Call(first);
+            return StatementKind::Call(first);
         }
         let mut targets = vec![self.assignable(first, start)];
         while self.take(",") {
@@ -258,7 +236,7 @@ impl<'t> Parser<'t> {
             targets.push(self.assignable(target, start));
         }
         self.expect("=");
-        Statement::Assign(targets, self.list())
+        StatementKind::Assign(targets, self.list())
     }
 
     fn take_update_operator(&mut self) -> bool {
@@ -269,22 +247,25 @@ impl<'t> Parser<'t> {
             "&" | "|" | "<<" | ">>" | "~>>" => LUAJIT,
             _ => return LUAJIT && self.take("~="),
         };
-        let is_update = can_update && next.text == "=" && next.start == operator.bytes().end;
+        // LuaJIT looks only at the next character, and then skips a whole token.
+        let is_equals = next.text == "=" || (LUAJIT && next.text == "==");
+        let is_update = can_update && is_equals && next.start == operator.bytes().end;
         self.at += 2 * usize::from(is_update);
         is_update
     }
 
     fn assignable(&mut self, target: Expression, start: Token<'_>) -> Expression {
-        match &target {
-            Expression::Local(local) if self.locals[*local as usize].is_constant => {
+        match target.kind {
+            ExpressionKind::Local(local) if self.chunk.local(local).is_constant => {
                 self.fail_at(
                     start.bytes(),
                     format!("attempt to assign to const variable '{}'", start.text),
                     None,
                 );
             }
-            Expression::Local(_) | Expression::Global(_) => {}
-            Expression::Chain(_, steps) if matches!(steps.last(), Some(Step::Index(_))) => {}
+            ExpressionKind::Local(local) => self.chunk.locals[local as usize].is_assigned = true,
+            ExpressionKind::Global => {}
+            _ if target.as_field().is_some() => {}
             _ => self.fail("syntax error"),
         }
         target

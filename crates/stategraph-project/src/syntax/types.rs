@@ -1,7 +1,7 @@
 //! Skips Luau's types and attributes, which mean nothing in play. Inside brackets, only the brackets are matched.
 
 use super::parser::Parser;
-use super::{LUAU, TokenKind};
+use super::{Chunk, LUAU, TokenKind};
 
 impl Parser<'_> {
     pub fn skip_annotation(&mut self) {
@@ -35,7 +35,12 @@ impl Parser<'_> {
         let is_function = self.take("function");
         self.name();
         if is_function {
-            return drop(self.function(opener, None));
+            let Chunk { functions, locals, references } = &self.chunk;
+            let (functions, locals, references) = (functions.len(), locals.len(), references.len());
+            self.function(opener, None);
+            self.chunk.functions.truncate(functions);
+            self.chunk.locals.truncate(locals);
+            return self.chunk.references.truncate(references);
         }
         self.skip_generics();
         self.expect("=");

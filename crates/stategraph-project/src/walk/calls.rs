@@ -144,11 +144,11 @@ impl Walk<'_> {
                 return self.require(&text.name);
             }
             ("setmetatable", [value @ Meaning::Table(table), meta]) => {
-                let index = if let Meaning::Table(meta) = meta {
-                    self.field(*meta, &Name::new("__index"))
-                } else {
-                    None
+                let field = |name| {
+                    if let Meaning::Table(meta) = meta { self.field(*meta, &Name::new(name)) } else { None }
                 };
+                let (index, mode) = (field("__index"), field("__mode"));
+                self.tables[*table].is_weak |= matches!(mode, Some((Meaning::Text(_), _)));
                 match index {
                     Some((Meaning::Table(parent), _)) if parent != *table => {
                         self.tables[*table].parent = Some(parent)

@@ -67,6 +67,8 @@ pub(super) struct Table {
     pub parent: Option<usize>,
     /// It may have fields that the walk has not seen.
     pub is_open: bool,
+    /// It has a `__mode`, or holds a table that has.
+    pub is_weak: bool,
 }
 
 impl Meaning {

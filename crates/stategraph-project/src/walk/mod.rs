@@ -150,6 +150,8 @@ pub(crate) enum SuspectKind {
     Change,
     ChangedVar,
     EventInWatch,
+    /// A key of play data that is given one.
+    WeakTable,
 }
 
 /// What a piece of code is run as.

@@ -167,10 +167,20 @@ impl Walk<'_> {
     }
 
     fn set(&mut self, table: &Meaning, key: &Meaning, value: Meaning) {
+        let is_weak = matches!(value, Meaning::Table(inner) if self.tables[inner].is_weak);
         let &Meaning::Table(table) = table else {
+            let is_play = matches!(
+                table,
+                Meaning::Instance | Meaning::Stranger | Meaning::Keys(..) | Meaning::Held(..)
+            );
+            if let Some(key) = key.only_text().filter(|key| is_weak && is_play && !key.name.starts_with('_'))
+            {
+                self.suspect(SuspectKind::WeakTable, &key.name, &key.span);
+            }
             self.let_go(std::slice::from_ref(&value));
             return self.set_of_instance(table, key);
         };
+        self.tables[table].is_weak |= is_weak;
         let Some(Text { name, span, .. }) = key.only_text() else {
             self.tables[table].is_open |= !matches!(key, Meaning::Nothing);
             return self.tables[table].items.push(value.lasting());

@@ -1,9 +1,10 @@
 //! The stored form. It is frozen, with the types in it: a change needs a new version.
 //!
-//! The first line is `stategraph recording 2`. Each later one is eight hex digits, a space and a
+//! The first line is `stategraph recording 3`. Each later one is eight hex digits, a space and a
 //! [`Record`] in JSON. The digits are the CRC-32 of all the JSON so far, so a lost line shows too.
 //!
-//! Version 1 has the same records, without the calls that ask, what functions returned, and the outputs about children.
+//! Version 2 has the same records, from a release in which tasks started over after a reload or a restore.
+//! Version 1 is also without the calls that ask, what functions returned, and the outputs about children.
 
 use std::io::{self, Write};
 
@@ -17,7 +18,7 @@ use super::values::{Blob, Real};
 use super::{BACKEND, RecordingError};
 
 const MAGIC: &str = "stategraph recording ";
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

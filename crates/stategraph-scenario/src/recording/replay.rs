@@ -2,8 +2,9 @@ use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
-use stategraph::{Builder, Diagnostic, Error, Input, Name, Output, Runtime, journal};
+use stategraph::{Builder, Diagnostic, Error, Input, Name, Order, Output, Runtime, journal};
 
+use super::format::VERSION;
 use super::outputs::RecordedOutput;
 use super::{BACKEND, Recorded, Recording, RecordingError, Returned, to_scenario};
 use crate::Project;
@@ -47,6 +48,8 @@ pub struct Difference {
     pub error: Option<String>,
     /// The lines of scripts that have run so far and may not do the same in each run.
     pub warnings: Vec<Diagnostic>,
+    /// Whether an earlier release made the recording, so that a corrected behaviour may be the cause.
+    pub is_from_earlier_release: bool,
 }
 
 impl<'a> Replay<'a> {
@@ -89,7 +92,6 @@ impl<'a> Replay<'a> {
 
         let mut replayed = Replayed { calls: 0, outputs: 0, difference: None };
         let mut faults = HashSet::new();
-        let counts = |output: &RecordedOutput| self.project.is_none() || !output.is_reload();
         for (number, Recorded { input, returned, outputs: recorded }) in (1..).zip(calls) {
             let input = input.as_ref().ok_or(RecordingError::Unrecordable(number))?;
             stub_functions(&mut runtime, returned)?;
@@ -97,6 +99,11 @@ impl<'a> Replay<'a> {
                 continue;
             }
             replayed.calls += 1;
+            // Only observers get the report of a restore as an output.
+            let is_restore =
+                matches!(input, Input::Restore(_) | Input::SpawnSaved(_) | Input::To(_, Order::Restore(_)));
+            let counts =
+                |output: &RecordedOutput| !output.is_reload() || (self.project.is_none() && !is_restore);
             // A call that failed in the game is recorded too, so only outputs can tell a difference.
             let error = runtime.apply(input.clone()).err();
             let mut recorded = recorded.iter().filter(|output| counts(output)).peekable();
@@ -123,6 +130,7 @@ impl<'a> Replay<'a> {
                             replayed: new.as_ref().map(RecordedOutput::to_string),
                             error: error.as_ref().map(Error::to_string),
                             warnings: warnings.try_iter().collect(),
+                            is_from_earlier_release: *version < VERSION,
                         });
                         return Ok(replayed);
                     }
@@ -188,13 +196,18 @@ fn stub_functions(runtime: &mut Runtime, returned: &Returned) -> Result<(), Erro
 impl fmt::Display for Replayed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { calls, outputs, difference } = self;
-        let Some(Difference { call, recorded, replayed, error, warnings }) = difference else {
+        let Some(Difference { call, recorded, replayed, error, warnings, is_from_earlier_release }) =
+            difference
+        else {
             return write!(f, "every output is as recorded (calls: {calls}, outputs: {outputs})");
         };
         write!(f, "output {} differs, at call {calls} (`{call}`)", outputs + 1)?;
         write!(f, "\n  recorded: {}", recorded.as_deref().unwrap_or("nothing more"))?;
         write!(f, "\n  replayed: {}", replayed.as_deref().unwrap_or("nothing more"))?;
         error.iter().try_for_each(|error| write!(f, "\n  the call failed: {error}"))?;
+        if *is_from_earlier_release {
+            f.write_str("\n  possible cause: the recording is from an earlier release; see the changelog")?;
+        }
         warnings.iter().try_for_each(|Diagnostic { location, message, .. }| {
             write!(f, "\n  possible cause: {}:{}: {message}", location.file, location.line)
         })

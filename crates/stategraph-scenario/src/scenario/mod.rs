@@ -10,6 +10,7 @@ pub mod syntax;
 mod trace;
 
 use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,8 +20,10 @@ pub(crate) use play::Player;
 pub use project::Project;
 use stategraph::{Diagnostic, InstanceId, Save};
 use trace::Pattern;
+pub(crate) use trace::TraceLine;
 
 use crate::input::Line;
+use crate::save_check::SaveCheck;
 
 /// One test from a `.scenario` file.
 #[derive(Debug, Clone)]
@@ -153,12 +156,30 @@ impl Scenario {
         coverage: Option<&mut Coverage>,
     ) -> (Result<(), Failure>, Vec<Diagnostic>) {
         let mut player = Player::new(project, coverage);
-        (self.play_on(&mut player), player.take_warnings().collect())
+        (self.play_steps(|action| player.play(action)), player.take_warnings().collect())
     }
 
-    fn play_on(&self, player: &mut Player<'_>) -> Result<(), Failure> {
+    /// Plays it twice, the second time with a save and a restore after every line and tick.
+    ///
+    /// # Errors
+    /// The first line after which play cannot be saved, or an output or a value differs between the two.
+    pub fn check_saves(&self, project: &Project) -> Result<(), Failure> {
+        let mut check = Some(SaveCheck::default());
+        for _ in 0..2 {
+            let mut player = Player::new(project, None);
+            player.save_check = check;
+            self.play_steps(|action| player.play_for_check(action))?;
+            check = player.into_save_check().map(SaveCheck::into_second);
+        }
+        Ok(())
+    }
+
+    fn play_steps(
+        &self,
+        mut play: impl FnMut(&Action) -> Result<ControlFlow<()>, String>,
+    ) -> Result<(), Failure> {
         for step in self.preamble.iter().chain(&self.steps) {
-            let flow = player.play(&step.action).map_err(|cause| Failure {
+            let flow = play(&step.action).map_err(|cause| Failure {
                 file: self.file.clone(),
                 line: step.line,
                 message: format!("`{}`: {cause}", step.text),

@@ -12,6 +12,7 @@ use super::diff::diff;
 use super::trace::{Pattern, TraceLine};
 use super::{Action, Coverage, Expectation, Project, Setting, parse};
 use crate::input::Line;
+use crate::save_check::SaveCheck;
 use crate::{Report, Session};
 
 pub(crate) struct Player<'a> {
@@ -24,6 +25,8 @@ pub(crate) struct Player<'a> {
     session: Option<Session>,
     coverage: Option<(&'a mut Coverage, Probe)>,
     warnings: Option<Receiver<Diagnostic>>,
+    /// For the session, when it begins.
+    pub save_check: Option<SaveCheck>,
     /// Whether a line that was transcribed spawned a child.
     pub has_seen_a_child: bool,
 }
@@ -36,6 +39,7 @@ impl<'a> Player<'a> {
             settings: Vec::new(),
             session: None,
             warnings: None,
+            save_check: None,
             has_seen_a_child: false,
             coverage: coverage.map(|coverage| (coverage, Probe::default())),
         }
@@ -60,6 +64,20 @@ impl<'a> Player<'a> {
             Action::Expect(to, expectation) => self.expect(*to, expectation)?,
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Plays an action for its [`SaveCheck`] alone, whatever the scenario expects of it.
+    pub(super) fn play_for_check(&mut self, action: &Action) -> Result<ControlFlow<()>, String> {
+        let flow = match action {
+            Action::Input(line, _) => self.trace(line, |_| false)?.1,
+            Action::Expect(..) => ControlFlow::Continue(()),
+            other => self.play(other)?,
+        };
+        self.session.as_mut().and_then(|it| it.save_check.as_mut()?.failure.take()).map_or(Ok(flow), Err)
+    }
+
+    pub(super) fn into_save_check(self) -> Option<SaveCheck> {
+        self.session?.save_check
     }
 
     pub(super) fn take_warnings(&self) -> impl Iterator<Item = Diagnostic> {
@@ -194,6 +212,8 @@ impl<'a> Player<'a> {
             runtime.add_observer(probe.clone());
         }
         host.map_or(Ok(()), |module| runtime.load_host_module(module))?;
-        Ok(Session::new(runtime, hz).saving_in_memory())
+        let mut session = Session::new(runtime, hz).saving_in_memory();
+        session.save_check = self.save_check.take();
+        Ok(session)
     }
 }

@@ -224,6 +224,9 @@ fn details(reload: &Reload) -> String {
     for change in &reload.changes {
         let _ = write!(details, "{change}; ");
     }
+    for loss in &reload.lost {
+        let _ = write!(details, "lost {loss}; ");
+    }
     if reload.ok {
         format!("{details}{} moved", reload.moved.len())
     } else {

@@ -142,6 +142,13 @@ fn a_version_2_recording_still_replays() {
 }
 
 #[test]
+fn a_recording_of_an_earlier_release_says_so_if_it_differs() {
+    let recording = Recording::from_bytes(include_bytes!("../recordings/v2.rec")).unwrap();
+    let report = recording.replay().against(&Project::default()).run().unwrap().to_string();
+    assert!(report.contains("the recording is from an earlier release"), "{report}");
+}
+
+#[test]
 fn the_overruns_of_a_version_1_recording_still_come_in_their_places() {
     let recording = Recording::from_bytes(include_bytes!("../recordings/v1-overruns.rec")).unwrap();
     let replayed = recording.replay().run_with(|builder| with_oracle(builder, || 1)).unwrap();

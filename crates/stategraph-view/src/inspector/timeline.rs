@@ -120,6 +120,10 @@ impl Narrator {
 
     fn reload(&mut self, runtime: &Runtime, reload: &Reload) -> TimelineEntry {
         let changes = reload.changes.iter().map(|change| Note { text: change.to_string(), source: None });
+        let lost = Vec::from_iter(reload.lost.iter().take(MAX_NOTES).map(|loss| Note {
+            text: clip(&format!("lost {}", loss.without_location())),
+            source: loss.location.as_ref().and_then(|at| self.source_at(runtime, None, at)),
+        }));
         let errors = reload.diagnostics.iter().filter(|it| it.is_error());
         let errors = errors
             .map(|it| Note { text: clip(&it.message), source: self.source_at(runtime, None, &it.location) });
@@ -128,7 +132,7 @@ impl Narrator {
         } else {
             ("error", "did not reload; the last good version plays on")
         };
-        let notes = changes.chain(errors).take(MAX_NOTES).collect();
+        let notes = lost.into_iter().chain(changes).chain(errors).take(MAX_NOTES).collect();
         TimelineEntry { kind, text: format!("{} {result}", reload.graph), notes, ..TimelineEntry::default() }
     }
 

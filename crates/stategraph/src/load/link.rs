@@ -40,6 +40,12 @@ impl Loader<'_> {
 
         let watches = graph.states.iter().flat_map(|state| &state.watches);
         let watch_guards: FxHashSet<FunctionIx> = watches.filter_map(|watch| watch.action.when).collect();
+        let tasks: FxHashSet<_> = graph
+            .states
+            .iter()
+            .flat_map(|state| state.task)
+            .map(|task| graph[task].spans[0].identity())
+            .collect();
         let (mut inline, mut expressions) = Default::default();
         for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
             if self.has_enough_problems() {
@@ -53,7 +59,13 @@ impl Loader<'_> {
                 }
                 FunctionKind::Inline { state, role } => {
                     let maker = cached(&mut inline, function.spans[0].identity(), || {
-                        let compiled = self.engine.programs.compile_inline(program, module, function, role);
+                        let compiled = self.engine.programs.compile_inline(
+                            program,
+                            module,
+                            function,
+                            role,
+                            tasks.contains(&function.spans[0].identity()),
+                        );
                         self.checked(compiled, function, scripts)
                     });
                     maker.and_then(|maker| self.bind(program, &maker, (graph, state), function))

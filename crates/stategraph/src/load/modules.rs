@@ -67,9 +67,9 @@ impl Loader<'_> {
     }
 
     /// Gives the program a module's code.
-    pub(super) fn precompile(&mut self, program: &Program, module: &str, file: &File) {
+    pub(super) fn precompile(&mut self, program: &Program, module: &str, file: &Arc<File>) {
         let failure =
-            file.text().ok().and_then(|text| self.engine.programs.precompile(program, module, text).err());
+            file.text().ok().and_then(|_| self.engine.programs.precompile(program, module, file).err());
         let help = "this Lua backend cannot compile it";
         let refusal = failure.map(|failure| self.at_script_line(file.path(), failure, help));
         if !self.is_valid(Unreadable::of(file), refusal) {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{EventPattern, FunctionIx, Location, NameRef, Value};
 use stategraph_machine::{
-    Batch, Call, Duration, GraphIx, Machine, Quantity, RosterEdit, Scripts, Slot, TaskInput, Wait,
+    Batch, Call, CarriedTask, Duration, GraphIx, Machine, Quantity, RosterEdit, Scripts, Slot, TaskEdit,
+    TaskInput, Wait,
 };
 
 use super::Engine;
@@ -196,7 +197,36 @@ impl Scripts for Engine {
         input: TaskInput<'_>,
     ) -> Result<Option<Wait>, ()> {
         let wait = self.play_one(machine, call, |dispatcher| dispatcher.run_task(call, thread, input));
+        if wait.is_none() && !self.is_off(call.graph, call.function) {
+            let _ = self
+                .heap
+                .call_core::<()>("note_failed_task", (call.graph.0 + 1, call.function.0 + 1, thread.index()));
+        }
         wait.map(|wait| self.read_wait(wait)).ok_or(())
+    }
+
+    fn carry_task(
+        &mut self,
+        machine: &mut Box<Machine>,
+        call: Call<'_>,
+        thread: &Slot,
+        edit: TaskEdit,
+    ) -> CarriedTask {
+        let Some((goes_on, losses)) =
+            self.play_one(machine, call, |dispatcher| dispatcher.carry_task(call, thread, edit))
+        else {
+            return CarriedTask {
+                goes_on: false,
+                losses: vec![(None, "it starts over, since it failed to go on".to_owned())],
+            };
+        };
+        let read = |loss: mlua::Table| {
+            let place = loss.raw_get::<String>("chunk").ok().zip(loss.raw_get("line").ok());
+            let why =
+                loss.raw_get::<mlua::LuaString>("why").map(|why| why.to_string_lossy()).unwrap_or_default();
+            (place.and_then(|(chunk, line)| places::location(&chunk, line, &self.files())), why)
+        };
+        CarriedTask { goes_on, losses: losses.sequence_values().flatten().map(read).collect() }
     }
 
     fn update_all(&mut self, machine: &mut Box<Machine>, batch: Batch, dt: f64) -> Result<(), usize> {
@@ -230,8 +260,13 @@ impl Scripts for Engine {
         self.heap.hold_plain(&mut machine.slots, value).ok()?
     }
 
-    fn waiting_line(&self, thread: &Slot) -> Option<Location> {
-        places::innermost(raw::waiting_lines(self.heap.held(thread).as_thread()?), &self.files())
+    fn waiting_line(&self, graph: GraphIx, task: FunctionIx, thread: &Slot) -> Option<Location> {
+        match self.heap.call_core("waiting_place", (graph.0 + 1, task.0 + 1, thread.index())).ok()? {
+            (mlua::Value::Thread(thread), None) => {
+                places::innermost(raw::waiting_lines(&thread), &self.files())
+            }
+            (chunk, line) => places::location(&chunk.as_string()?.to_string_lossy(), line?, &self.files()),
+        }
     }
 
     fn read(&mut self, slot: &Slot) -> Result<Value, String> {

@@ -3,8 +3,7 @@
 use mlua::{Function, Table, Value};
 use stategraph_machine::{GraphIx, Machine};
 
-use super::guard::Guard;
-use super::{Address, Engine, Failure, Heap, Program, Programs, Uses};
+use super::{Engine, Failure, Program};
 
 impl Engine {
     /// Runs a module's top level, under the budgets.
@@ -50,44 +49,17 @@ impl Engine {
         self.dispatcher.remove_graph(graph);
     }
 
-    /// What a version's modules, or the host's, have at an address.
-    pub fn look_up(
-        &mut self,
-        machine: &mut Box<Machine>,
-        graph: Option<GraphIx>,
-        address: &Address,
-    ) -> Option<Value> {
-        self.dispatcher.entered = None;
-        look_up(&self.heap, &self.programs, &mut self.guard, machine, graph, address)
-    }
-
-    /// Points the uses of a graph's code, or the host's, at its new version. Gives what objects use and that lacks.
-    pub fn redirect(
-        &mut self,
-        machine: &mut Box<Machine>,
-        uses: &Uses,
-        version: Option<(GraphIx, &str)>,
-    ) -> Vec<Address> {
-        let (Self { heap, programs, guard, dispatcher, .. }, (graph, name)) = (self, version.unzip());
-        dispatcher.entered = None;
-        heap.redirect(uses, name, |address| look_up(heap, programs, guard, machine, graph, address))
-    }
-}
-
-/// Requires the modules on the address's routes, if it is not in those that have run.
-fn look_up(
-    heap: &Heap,
-    programs: &Programs,
-    guard: &mut Guard,
-    machine: &mut Box<Machine>,
-    graph: Option<GraphIx>,
-    address: &Address,
-) -> Option<Value> {
-    heap.look_up(graph, address).or_else(|| {
-        for module in address.modules() {
-            // One that fails has nothing to find.
-            programs.require_in(guard, machine, graph?, &module);
+    /// Makes a program its graph's playing one. It requires what handlers had required of the last.
+    pub fn start_playing(&mut self, machine: &mut Box<Machine>, program: &Program) {
+        for module in self.programs.play(program) {
+            // What one that fails had made is reported as lost.
+            let _ = self.require(machine, program, &module);
         }
-        heap.look_up(graph, address)
-    })
+    }
+
+    /// Runs a module of an installed program, unless it has run or it fails.
+    pub fn require_in(&mut self, machine: &mut Box<Machine>, graph: GraphIx, module: &str) {
+        self.dispatcher.entered = None;
+        self.programs.require_in(&mut self.guard, machine, graph, module);
+    }
 }

@@ -24,6 +24,7 @@ mod heap;
 mod loading;
 mod methods;
 mod natives;
+mod paths;
 mod program;
 pub(crate) mod raw;
 mod setup;
@@ -40,8 +41,9 @@ use functions::Functions;
 pub(crate) use functions::RunningCode;
 pub(crate) use guard::Budgets;
 use guard::Guard;
-pub(crate) use heap::{Address, Code, Heap, HostValue, Uses, convert};
+pub(crate) use heap::{Heap, HostValue, convert};
 use mlua::Lua;
+pub(crate) use paths::{Path, RootNames, phrase, tidy_steps};
 pub(crate) use program::{Program, Programs, Requires};
 use stategraph_graph::{Diagnostic, Name};
 
@@ -81,6 +83,11 @@ impl Engine {
         self.context.lock().files = files;
     }
 
+    /// The seed for modules' top levels to draw from, in place of the runtime's.
+    pub fn set_load_seed(&mut self, seed: Option<u64>) {
+        self.context.lock().load_seed = seed;
+    }
+
     pub fn set_load_error(&mut self, graph: &Name, error: String) {
         self.context.lock().load_errors.insert(graph.clone(), error);
     }
@@ -99,3 +106,6 @@ impl Engine {
         self.context.lock().unordered_walks.listen()
     }
 }
+
+/// The name of the program that `load_host_module` runs, which no graph can have.
+pub(crate) const HOST_PROGRAM: &str = ".";

@@ -5,9 +5,10 @@ use stategraph_graph::StateIx;
 use stategraph_machine::{GraphIx, Random};
 
 use super::context::{Context, SharedContext};
+use super::failure::Failure;
 use super::guard::Guard;
 use super::heap::{convert, reflection};
-use super::{methods, program, raw};
+use super::{methods, phrase, program, raw};
 
 struct Natives<'a> {
     lua: &'a Lua,
@@ -43,11 +44,26 @@ pub(super) fn create(lua: &Lua, context: &SharedContext, core: &Table, guard: &G
         let drawn = raw::with_arguments(lua, &[low, high], |it| methods::draw(random, it.get(0), it.get(1)));
         methods::reply(drawn.map(|number| convert::to_lua(lua, &number).unwrap_or_default()))
     })?;
+    // Neither fits in a number on every backend.
+    natives.add("begin_own_stream", |_, context, ()| {
+        let own = context.stream_for_loads();
+        context.is_loading = true;
+        std::mem::replace(context.machine.random(), own).0.to_string()
+    })?;
+    natives.add("end_own_stream", |_, context, plays: String| {
+        context.is_loading = false;
+        let own = std::mem::replace(context.machine.random(), Random(plays.parse().unwrap_or(0)));
+        (own.0 != context.stream_for_loads().0).then(|| context.seed_for_loads().to_string())
+    })?;
+    natives.add("cause", |_, context, message: LuaString| {
+        Failure::from_message(&message.to_string_lossy(), &context.files).cause
+    })?;
     natives.add("seed_random", |_, context, seed: f64| {
         *context.machine.random() = Random::new(seed.to_bits(), 0)
     })?;
-    natives
-        .add("game_time", |_, context, ()| context.machine.clocks().first().map_or(0.0, |it| it.seconds()))?;
+    natives.add("game_time", |_, context, ()| {
+        context.machine.clocks().first().filter(|_| !context.is_loading).map_or(0.0, |it| it.seconds())
+    })?;
     natives
         .add("note_unordered_walk", |lua, context, ()| context.unordered_walks.note(lua, &context.files))?;
 
@@ -57,6 +73,10 @@ pub(super) fn create(lua: &Lua, context: &SharedContext, core: &Table, guard: &G
         program::data_of(lua, &programs.raw_get(graph)?, &version, StateIx((state - 1) as _))
     };
     native.raw_set("make_data", lua.create_function(make_data)?)?;
+    native.raw_set(
+        "phrase",
+        lua.create_function(|_, route: LuaString| Ok(phrase(&route.to_string_lossy())))?,
+    )?;
     native.raw_set("sorted_keys", raw::create_sorted_keys(lua)?)?;
     methods::register(lua, &native, context, core)?;
     program::register(lua, &native)?;

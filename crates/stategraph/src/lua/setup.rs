@@ -2,38 +2,28 @@
 
 use std::sync::Arc;
 
-use mlua::{Function, Lua, LuaOptions, StdLib, Table};
+use mlua::{Function, Lua, LuaOptions, ObjectLike, StdLib, Table};
 use stategraph_machine::{Machine, Outbox, Settings};
 
 use super::guard::cursor::Cursor;
-use super::program::compile_in;
+use super::program::{compile_in, compile_script};
 use super::raw::{Anchored, Anchors, OWN_CHUNK, create_error_handler, registry_address};
 use super::{Budgets, Dispatcher, Engine, Functions, Guard, Heap, Programs, SharedContext, natives};
 use crate::Error;
-use stategraph_project::Files;
+use stategraph_project::rewrite::{CELL, HELPERS, MARKER};
+use stategraph_project::{File, Files};
+
+macro_rules! core_files {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("core/", $name, ".lua")))),*] };
+}
 
 /// In the order in which they run. Each keeps the standard functions as those before it have left them.
-const CORE: &[(&str, &str)] = &[
-    ("strings", include_str!("core/strings.lua")),
-    ("dispatch", include_str!("core/dispatch.lua")),
-    ("protected_calls", include_str!("core/protected_calls.lua")),
-    ("pairs", include_str!("core/pairs.lua")),
-    ("sorting", include_str!("core/sorting.lua")),
-    ("random", include_str!("core/random.lua")),
-    ("os", include_str!("core/os.lua")),
-    ("sandbox", include_str!("core/sandbox.lua")),
-    ("methods", include_str!("core/methods.lua")),
-    ("inquiries", include_str!("core/inquiries.lua")),
-    ("visits", include_str!("core/visits.lua")),
-    ("environments", include_str!("core/environments.lua")),
-    ("globals", include_str!("core/globals.lua")),
-    ("require", include_str!("core/require.lua")),
-    ("programs", include_str!("core/programs.lua")),
-    ("routes", include_str!("core/routes.lua")),
-    ("addresses", include_str!("core/addresses.lua")),
-    ("objects", include_str!("core/objects.lua")),
-    ("leaks", include_str!("core/leaks.lua")),
-];
+const CORE: &[(&str, &str)] = core_files!(
+    "strings" "dispatch" "protected_calls" "pairs" "random" "os" "sandbox" "methods" "inquiries" "visits" "environments"
+    "globals" "require" "programs" "library" "leaks" "keeping/closures" "keeping/frames" "keeping/task_records"
+    "keeping/tasks" "keeping/baselines" "keeping/lists" "keeping/routes" "keeping/addresses" "keeping/module_state"
+    "keeping/carrying" "keeping/reloading" "keeping/saving" "keeping/paths"
+);
 
 const BACKEND: &str = match (cfg!(feature = "luau"), cfg!(feature = "luajit")) {
     (true, _) => "luau",
@@ -42,11 +32,12 @@ const BACKEND: &str = match (cfg!(feature = "luau"), cfg!(feature = "luajit")) {
 };
 
 /// The tables that Rust shares with the runtime's own Lua. `core/types.lua` says what they hold.
-const TABLES: [&str; 10] = [
-    "addresses",
+const TABLES: [&str; 11] = [
     "host_modules",
     "index_of",
     "instance_meta",
+    "owners",
+    "playing",
     "programs",
     "rosters",
     "selfs",
@@ -71,6 +62,10 @@ impl Engine {
         let (core, cursor) = (lua.create_table()?, Cursor::new(&lua)?);
         TABLES.into_iter().try_for_each(|name| core.raw_set(name, lua.create_table()?))?;
         core.raw_set("backend", BACKEND)?;
+        core.raw_set("CELL", CELL)?;
+        core.raw_set("HOST_PROGRAM", super::HOST_PROGRAM)?;
+        core.raw_set("MARKER", MARKER)?;
+        core.raw_set("HELPERS", HELPERS)?;
         core.raw_set("cursor", &cursor.list)?;
         core.raw_set("trusted", is_hosts)?;
         core.raw_set("host_names", host_names(&lua, is_hosts)?)?;
@@ -80,13 +75,22 @@ impl Engine {
 
         let native = natives::create(&lua, &context, &core, &guard)?;
         for &(name, source) in CORE {
-            let name = format!("={OWN_CHUNK}/{name}");
-            compile_in(&lua, source.as_bytes(), &name, &lua.globals(), &[])?.call::<()>((&native, &core))?;
+            let chunk_name = format!("={OWN_CHUNK}/{name}");
+            if name == "library" {
+                core.call_function::<()>(
+                    "add_library",
+                    compile_script(&lua, &File::new(name.into(), Ok(source.into())), &chunk_name, &[])?,
+                )?;
+            } else {
+                compile_in(&lua, source.as_bytes(), &chunk_name, &lua.globals(), &[])?
+                    .call::<()>((&native, &core))?;
+            }
         }
         // Only now, so that the files above keep the originals, which note nothing.
         for name in ["error", "assert"] {
             lua.globals().raw_set(name, native.raw_get::<Function>(name)?)?;
         }
+        core.call_function::<()>("name_builtins", ())?;
         Ok(Self {
             guard,
             heap: Heap::new(&lua, &core, anchors.clone())?,

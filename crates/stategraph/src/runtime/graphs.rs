@@ -29,8 +29,6 @@ pub(crate) struct GraphEntry {
     unchecked: Option<Prepared>,
     /// The files that the latest attempt read or looked for.
     pub paths: BTreeSet<String>,
-    /// Objects in play have classes of an earlier version, which a later one may have again.
-    pub has_lost_classes: bool,
     /// How many attempts in a row have run out of time.
     slow_attempts: u8,
 }
@@ -241,6 +239,7 @@ impl Runtime {
         let files = self.store.files().select(&entry.paths);
         let ix = self.add_version(graph.clone(), &program);
         self.machine.set_playing(ix);
+        self.engine.start_playing(&mut self.machine, &program);
         // If this fails for lack of memory, the bytecode does the same work.
         #[cfg(feature = "luau")]
         let _ = self.engine.programs.compile_busy_code(ix, &graph);

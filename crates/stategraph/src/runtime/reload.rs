@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use stategraph_graph::{Diagnostic, FunctionIx, Name, Value};
+use stategraph_graph::{Diagnostic, Name, Value};
 use stategraph_machine::saved::Outline;
 use stategraph_machine::{Change, Driver, GraphIx, Mapping, Output, Reload};
-use stategraph_project::paths::module_path;
 use stategraph_project::{Children, Files};
 
 use super::Runtime;
@@ -16,7 +15,7 @@ use super::readers::Readers;
 use crate::Error;
 use crate::input::Input;
 use crate::load::{Loader, Prepared, Preparer};
-use crate::lua::Uses;
+use crate::lua::HOST_PROGRAM;
 use crate::store::Store;
 
 pub(crate) struct HostModule {
@@ -61,6 +60,7 @@ impl Runtime {
         let name = Name::new(module);
         self.note(|| Some(Input::HostModule(name.clone())));
         let result = self.run_host_module(&name);
+        self.reload_graphs(BTreeSet::new(), None, false);
         self.tell_observers();
         result.map_err(|diagnostics| Error::Load { name, diagnostics })
     }
@@ -70,7 +70,8 @@ impl Runtime {
         if let Some(host) = &mut self.host_module {
             host.paths.extend(attempt.paths.iter().cloned());
         }
-        let (fields, _) = attempt.loaded.ok_or(attempt.diagnostics)?;
+        let (fields, program) = attempt.loaded.ok_or(attempt.diagnostics)?;
+        self.engine.start_playing(&mut self.machine, &program);
         let globals = self.engine.lua().globals();
         for old in self.host_module.take().into_iter().flat_map(|host| host.globals) {
             let _ = globals.raw_set(old, mlua::Nil);
@@ -130,23 +131,11 @@ impl Runtime {
         if host.is_some() || (names.is_empty() && or_else_all) {
             names.extend(self.graphs.keys().cloned());
         }
-        let uses = self.find_objects(names.iter(), host.is_some());
-        if let Some(name) = &host {
-            let diagnostics = self.run_host_module(name).err();
-            if let Some(uses) = &uses {
-                self.engine.redirect(&mut self.machine, uses, None);
-            }
-            let reload = Reload::new(name.clone(), diagnostics.is_none(), diagnostics.unwrap_or_default());
-            self.machine.outbox.push(Output::Reload(Box::new(reload)));
-        }
-        let mut ready = self.preparer.take_ready(&files);
-        if !names.is_empty() {
-            self.read_host_names();
-        }
-        for name in names {
-            let reload = self.reload_graph(&name, ready.remove(&name), uses.as_ref());
-            self.machine.outbox.push(Output::Reload(Box::new(reload)));
-        }
+        let of_host = host.map(|name| {
+            let diagnostics = self.run_host_module(&name).err();
+            Reload::new(name, diagnostics.is_none(), diagnostics.unwrap_or_default())
+        });
+        self.reload_graphs(names, of_host, true);
         // A graph that computes the names of its children may spawn one whose file is new.
         if self.graphs.values().flat_map(|entry| &entry.version).any(|version| version.children.is_open) {
             self.load_children(Children { is_open: true, ..Children::default() });
@@ -154,27 +143,60 @@ impl Runtime {
         self.finish_call();
     }
 
-    fn reload_graph(&mut self, name: &Name, prepared: Option<Prepared>, uses: Option<&Uses>) -> Reload {
+    /// Loads all the new versions, and then carries play to them: first Lua's values, which any graph may hold, and then
+    /// each graph's instances.
+    pub(super) fn reload_graphs(
+        &mut self,
+        names: BTreeSet<Name>,
+        of_host: Option<Reload>,
+        is_reported: bool,
+    ) {
+        let mut ready = self.preparer.take_ready(&self.store.files().clone());
+        if !names.is_empty() {
+            self.read_host_names();
+        }
+        let attempts =
+            Vec::from_iter(names.iter().map(|name| self.replace_version(name, ready.remove(name))));
+        let carried = self.engine.heap.call_core::<()>("carry_play", ());
+        debug_assert!(matches!(carried, Ok(()) | Err(mlua::Error::MemoryError(_))), "{carried:?}");
+        if let Some(reload) = of_host {
+            let lost = self.take_losses(Some(&Name::new(HOST_PROGRAM)));
+            self.machine.outbox.push(Output::Reload(Box::new(reload.with_lost(lost))));
+        }
+        for (mut reload, replaced) in attempts {
+            if let Some((old, to, mapping)) = replaced {
+                self.machine.outbox.forget_faults(&reload.graph);
+                self.carry_over(old.ix, &old.outline, to, mapping, &mut reload);
+            }
+            if is_reported {
+                self.machine.outbox.push(Output::Reload(Box::new(reload)));
+            }
+        }
+        let _ = self.engine.heap.call_core::<()>("end_carrying", ());
+    }
+
+    /// Also gives the version whose instances are to be carried over, if there is one, with where to and how.
+    fn replace_version(
+        &mut self,
+        name: &Name,
+        prepared: Option<Prepared>,
+    ) -> (Reload, Option<(Version, GraphIx, Mapping)>) {
         let new = self.attempt(name, prepared);
         let mut reload = Reload::new(name.clone(), new.is_some(), self.diagnostics_of(name));
         let entry = self.graphs.entry(name.clone()).or_default();
-        let Some(new) = new else { return reload };
-        if let Some(old) = entry.version.take() {
+        let Some(new) = new else { return (reload, None) };
+        let replaced = entry.version.take().map(|old| {
             let paths: BTreeSet<String> = entry.paths.iter().cloned().chain(old.requires.paths()).collect();
             let mut differing =
                 Vec::from_iter(paths.into_iter().filter(|path| old.differs_in(&self.store, path)));
             // Those that are gone come last.
             differing.sort_by_key(|path| !self.store.files().contains_key(path));
-            let mapping = map_for_reload(&old, &new, &differing);
             reload.changes.extend(differing.into_iter().map(Change::File));
-            if let Some(uses) = uses {
-                reload.diagnostics.extend(self.follow_classes(uses, name, &new));
-            }
-            self.machine.outbox.forget_faults(name);
-            self.carry_over(old.ix, &old.outline, new.ix, mapping, &mut reload);
-        }
-        self.graphs.entry(name.clone()).or_default().version = Some(new);
-        reload
+            let mapping = Mapping::for_reload(&old.outline, &new.graph, &new.outline);
+            (old, new.ix, mapping)
+        });
+        entry.version = Some(new);
+        (reload, replaced)
     }
 
     /// Carries the instances of one version to another, and drops the first.
@@ -205,9 +227,10 @@ impl Runtime {
             }
         }
         let mut driver = Driver { machine: &mut self.machine, scripts: &mut self.engine };
-        (reload.instances, reload.moved) = driver.carry_over(from, to, &mapping);
+        driver.carry_over(from, to, &mapping, reload);
         driver.remove_graph(from);
         self.engine.uninstall(from);
+        reload.lost.extend(self.take_losses(Some(&reload.graph)));
     }
 }
 
@@ -217,13 +240,4 @@ pub(super) fn prepare_readers(readers: Readers, preparer: Preparer) -> impl FnMu
         let graphs: BTreeSet<Name> = changed.iter().flat_map(|path| readers.of(path)).collect();
         preparer.prepare(graphs.into_iter(), files);
     }
-}
-
-fn map_for_reload(old: &Version, new: &Version, differing: &[String]) -> Mapping {
-    let [was_affected, is_affected] = [old, new].map(|version| version.requires.depends_on(differing));
-    let is_stale = |task: FunctionIx| {
-        let Some(path) = new.graph[task].module.as_deref().map(module_path) else { return false };
-        !old.requires.contains(&path) || was_affected(&path) || is_affected(&path)
-    };
-    Mapping::for_reload(&old.outline, &new.graph, &new.outline, &is_stale)
 }

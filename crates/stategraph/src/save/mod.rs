@@ -3,13 +3,13 @@
 //! Eight bytes of magic; then, little-endian, the format version (4 bytes), the body's CRC-32 (4) and
 //! its length (8); then the body. That is [`Contents`] in postcard's encoding.
 
-mod addresses;
-mod bad_values;
 mod decode;
+mod difference;
 mod encode;
 mod snapshot;
 mod table_keys;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -17,15 +17,18 @@ use std::sync::Arc;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
 pub(crate) use decode::DecodedHeap;
-pub(crate) use encode::HeapEncoder;
+pub(crate) use encode::{Addresses, Encoded, HeapEncoder};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use stategraph_machine::saved::{Datum, World, v1};
+use stategraph_graph::Name;
+use stategraph_machine::saved::{Datum, World, v1, v2};
 
 pub use crate::error::SaveError;
 use crate::error::{Error, SAVE_VERSION as VERSION};
 
 const MAGIC: &[u8; 8] = b"SGSAVE\r\n";
 const HEADER_BYTES: usize = 24;
+/// The most room that a restore sets aside for lists with holes, so that a small save cannot ask for all the memory.
+const MAX_HOLES: i64 = 1 << 22;
 
 /// A runtime or one instance, as it was. The same play gives the same bytes, and every later release opens them.
 ///
@@ -39,6 +42,34 @@ pub struct Save(Arc<[u8]>);
 pub(crate) struct Contents {
     pub world: World,
     pub heap: SavedHeap,
+    /// The graphs whose scripts it needs, each with modules that must have run. A whole save lists all that had loaded.
+    pub programs: BTreeMap<Name, BTreeSet<Name>>,
+    /// What play had changed in those; see `lua/core/keeping/module_state.lua`. Nil in formats 1 and 2.
+    pub changes: Datum,
+}
+
+impl Contents {
+    fn of_format_2((world, heap): (v2::World, SavedHeap)) -> Self {
+        Self { world: world.into(), heap, programs: BTreeMap::new(), changes: Datum::Nil }
+    }
+
+    /// For formats 1 and 2, where only addresses say which modules are needed.
+    fn find_programs(&mut self) {
+        for text in self.addresses().into_iter().filter_map(|number| self.heap.strings.get(number as usize)) {
+            let text = String::from_utf8_lossy(text);
+            let (graph, routes) = text.get(1..).and_then(|text| text.split_once('\n')).unwrap_or_default();
+            let modules =
+                routes.split('\n').filter_map(|route| route.split('\t').next()).filter(|it| !it.is_empty());
+            self.programs.entry(Name::new(graph)).or_default().extend(modules.map(Name::new));
+        }
+    }
+
+    /// The numbers of the strings that are addresses.
+    pub fn addresses(&self) -> BTreeSet<u32> {
+        let in_heap = self.heap.entries.iter().flat_map(|&(key, value)| [key, value]);
+        let all = in_heap.chain(self.world.values().map(|(_, datum, _)| datum));
+        all.filter_map(|datum| if let Datum::Code(text) = datum { Some(text) } else { None }).collect()
+    }
 }
 
 /// Every Lua string and table that the save reaches, each once, so that sharing and cycles come back.
@@ -131,34 +162,56 @@ impl Save {
 
     pub(crate) fn decode(&self) -> Result<Contents, SaveError> {
         let (header, body) = self.0.split_at(HEADER_BYTES);
-        let contents = match header[8..12] {
-            [1, 0, 0, 0] => postcard::from_bytes(body)
-                .map(|(world, heap): (v1::World, _)| Contents { world: world.into(), heap }),
-            _ => postcard::from_bytes::<Contents>(body),
-        };
-        let contents = contents.map_err(|error| SaveError::Damaged(error.to_string()))?;
+        let mut contents = match header[8..12] {
+            [1, 0, 0, 0] => read_all(body)
+                .map(|(world, heap): (v1::World, _)| Contents::of_format_2((world.into(), heap))),
+            [2, 0, 0, 0] => read_all(body).map(Contents::of_format_2),
+            _ => read_all(body),
+        }?;
         contents.world.check().map_err(|part| SaveError::Damaged(format!("{part} cannot be right")))?;
         if !contents.heap.is_sound(contents.world.instances.len()) {
             return Err(SaveError::Damaged("its tables cannot be right".to_owned()));
+        }
+        if contents.changes == Datum::Nil {
+            contents.find_programs();
         }
         Ok(contents)
     }
 }
 
+fn read_all<T: de::DeserializeOwned>(body: &[u8]) -> Result<T, SaveError> {
+    match postcard::take_from_bytes(body) {
+        Ok((contents, [])) => Ok(contents),
+        Ok(_) => Err(SaveError::Damaged("there is more after its end".to_owned())),
+        Err(error) => Err(SaveError::Damaged(error.to_string())),
+    }
+}
+
 impl SavedHeap {
+    /// The entries of each table.
+    fn split_tables(&self) -> Vec<&[(Datum, Datum)]> {
+        self.tables.iter().scan(&self.entries[..], |rest, &count| rest.split_off(..count as usize)).collect()
+    }
+
     fn is_sound(&self, instances: usize) -> bool {
         let is_sound = |datum: Datum| match datum {
-            Datum::Nil | Datum::Metatable => false,
+            Datum::Nil | Datum::Metatable | Datum::Origin | Datum::Length => false,
             Datum::String(text) | Datum::Code(text) => (text as usize) < self.strings.len(),
             Datum::Table(table) => (table as usize) < self.tables.len(),
             _ => true,
         };
+        let mut holes = MAX_HOLES;
+        let is_sound_entry = |&(key, value): &(Datum, Datum)| match (key, value) {
+            (Datum::Length, Datum::Int(length)) => {
+                holes = holes.saturating_sub(length);
+                length >= 0 && holes >= 0
+            }
+            (Datum::Origin, Datum::Table(_)) | (Datum::Metatable, _) => is_sound(value),
+            _ => is_sound(key) && is_sound(value),
+        };
         self.tables.len() > instances
             && self.tables.iter().map(|&count| u64::from(count)).sum::<u64>() == self.entries.len() as u64
-            && self
-                .entries
-                .iter()
-                .all(|&(key, value)| (is_sound(key) || key == Datum::Metatable) && is_sound(value))
+            && self.entries.iter().all(is_sound_entry)
     }
 }
 

@@ -31,16 +31,6 @@ impl Snapshot {
         Self { strings: Vec::new(), entries: Vec::new(), bounds: vec![0], root_tables, root_strings }
     }
 
-    /// For a heap that has been checked.
-    pub fn of(heap: SavedHeap) -> Self {
-        let ends = heap.tables.iter().scan(0, |end, &count| {
-            *end += count as usize;
-            Some(*end)
-        });
-        let bounds = std::iter::once(0).chain(ends).collect();
-        Self { strings: heap.strings, entries: heap.entries, bounds, root_tables: 0, root_strings: 0 }
-    }
-
     /// Makes a table of the entries that were added since the last.
     #[inline]
     pub fn end_table(&mut self) {
@@ -73,25 +63,10 @@ impl Snapshot {
         &self.entries[self.bounds[table as usize]..self.bounds[table as usize + 1]]
     }
 
-    /// By table: whether it is an object, or an object leads to it by a way that skips the first `owners`.
-    pub fn within_objects(&self, owners: usize) -> Vec<bool> {
-        let is_object = |&table: &u32| self.table(table).iter().any(|(key, _)| *key == Datum::Metatable);
-        let mut pending: Vec<u32> = (0..self.table_count() as u32).filter(is_object).collect();
-        let mut is_within = vec![false; self.table_count()];
-        while let Some(table) = pending.pop() {
-            if table as usize >= owners && !std::mem::replace(&mut is_within[table as usize], true) {
-                let held = self.table(table).iter().flat_map(|&(key, value)| [key, value]);
-                pending.extend(
-                    held.filter_map(|it| if let Datum::Table(inner) = it { Some(inner) } else { None }),
-                );
-            }
-        }
-        is_within
-    }
-
     /// Numbers everything by how it is first reached, so that equal contents give an equal heap.
-    pub fn into_heap(mut self) -> SavedHeap {
-        let tables = self.number_tables();
+    /// `last_root` comes right after the others.
+    pub fn into_heap(mut self, last_root: u32) -> SavedHeap {
+        let tables = self.number_tables(last_root);
         let mut strings = Numbering::new(self.strings.len(), self.root_strings);
         let (mut sizes, mut entries) = (Vec::new(), Vec::with_capacity(self.entries.len()));
         for &table in &tables.order {
@@ -115,8 +90,9 @@ impl Snapshot {
         SavedHeap { strings: strings.collect(), tables: sizes, entries }
     }
 
-    fn number_tables(&self) -> Numbering {
+    fn number_tables(&self, last_root: u32) -> Numbering {
         let (mut tables, mut done) = (Numbering::new(self.table_count(), self.root_tables), 0);
+        tables.assign(last_root);
         while let Some(&table) = tables.order.get(done) {
             for &entry in self.table(table) {
                 match entry {
@@ -157,7 +133,7 @@ impl Numbering {
 
 /// A list's items come first, so that a restore can size it, and tables come last.
 #[inline]
-pub(super) fn compare_keys(strings: &[Vec<u8>], a: Datum, b: Datum) -> Ordering {
+fn compare_keys(strings: &[Vec<u8>], a: Datum, b: Datum) -> Ordering {
     let rank = |key| match key {
         Datum::Int(number) => (0, number.wrapping_sub(1).cast_unsigned()),
         Datum::Float(number) => (1, number.to_bits()),
@@ -165,6 +141,8 @@ pub(super) fn compare_keys(strings: &[Vec<u8>], a: Datum, b: Datum) -> Ordering 
         Datum::Nil => (3, 0),
         Datum::String(_) => (4, 0),
         Datum::Metatable => (5, 0),
+        Datum::Origin => (5, 1),
+        Datum::Length => (5, 2),
         Datum::Code(_) => (6, 0),
         Datum::Table(table) => (7, table.into()),
     };

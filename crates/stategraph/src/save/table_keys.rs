@@ -111,6 +111,8 @@ impl Fingerprints {
             Datum::Table(table) => self.tables[table as usize],
             Datum::Code(text) => mix(8, self.strings[text as usize]),
             Datum::Metatable => 9,
+            Datum::Origin => 10,
+            Datum::Length => 11,
         };
         link.map(hash).into_iter().fold(5, mix)
     }

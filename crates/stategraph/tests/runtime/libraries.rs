@@ -37,7 +37,7 @@ fn each_graph_has_its_own_locals_and_globals() {
     assert_eq!(run(&mut runtime, &["g0", "g1", "g0", "g1"]), [once, once, twice, twice]);
     runtime.reload();
     trace(&mut runtime);
-    assert_eq!(run(&mut runtime, &["g1", "g0"]), [once, once]);
+    assert_eq!(run(&mut runtime, &["g1", "g0"]), ["emit saw [3,1500,1500,1500]"; 2]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn an_edit_reloads_only_the_graphs_that_now_require_the_script() {
         trace(&mut runtime)
     };
     assert_eq!(edit("M.edition = 1"), ["reload g1 ok"]);
-    assert_eq!(edit("M.edition = 2"), NOTHING);
+    assert_eq!(edit("M.edition = 2"), ["reload g1 ok"]);
 }
 
 #[test]

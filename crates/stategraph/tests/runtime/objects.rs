@@ -65,26 +65,25 @@ fn long_chains_of_objects_and_of_metatables_follow_and_are_saved() {
 #[test]
 fn old_classes_are_freed() {
     let body = "local Bow = {} Bow.__index = Bow
-        shared._classes = shared._classes or setmetatable({}, { __mode = 'v' })
-        shared.count = (shared.count or 0) + 1
-        shared._classes[shared.count] = { Bow }
-        Bow.note = shared._classes[shared.count]
-        function M.make(self) self.bow = setmetatable({}, Bow) end
-        function M.show()
+        watch(Bow)
+        M.show = print function M.make(self) self.bow = setmetatable({}, Bow) end";
+    let mut runtime = project(GRAPH, body).build().unwrap();
+    let watch = "local classes = setmetatable({}, { __mode = 'k' })
+        function watch(class) classes[class] = true end
+        function alive()
           collectgarbage() collectgarbage()
-          local alive = 0
-          for _ in next, shared._classes do alive = alive + 1 end
-          print(alive)
+          local count = 0
+          for _ in next, classes do count = count + 1 end
+          return count
         end";
-    let (mut runtime, id) = start(project(GRAPH, body));
+    runtime.lua().load(watch).exec().unwrap();
+    let id = runtime.spawn("g").unwrap();
     runtime.send(id, "make", ()).unwrap();
     for _ in 0..5 {
         runtime.save().unwrap();
         runtime.reload();
     }
-    trace(&mut runtime);
-    runtime.send(id, "show", ()).unwrap();
-    assert_eq!(trace(&mut runtime), ["log 1"]);
+    assert_eq!(runtime.lua().load("return alive()").eval::<u32>().unwrap(), 1);
 }
 
 #[cfg(feature = "luau")]

@@ -95,9 +95,12 @@ fn a_long_chain_under_a_key_comes_back_whole() {
 #[test]
 fn of_many_values_that_cannot_be_saved_the_same_one_is_named() {
     for seed in 0..8 {
-        let save: Result<Save, Error> =
-            build("each(30, function(n) self['k' .. n] = { f = print } end)", seed).save();
+        let save: Result<Save, Error> = build(
+            "each(30, function(n) self['k' .. n] = { f = coroutine.create(function() end) } end)",
+            seed,
+        )
+        .save();
         let message = save.unwrap_err().to_string();
-        assert!(message.starts_with("cannot save: `self.k1.f` of instance 1 is a function"), "{message}");
+        assert!(message.starts_with("cannot save: `self.k1.f` of instance 1 is a coroutine"), "{message}");
     }
 }

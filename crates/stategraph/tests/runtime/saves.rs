@@ -54,19 +54,26 @@ fn values_come_back_exactly_through_a_games_own_json() {
 
 #[test]
 fn what_is_not_plain_data_is_named_by_its_path() {
-    let advice = "; keep it in a var whose name starts with `_`, which is not saved";
+    let rebuild = "; keep what it is made from as plain data, and make it from that where it is needed";
+    let thread = "is a coroutine; write it as a state's `task`, which is saved";
     let cases = [
         (
-            "self.bag = { {}, { use = print } }",
-            format!("`self.bag[2].use` of instance 1 is a function{advice}"),
+            "self.bag = { {}, { use = function() end } }",
+            format!("`self.bag[2].use` of instance 1 is a function that `load` or the host made{rebuild}"),
+        ),
+        ("shared['a b'] = coroutine.create(function() end)", format!("`shared[\"a b\"]` {thread}")),
+        (
+            "self:mem().co = coroutine.create(function() end)",
+            format!("`co` of g's mem of instance 1 {thread}"),
         ),
         (
-            "shared['a b'] = setmetatable({}, {})",
-            format!("`shared[\"a b\"]` is a table with a metatable{advice}"),
+            "self:after(1, 'x', coroutine.create(function() end))",
+            format!("x's payload of instance 1 {thread}"),
         ),
-        ("self:mem().co = coroutine.create(function() end)", format!("`co` of g's mem is a thread{advice}")),
-        ("self:after(1, 'x', print)", "instance 1: `x`'s payload is a function".to_owned()),
-        ("self.set = { [print] = 1 }", "a key of `self.set` of instance 1 is a function".to_owned()),
+        (
+            "self.set = { [coroutine.create(function() end)] = 1 }",
+            format!("a key of `self.set` of instance 1 {thread}"),
+        ),
     ];
     for (code, message) in cases {
         let (mut runtime, id) = game();
@@ -149,10 +156,10 @@ fn a_cut_damaged_or_newer_file_is_refused() {
     for place in 0..bytes.len() {
         let mut damaged = bytes.to_vec();
         damaged[place] ^= 1;
-        assert!(Save::from_bytes(&damaged).is_err(), "{place}");
+        assert!(Save::from_bytes(&damaged).map_or(true, |it| game().0.restore(&it).is_err()), "{place}");
     }
-    let newer = [&bytes[..8], &[3], &bytes[9..]].concat();
-    let message = "the save has format version 3, and this release reads up to version 2";
+    let newer = [&bytes[..8], &[4], &bytes[9..]].concat();
+    let message = "the save has format version 4, and this release reads up to version 3";
     assert_eq!(Save::from_bytes(&newer).unwrap_err().to_string(), message);
     assert!(matches!(Save::from_bytes(b"{\"hp\": 3}"), Err(SaveError::NotASave)));
 }
@@ -201,7 +208,9 @@ fn sample(version: &str) -> (Runtime, Save) {
 #[test]
 fn a_version_1_save_goes_on_as_it_would_have() {
     let (mut runtime, save) = sample("v1");
-    assert!(runtime.restore(&save).unwrap().iter().all(|reload| reload.moved.is_empty()));
+    let reloads = runtime.restore(&save).unwrap();
+    assert!(reloads.iter().all(|reload| reload.moved.is_empty()));
+    assert!(reloads[0].lost[0].why.contains("the save is from an earlier release"), "{reloads:?}");
     assert_eq!(play_on(&mut runtime), include_str!("../saves/v1/expected.txt").lines().collect::<Vec<_>>());
 }
 
@@ -211,6 +220,19 @@ fn a_version_2_save_goes_on_as_it_would_have() {
     let (mut runtime, save) = sample("v2");
     assert!(runtime.restore(&save).unwrap().iter().all(|it| it.moved.is_empty() && it.changes.is_empty()));
     assert_eq!(report_on(&mut runtime), include_str!("../saves/v2/expected.txt").lines().collect::<Vec<_>>());
+}
+
+/// The same for version 3, which has a waiting task, closures and a module's state.
+#[test]
+fn a_version_3_save_goes_on_as_it_would_have() {
+    let (mut runtime, save) = sample("v3");
+    assert!(runtime.restore(&save).unwrap().iter().all(|it| it.lost.is_empty() && it.changes.is_empty()));
+    assert_eq!(report_on(&mut runtime), include_str!("../saves/v3/expected.txt").lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn damage_to_a_version_3_save_never_panics() {
+    damage(sample("v3"));
 }
 
 /// The save that would have been made if a var had had another name.

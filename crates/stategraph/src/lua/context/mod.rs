@@ -9,7 +9,7 @@ use std::sync::Arc;
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 use stategraph_graph::Name;
-use stategraph_machine::Machine;
+use stategraph_machine::{Machine, Random};
 
 use self::stopwatch::Stopwatch;
 use self::unordered_walks::UnorderedWalks;
@@ -29,6 +29,21 @@ pub(super) struct Context {
     pub files: Arc<Files>,
     /// Why each graph that has never loaded did not, for a script that tries to spawn it.
     pub load_errors: FxHashMap<Name, String>,
+    /// During a restore, that of the save.
+    pub load_seed: Option<u64>,
+    /// Whether a module's top level is running.
+    pub is_loading: bool,
+}
+
+impl Context {
+    pub fn seed_for_loads(&self) -> u64 {
+        self.load_seed.unwrap_or(self.machine.seed())
+    }
+
+    /// What a module's top level draws from.
+    pub fn stream_for_loads(&self) -> Random {
+        Random::new(self.seed_for_loads(), u64::MAX)
+    }
 }
 
 /// It is locked once for each call into Lua and then lent, so that a script's own calls take no lock.
@@ -46,6 +61,8 @@ impl SharedContext {
             unordered_walks: UnorderedWalks::default(),
             files,
             load_errors: FxHashMap::default(),
+            load_seed: None,
+            is_loading: false,
         })))
     }
 
@@ -59,7 +76,7 @@ impl SharedContext {
     pub fn enter<T>(&self, machine: &mut Box<Machine>, body: impl FnOnce() -> T) -> T {
         let context = &mut *self.0.lock();
         std::mem::swap(machine, &mut context.machine);
-        context.last_self = None;
+        (context.last_self, context.is_loading) = (None, false);
         let result = lent::lend(context, body);
         std::mem::swap(machine, &mut context.machine);
         result

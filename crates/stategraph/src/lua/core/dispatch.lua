@@ -83,6 +83,7 @@ local jit = rawget(_G, "jit")
 ---@param graph integer
 function core.drop_program(graph)
   programs[graph], entered = nil, nil
+  core.forget_resumables()
   -- LuaJIT's traces would keep the old functions alive, and stay tuned to them.
   if jit then jit.flush() end
 end

@@ -44,6 +44,7 @@ function core.add_loaders(own)
     return nil, problem
   end
 
+  core.loaders[own.load] = true
   if not getfenv then return end
   own.loadstring = own.load
 

@@ -81,7 +81,8 @@ local function survey()
     elseif type(value) == "function" then
       while upvalue(value, count + 1) do
         count = count + 1
-        reach(node, count, select(2, upvalue(value, count)), node.weight)
+        local name, item = upvalue(value, count)
+        if not string.find(name or "", core.MARKER, 1, true) then reach(node, count, item, node.weight) end
       end
     end
     node.bytes = node.bytes + node.weight * (type(value) == "string" and #value or OBJECT_BYTES + count * ENTRY_BYTES)

@@ -1,13 +1,9 @@
--- The methods of `self`, and the tasks that wait through some of them.
+-- The methods of `self` that copy tables. Those that wait are in `keeping/tasks.lua`.
 
 ---@type stategraph.Native, stategraph.Core
 local native, core = ...
 
-local error, next, rawequal, type = error, next, rawequal, type
-local setmetatable = setmetatable
-local create, running, status, yield = coroutine.create, coroutine.running, coroutine.status, coroutine.yield
-local programs, selfs, values = core.programs, core.selfs, core.values
-local enter, resume, raw_xpcall, with_traceback = core.enter, core.resume, core.raw_xpcall, core.with_traceback
+local error, next, rawequal, rawget, setmetatable, type = error, next, rawequal, rawget, setmetatable, type
 
 local methods, inner, instance_meta = native.methods, native.inner, core.instance_meta
 instance_meta.__index, instance_meta.__metatable = methods, false
@@ -15,6 +11,22 @@ instance_meta.__index, instance_meta.__metatable = methods, false
 ---Whether a value is, or was, an instance's `self`.
 ---@return boolean
 local function is_instance(value) return rawequal(native.metatable(value), instance_meta) end
+
+local METAMETHODS = {}
+for name in ("index newindex call tostring pairs len concat eq lt le unm add sub mul div idiv mod pow"):gmatch("%a+") do
+  METAMETHODS["__" .. name] = true
+end
+
+---Whether a table's shape shows that objects are made from it: it is a metatable, or calling it makes one.
+---@param value table
+---@return boolean
+function core.makes_objects(value)
+  for key in next, value do
+    if METAMETHODS[key] then return true end
+  end
+  local meta = native.metatable(value)
+  return meta ~= nil and rawget(meta, "__call") ~= nil and not rawequal(rawget(meta, "__index"), meta)
+end
 
 local MAX_DEPTH = 64
 
@@ -52,88 +64,6 @@ function methods.spawn_child(self, graph, vars, options)
   id, problem = native.wrapped.spawn_child(self, graph, own[1], own[2])
   if problem then error(problem, 2) end
   return id
-end
-
----The program that each task runs, which a reload may have replaced since.
----@type table<thread, stategraph.Program>
-local task_programs = setmetatable({}, { __mode = "k" })
-core.task_programs = task_programs
-
----@type thread?
-local current_task
-local WAIT = {}
-
----@param check function the method's part in Rust
----@param amount any nil for no limit
----@param event any nil for no event
-local function check_wait(check, self, amount, event)
-  if core.index_of[self] and (not current_task or running() ~= current_task) then
-    error("only a state's `task` can wait", 3)
-  end
-  check(self, amount, event)
-end
-
-function methods.wait(self, seconds)
-  check_wait(inner.wait, self, seconds or false)
-  yield(WAIT, false, seconds)
-end
-
-function methods.wait_frames(self, count)
-  check_wait(inner.wait_frames, self, count or false)
-  yield(WAIT, true, count)
-end
-
-function methods.wait_for(self, event, timeout)
-  check_wait(inner.wait_for, self, timeout, event or false)
-  local name, payload = yield(WAIT, false, timeout, event)
-  if name and payload == nil then return true, name end
-  return payload, name
-end
-
----Runs a task until it waits, and gives what for; nothing if it has ended.
----@param thread thread
-local function drive(thread, ...)
-  current_task = thread
-  local resumed, signal, first, amount, event = resume(thread, ...)
-  current_task = nil
-  if not resumed then error(signal, 0) end
-  if status(thread) == "dead" then
-    if not signal then error(first, 0) end
-    return
-  end
-  if signal == WAIT then return first, amount, event end
-  return true, 1
-end
-
----@param graph integer
----@param func integer
----@param index integer
----@param slot integer
----@param thread_slot integer
-function core.start_task(graph, func, index, slot, thread_slot)
-  local task = programs[graph][func]
-  enter(programs[graph])
-  local thread = create(function(self, args) return raw_xpcall(task, with_traceback, self, args) end)
-  values[thread_slot], task_programs[thread] = thread, programs[graph]
-  return drive(thread, selfs[index], values[slot])
-end
-
----@param graph integer
----@param thread_slot integer
----@param event string?
----@param slot integer
-function core.resume_task(graph, thread_slot, event, slot)
-  enter(programs[graph])
-  return drive(values[thread_slot], event, values[slot])
-end
-
----@param graph integer
----@param thread_slot integer
-function core.cancel_task(graph, thread_slot)
-  if not core.close or type(values[thread_slot]) ~= "thread" then return end
-  enter(programs[graph])
-  local closed, problem = core.close(values[thread_slot])
-  if not closed then error(problem, 0) end
 end
 
 core.methods, core.make_data = methods, native.make_data

@@ -35,6 +35,14 @@ local function place_of(keys, key, guess)
   error("invalid key to 'next'", 3)
 end
 
+---@param source table
+---@return any[] keys which must not be written to
+function core.ordered_keys(source)
+  local keys, ordered = sorted_keys(source)
+  if keys[ordered + 1] ~= nil then sort_objects(keys, ordered + 1) end
+  return keys
+end
+
 ---Gives an iterator, which is fastest when a `for` loop drives it.
 ---@param source table
 ---@param is_plain boolean whether it is known to have no metatable
@@ -75,6 +83,8 @@ local function walk(source, is_plain)
     end
   end
 end
+
+core.walk = walk
 
 function _G.pairs(source)
   if type(source) ~= "table" then

@@ -28,15 +28,7 @@ end
 
 function _G.pcall(...) return caught(raw_pcall(...)) end
 
--- The handler runs after unwinding, since during it the time budget cannot interrupt.
----@param handler function
----@param ok boolean
-local function handled(handler, ok, ...)
-  if ok then return ok, ... end
-  return false, (select(2, caught(raw_pcall(handler, (...)))))
-end
-
-function _G.xpcall(body, handler, ...) return handled(handler, caught(raw_pcall(body, ...))) end
+core.caught, core.raw_pcall = caught, raw_pcall
 
 ---The coroutines that died of an ordinary error.
 ---@type table<thread, true?>

@@ -17,6 +17,27 @@ function core.add_require(program, find)
   ---@type table<string, string>, string[]
   local dotted_names, loading = {}, {}
 
+  ---@param name string
+  ---@param script stategraph.Script
+  local function load_module(name, script, ...)
+    local unit, is_outermost = core.new_unit(program, script, own, name), #loading == 0
+    core.before_module(program, script)
+    -- A top level draws from a stream of its own, so that it makes no difference when it runs.
+    local plays_stream = is_outermost and native.begin_own_stream()
+    loading[#loading + 1], program.units[name] = name, unit
+    local ok, result = core.raw_xpcall(native.instantiate(script.chunk, own, unit), core.with_traceback, ...)
+    loading[#loading] = nil
+    if plays_stream then program.seed = native.end_own_stream(plays_stream) or program.seed end
+    if result == nil then result = true end
+    if ok then
+      loaded[name], chunks[name], program.locals_of[unit.locals] = result, script, name
+      program.load.modules[#program.load.modules + 1] = name
+    end
+    if is_outermost and program.batches[1] then core.finish_load(program) end
+    if not ok then error(result, 0) end
+    return result
+  end
+
   local function require(written)
     local name = dotted_names[written]
     if not name then
@@ -26,10 +47,11 @@ function core.add_require(program, find)
     end
     local module = loaded[name] or host_modules[written]
     if module == nil then module = host_modules[name] end
-    if module ~= nil and #loading == 0 then return module end
-
-    local path, chunk, problem = find(name, loading[#loading], module == nil and not chunks[name])
+    local requirer = program.units[loading[#loading]]
+    if requirer then requirer.required[name] = true end
     if module ~= nil then return module end
+
+    local path, script, problem = find(name, not chunks[name])
     if problem then
       local library = not path and (standard[name] or OTHER_LIBRARIES[name]) and (rawget(own, name) or globals[name])
       if type(library) == "table" then return library end
@@ -43,26 +65,15 @@ function core.add_require(program, find)
         error(program.refusal.raised, 2)
       end
     end
-    chunk = native.bind_chunk(chunk or chunks[name], own)
-    loading[#loading + 1] = name
-    local ok, result = core.raw_xpcall(chunk, core.with_traceback, written, path)
-    loading[#loading] = nil
-    native.unbind_chunk(chunk)
-    if not ok then error(result, 0) end
-    if result == nil then result = true end
-    loaded[name] = result
-    return result
+    return load_module(name, script or chunks[name], written, path)
   end
 
   own.require = require
 
-  -- The graph stands first among those that are loading, so that what it names is not taken for
-  -- something that a handler requires. An overrun may have left others there.
   function program.start(name)
     core.enter(program)
-    loading = { "" }
-    local module = require(name)
+    -- An overrun may have left some there.
     loading = {}
-    return module
+    return require(name)
   end
 end

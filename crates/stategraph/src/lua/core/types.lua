@@ -10,8 +10,19 @@
 ---@field inner table<string, stategraph.Method> the Rust parts of methods that are written in Lua
 ---@field visits table<string, stategraph.Method>
 ---@field wrapped table<string, fun(self: any, a: any?, b: any?, c: any?): any, string?> a result, or a problem
----@field bind_chunk fun(chunk: function, globals: table): function the chunk, or a copy if it is running
----@field unbind_chunk fun(chunk: function)
+---@field begin_own_stream fun(): string gives the random stream of play
+---@field end_own_stream fun(plays: string): string? its seed, if anything was drawn meanwhile
+---@field cause fun(message: string): string without its place and traceback
+---@field changed_in fun(image: table): integer[] the places of the tables that differ from their copies
+---@field hash fun(text: string): string
+---@field holders fun(values: any[], set: table): any[] those that have one of the set's keys in them
+---@field instantiate fun(chunk: function, globals: table, unit: stategraph.Unit): function a module's top level
+---@field path_step fun(key: string): string as a script writes it after a table
+---@field phrase fun(route: string): string in words, such as "`items.sword`"
+---@field tables_in fun(image: table): integer[] their places
+---@field trace fun(found: any[], first: integer, seen: table, mark: any, image: table?) see `heap/images.rs`
+---@field unit_of fun(func: any): stategraph.Unit, number with its marker; nothing unless a script made it
+---@field upvalues fun(func: function): table<string, any> with its environment as `_ENV`
 ---@field check_failure fun(problem: any) raises if a budget has been overrun
 ---@field check_stack fun() raises if the C stack is nearly full
 ---@field assert function the scripts' own, which notes what it raises
@@ -19,7 +30,7 @@
 ---@field copy fun(table: table): table shallow, and without the metatable
 ---@field field fun(value: any, key: any): any `rawget`, but nil for what is not a table
 ---@field follow fun(thread: thread?) tells the time budget which is about to run; by default the caller
----@field game_time fun(): number seconds on the clock `game`
+---@field game_time fun(): number seconds on the clock `game`; 0 for a top level, whenever that runs
 ---@field guard_holds fun(seat: integer)
 ---@field keep_fast fun(globals: table) marks them safe again, after Luau's `getfenv` or `setfenv`
 ---@field lap fun(seat: integer) times the handler that has just run
@@ -27,11 +38,9 @@
 ---@field log fun(seat: integer, message: string)
 ---@field make_data fun(graph: integer, state: integer): any
 ---@field metatable fun(value: any): table? even a protected one
----@field module_of fun(func: function): string? the path of the script that defines it, with dots
----@field next_reference fun(holder: table, key: any?): any, any `next`, to entries with a table or function only
 ---@field set_field fun(holder: table, key: any, value: any) raw, even in a frozen table
----@field set_upvalue fun(func: function, number: integer, value: any)
----@field set_metatable fun(holder: table, meta: table) even over a protected one
+---@field set_upvalue fun(func: function, name: string, value: any)
+---@field set_metatable fun(holder: table, meta: table?) even over a protected one
 ---@field module_name fun(written: string): string with dots for slashes
 ---@field note_unordered_walk fun()
 ---@field random fun(low: any, high: any): number, string?
@@ -42,21 +51,33 @@
 ---@field traceback fun(problem: string): string
 ---@field upvalue fun(func: function, number: integer): string?, any
 
----Notes that one module requires another, and gives the other's file, if it has one. Asked to compile that, it
----also gives the chunk or a problem.
----@alias stategraph.Find fun(name: string, by: string?, compile: boolean): string?, function?, string?
+---Notes that a module is required, and gives its file, if it has one. Asked to compile that, it also gives the
+---script or a problem.
+---@alias stategraph.Find fun(name: string, compile: boolean): string?, stategraph.Script?, string?
 
----The modules of a program, or of the host.
----@class stategraph.Modules
+---@class stategraph.Program
+---@field [integer] function the graph's handlers and expressions
+---@field name string the graph's
 ---@field globals table
 ---@field loaded table<string, any> what each module that has run gave, by its dotted name
----@field locals table<string, table<string, table|function|false>>? by module, once they have been asked for
----@field graph string? its name, once values have addresses
----@field addressed table<string, integer>? by type: how many modules there were when values got addresses
-
----@class stategraph.Program: stategraph.Modules
----@field [integer] function the graph's handlers and expressions
----@field chunks table<string, function> compiled modules, which other programs share
+---@field chunks table<string, stategraph.Script> compiled modules, which other programs share
+---@field units table<string, stategraph.Unit> by module
+---@field locals_of table<table, string> the module that each unit's `locals` belongs to
+---@field inline stategraph.Unit[]
+---@field inline_heirs table<string, stategraph.Unit|false> by the signatures of earlier inline code
+---@field load stategraph.Load?
+---@field batches stategraph.Batch[] the first load, and then each `require` from a handler
+---@field data_batch stategraph.Batch
+---@field data_roots table<string, any>
+---@field find_data (fun(program: stategraph.Program, state: string): any, string?)? its `data` and their version
+---@field baselines table<table, table>
+---@field borrowed table<table, true> the play data that its modules refer to
+---@field places table<any, stategraph.Place>?
+---@field versions table<string, string>
+---@field seed string? what `math.random` began from, if a top level has used it
+---@field may_use_shared boolean?
+---@field add_data function?
+---@field is_host boolean?
 ---@field start (fun(module: string): any)? requires a module for the graph itself
 ---@field refusal { raised: string, unknown: string? }? `require`'s latest error: an unknown module, or else a cycle
 ---@field string_metatable table?
@@ -67,12 +88,13 @@
 
 ---Tables that Rust makes, to which each file here adds its functions.
 ---@class stategraph.Core
----@field addresses table<table|function, string>
 ---@field backend "lua54"|"luau"|"luajit"
 ---@field cursor table the seat that a batch has reached, and more: see `guard/cursor.rs`
 ---@field host_modules table<string, any>
 ---@field host_names table<string, true> the host's globals, if it brought its own Lua
 ---@field index_of table<any, integer>
+---@field owners table<table, stategraph.Program|true> see `keeping/baselines.lua`
+---@field playing table<string, stategraph.Program> by graph
 ---@field programs stategraph.Program[]
 ---@field selfs table[]
 ---@field shared table

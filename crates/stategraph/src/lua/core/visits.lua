@@ -9,6 +9,7 @@ local visits = native.visits
 ---@type table<string, function>
 local methods = {}
 local visit_meta = { __index = methods, __metatable = false }
+core.visit_meta = visit_meta
 
 for _, name in next, { "time", "args", "mem", "add_tag", "remove_tag" } do
   methods[name] = function(visit, tag)

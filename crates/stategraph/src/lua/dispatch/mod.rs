@@ -6,9 +6,9 @@ mod strings;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mlua::{Function, IntoLuaMulti, Lua, Table, Value};
+use mlua::{Function, IntoLuaMulti, Lua, ObjectLike, Table, Value};
 use stategraph_graph::FunctionIx;
-use stategraph_machine::{Batch, Call, GraphIx, Slot, TaskInput};
+use stategraph_machine::{Batch, Call, GraphIx, Slot, TaskEdit, TaskInput};
 use strings::Strings;
 
 use super::raw::{Anchors, HandlerArgs, HandlerCall, Item, call_own};
@@ -111,12 +111,25 @@ impl Dispatcher {
                 slot(call.payload),
                 thread,
             )),
-            TaskInput::Elapsed => self.resume_task.call((graph, thread, mlua::Nil, 0)),
-            TaskInput::Event(event) => {
-                self.resume_task.call((graph, thread, event.name.as_str(), slot(event.payload.as_ref())))
-            }
+            TaskInput::Elapsed => self.resume_task.call((graph, call.function.0 + 1, thread, mlua::Nil, 0)),
+            TaskInput::Event(event) => self.resume_task.call((
+                graph,
+                call.function.0 + 1,
+                thread,
+                event.name.as_str(),
+                slot(event.payload.as_ref()),
+            )),
             TaskInput::Cancel => self.cancel_task.call((graph, thread)),
         }
+    }
+
+    /// Gives whether it goes on, and a list of what it has lost.
+    pub fn carry_task(&self, call: Call<'_>, task: &Slot, edit: TaskEdit) -> mlua::Result<(bool, Table)> {
+        let place = (call.graph.0 + 1, call.function.0 + 1, call.instance + 1);
+        self.core.call_function(
+            "carry_task",
+            (place.0, place.1, place.2, slot(call.payload), task.index(), edit.is_renamed, edit.is_stalled),
+        )
     }
 
     pub fn update_all(

@@ -37,8 +37,10 @@ pub(in crate::lua) fn locate(chunk: &str, line: u32, files: &Files) -> Option<(S
 /// The first of a stack's lines that is in a script, or in inline code.
 #[cold]
 pub(in crate::lua) fn innermost(lines: Vec<(String, u32)>, files: &Files) -> Option<Location> {
-    lines.into_iter().find_map(|(chunk, line)| {
-        let (path, line) = locate(chunk.trim_start_matches(['@', '=']), line, files)?;
-        Some(files.get(&path)?.text().ok()?.line_span(line).location())
-    })
+    lines.into_iter().find_map(|(chunk, line)| location(&chunk, line, files))
+}
+
+pub(in crate::lua) fn location(chunk: &str, line: u32, files: &Files) -> Option<Location> {
+    let (path, line) = locate(chunk.trim_start_matches(['@', '=']), line, files)?;
+    Some(files.get(&path)?.text().ok()?.line_span(line).location())
 }

@@ -10,6 +10,7 @@ use mlua::{Function, ObjectLike, Table, Value};
 use rustc_hash::FxHashMap;
 use stategraph_graph::FunctionIx;
 use stategraph_machine::{GraphIx, Machine};
+use stategraph_project::rewrite::CELL;
 
 use super::{Guard, cursor};
 use crate::lua::failure::{Failure, FailureKind};
@@ -130,11 +131,12 @@ fn name_of(lua: &mlua::Lua, path: &[Table], machine: &Machine) -> mlua::Result<S
             Value::Table(_) if name.is_empty() && !node.contains_key("parent")? => {
                 home = " (in payloads, args or `mem`)".to_owned();
             }
+            Value::Table(_) if name.starts_with(CELL) => name.replace_range(..CELL.len(), ""),
             Value::Table(_) => name += &convert::path_step(&convert::for_display(lua, &key)),
             _ => {}
         }
     }
-    let name = name.trim_start_matches("_G.").trim_start_matches('.');
+    let name = name.trim_start_matches(CELL).trim_start_matches("_G.").trim_start_matches('.');
     Ok(if name.is_empty() { format!("a value{home}") } else { format!("`{name}`{home}") })
 }
 

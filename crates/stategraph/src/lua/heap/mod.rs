@@ -1,12 +1,12 @@
 //! The heap: all the data of play that Lua holds.
 //!
 //! It has three roots: each instance's `self`, which holds its [vars]; the [values] that the machine knows by
-//! their slots; and `shared`. Some of the tables that those lead to are [objects], whose classes belong to modules.
+//! their slots; and `shared`. Those may lead to what modules made, which `core/keeping` knows.
 //! No script runs here, so a walk sees a heap that stands still.
 
 mod collector;
 pub(crate) mod convert;
-mod objects;
+mod images;
 pub(super) mod reflection;
 mod values;
 mod vars;
@@ -14,11 +14,11 @@ mod vars;
 use std::sync::Arc;
 
 use collector::Collector;
-use mlua::{Function, Lua, Table};
-pub(crate) use objects::{Address, Code, Uses};
+use mlua::{FromLua, FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
 pub use values::HostValue;
 
-use super::raw::Anchors;
+use super::raw::{Anchors, unlimited};
+use crate::platform::CLocale;
 
 pub(crate) struct Heap {
     lua: Lua,
@@ -26,8 +26,6 @@ pub(crate) struct Heap {
     anchors: Arc<Anchors>,
     /// What the runtime's own Lua defines.
     core: Table,
-    addresses: Table,
-    address_of: Function,
     /// `None` while Lua collects by itself.
     collector: Option<Collector>,
 }
@@ -56,15 +54,7 @@ impl Roots {
 
 impl Heap {
     pub(super) fn new(lua: &Lua, core: &Table, anchors: Arc<Anchors>) -> mlua::Result<Self> {
-        Ok(Self {
-            lua: lua.clone(),
-            roots: Roots::of(core)?,
-            anchors,
-            core: core.clone(),
-            addresses: core.raw_get("addresses")?,
-            address_of: core.raw_get("address_of")?,
-            collector: None,
-        })
+        Ok(Self { lua: lua.clone(), roots: Roots::of(core)?, anchors, core: core.clone(), collector: None })
     }
 
     #[inline]
@@ -74,5 +64,17 @@ impl Heap {
 
     pub fn shared(&self) -> &Table {
         &self.roots.shared
+    }
+
+    /// Calls a function of the runtime's own Lua that runs no script. No budget applies.
+    pub fn call_core<T: FromLuaMulti>(&self, function: &str, args: impl IntoLuaMulti) -> mlua::Result<T> {
+        // Addresses are sorted, and have numbers in them.
+        let _locale = CLocale::enter();
+        unlimited(&self.lua, || self.core.raw_get::<Function>(function)?.call(args))
+    }
+
+    /// One of the tables or functions that the runtime's own Lua defines.
+    pub fn core_value<T: FromLua>(&self, name: &str) -> mlua::Result<T> {
+        self.core.raw_get(name)
     }
 }

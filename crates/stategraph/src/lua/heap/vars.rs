@@ -165,13 +165,39 @@ impl Heap {
         }
     }
 
-    /// Gives a var its new default, if it holds the old one. An added var's old default is nil.
+    /// Gives a var its new default, as far as it holds the old one. An added var's old default is nil.
     pub fn follow_default(&self, index: u32, name: &str, old: &Value, new: &Value) -> mlua::Result<()> {
-        let table = self.table_of(index)?;
-        let held: mlua::Value = table.raw_get(name)?;
-        let is_object = held.as_table().is_some_and(Table::has_metatable);
-        if !is_object && convert::from_lua(&self.lua, &held, name).is_ok_and(|held| held.is_like(old)) {
-            table.raw_set(name, convert::to_lua(&self.lua, new)?)?;
+        self.merge_default(
+            &self.table_of(index)?,
+            mlua::Value::String(self.lua.create_string(name)?),
+            old,
+            new,
+        )
+    }
+
+    fn merge_default(&self, holder: &Table, key: mlua::Value, old: &Value, new: &Value) -> mlua::Result<()> {
+        let held: mlua::Value = holder.raw_get(&key)?;
+        let owners: Table = self.core_value("owners")?;
+        // A module's table is no copy of a default, whatever it holds.
+        let table = held.as_table().filter(|table| !owners.contains_key(*table).unwrap_or(true));
+        let is_plain = table.map_or(!held.is_table(), |table| !table.has_metatable());
+        let fields = |value: &Value| match value {
+            Value::Map(fields) => Some(fields.clone()),
+            Value::List(items) if items.is_empty() => Some(Vec::new()),
+            _ => None,
+        };
+        if let (Some(table), Some(old), Some(new)) = (table, fields(old), fields(new)) {
+            let find = |fields: &[(Value, Value)], key: &Value| {
+                fields.iter().find(|it| it.0.is_like(key)).map(|it| it.1.clone())
+            };
+            for (key, _) in new.iter().chain(old.iter().filter(|(key, _)| find(&new, key).is_none())) {
+                let [before, after] = [&old, &new].map(|fields| find(fields, key).unwrap_or_default());
+                if !before.is_like(&after) {
+                    self.merge_default(table, convert::to_lua(&self.lua, key)?, &before, &after)?;
+                }
+            }
+        } else if is_plain && convert::from_lua(&self.lua, &held, "").is_ok_and(|held| held.is_like(old)) {
+            holder.raw_set(key, convert::to_lua(&self.lua, new)?)?;
         }
         Ok(())
     }

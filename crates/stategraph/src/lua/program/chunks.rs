@@ -1,8 +1,7 @@
 //! Compiled scripts, which all graphs share.
 //!
-//! A version of a script is compiled once. To require it, a program lends the chunk its own globals and
-//! runs it. The functions that this makes keep those globals and have that run's locals, so graphs
-//! share only the code, which on Luau includes the native code.
+//! A version of a script is compiled once, in its rewritten form. To require it, a program lends the chunk its own
+//! globals, and gets the top level as a function. So graphs share only the code, which on Luau includes the native code.
 
 use std::sync::{Arc, Weak};
 
@@ -10,39 +9,41 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaString, RegistryKey, Table, Value};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use stategraph_graph::SourceText;
+use stategraph_graph::likeness::stable_hash;
+use stategraph_project::paths::module_name;
+use stategraph_project::rewrite::Rewritten;
+use stategraph_project::{File, Script};
 
+use super::source::{Source, hex};
 use crate::lua::failure::flatten;
 use crate::platform::CLocale;
-use stategraph_project::paths::module_name;
 
-/// By path: the chunk of a script's latest version. A chunk that is not running has Lua's own globals.
+/// By path: the `stategraph.Script` of a file's latest version.
 #[derive(Clone, Default)]
 pub(super) struct Chunks(Arc<Mutex<FxHashMap<String, Compiled>>>);
 
 struct Compiled {
-    source: Weak<SourceText>,
+    file: Weak<File>,
     /// The globals that Luau did not take for constants.
     mutable: Vec<String>,
     /// Not a handle, of which LuaJIT allows only a few thousand. `Err` is a syntax error.
-    chunk: mlua::Result<RegistryKey>,
+    script: mlua::Result<RegistryKey>,
 }
 
 impl Chunks {
-    pub fn get(&self, lua: &Lua, text: &Arc<SourceText>, mutable: &[String]) -> mlua::Result<Function> {
-        let read = |compiled: &Compiled| lua.registry_value(compiled.chunk.as_ref().map_err(Clone::clone)?);
-        let is_current = |it: &&Compiled| it.source.as_ptr() == Arc::as_ptr(text) && it.mutable == mutable;
-        if let Some(compiled) = self.0.lock().get(text.path()).filter(is_current) {
+    pub fn get(&self, lua: &Lua, file: &Arc<File>, mutable: &[String]) -> mlua::Result<Table> {
+        let read = |compiled: &Compiled| lua.registry_value(compiled.script.as_ref().map_err(Clone::clone)?);
+        let is_current = |it: &&Compiled| it.file.as_ptr() == Arc::as_ptr(file) && it.mutable == mutable;
+        if let Some(compiled) = self.0.lock().get(file.path()).filter(is_current) {
             return read(compiled);
         }
-        let name = format!("@{}", text.path());
-        let chunk = match compile(lua, text.text().as_bytes(), &name, &lua.globals(), mutable) {
+        let script = match compile_script(lua, file, &format!("@{}", file.path()), mutable) {
             Err(error @ mlua::Error::SyntaxError { .. }) => Err(error),
             // Any other error, such as a lack of memory, may pass.
-            chunk => Ok(lua.create_registry_value(chunk?)?),
+            script => Ok(lua.create_registry_value(script?)?),
         };
-        let compiled = Compiled { source: Arc::downgrade(text), mutable: mutable.to_vec(), chunk };
-        read(self.0.lock().entry(text.path().to_owned()).insert_entry(compiled).get())
+        let compiled = Compiled { file: Arc::downgrade(file), mutable: mutable.to_vec(), script };
+        read(self.0.lock().entry(file.path().to_owned()).insert_entry(compiled).get())
     }
 
     pub fn forget(&self, path: &str) {
@@ -50,20 +51,60 @@ impl Chunks {
     }
 }
 
+/// A `stategraph.Script`. One that cannot be rewritten runs as it is written, and none of its functions can be kept.
+pub(in crate::lua) fn compile_script(
+    lua: &Lua,
+    file: &File,
+    name: &str,
+    mutable: &[String],
+) -> mlua::Result<Table> {
+    let script: &Script = file.script().ok_or_else(|| mlua::Error::runtime("it is not text"))?;
+    let (text, compile) =
+        (script.source.text(), |text: &str| compile(lua, text.as_bytes(), name, &lua.globals(), mutable));
+    let table = match script.rewritten.as_ref().and_then(|it| Some((compile(&it.text).ok()?, it))) {
+        Some((chunk, rewritten)) => new_script(lua, chunk, rewritten.clone(), name, mutable)?,
+        None => {
+            // Alone, the text gives an error that speaks of nothing that its author did not write.
+            compile(text)?;
+            let table =
+                lua.create_table_from([("name", name), ("text_hash", &hex(stable_hash(text.as_bytes())))])?;
+            table.raw_set("chunk", compile(&Rewritten::only_wrapped(text))?).map(|()| table)?
+        }
+    };
+    table.raw_set(
+        "requires",
+        lua.create_sequence_from(script.requires().iter().map(|name| module_name(name)))?,
+    )?;
+    table.raw_set("mentions_shared", script.mentions("shared")).map(|()| table)
+}
+
+pub(super) fn new_script(
+    lua: &Lua,
+    chunk: Function,
+    rewritten: Arc<Rewritten>,
+    name: &str,
+    mutable: &[String],
+) -> mlua::Result<Table> {
+    let table = lua.create_table_from([("name", name)])?;
+    table.raw_set("chunk", chunk)?;
+    table.raw_set("codes", lua.create_table()?)?;
+    table
+        .raw_set("source", Source { rewritten, name: name.to_owned(), mutable: mutable.to_vec() })
+        .map(|()| table)
+}
+
 /// The globals that Luau must never take for constants, or for its own.
 pub(super) const ALWAYS_MUTABLE: [&str; 4] = ["shared", "pairs", "pcall", "xpcall"];
 
 /// Adds what `require` and `load` call.
 pub(in crate::lua) fn register(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    let bind = |lua: &Lua, (chunk, globals): (Function, Table)| {
-        // Another graph's run of it may be further up the stack, or waiting in a coroutine.
-        let is_running = chunk.environment() != Some(lua.globals());
-        let chunk = if is_running { copy(lua, &chunk)? } else { chunk };
-        chunk.set_environment(globals).map(|_| chunk)
+    let instantiate = |lua: &Lua, (chunk, globals, unit): (Function, Table, Table)| {
+        let top_level = chunk.set_environment(globals).and_then(|_| chunk.call::<Function>(unit));
+        chunk.set_environment(lua.globals()).and(top_level)
     };
-    let unbind = |lua: &Lua, chunk: Function| chunk.set_environment(lua.globals()).map(drop);
-    native.raw_set("bind_chunk", lua.create_function(bind)?)?;
-    native.raw_set("unbind_chunk", lua.create_function(unbind)?)?;
+    native.raw_set("instantiate", lua.create_function(instantiate)?)?;
+    native
+        .raw_set("hash", lua.create_function(|_, text: LuaString| Ok(hex(stable_hash(&text.as_bytes()))))?)?;
     native.raw_set("load", lua.create_function(load)?)?;
     let keep = |_: &Lua, globals: Table| {
         keep_fast(&globals);
@@ -94,16 +135,6 @@ pub(super) fn keep_fast(globals: &Table) {
     globals.set_safeenv(true);
 }
 
-#[cfg(feature = "luau")]
-fn copy(_: &Lua, chunk: &Function) -> mlua::Result<Function> {
-    chunk.deep_clone()
-}
-
-#[cfg(not(feature = "luau"))]
-fn copy(lua: &Lua, chunk: &Function) -> mlua::Result<Function> {
-    lua.load(chunk.dump(false)).set_mode(ChunkMode::Binary).into_function()
-}
-
 /// Compiles code for globals that may not be marked as safe.
 ///
 /// There, Luau 0.740's native code loses the iterator of `for k in next, a or b`, unless `next` is mutable.
@@ -123,7 +154,7 @@ fn compile(lua: &Lua, text: &[u8], name: &str, scope: &Table, mutable: &[String]
     // Luau reads the numbers in a script by the locale.
     let _locale = CLocale::enter();
     let chunk = lua.load(text).set_name(name).set_mode(ChunkMode::Text).set_environment(scope.clone());
-    // Level 2 keeps the names of locals, by which objects find their classes.
+    // Level 2 keeps the names of locals, by which closures are taken apart.
     #[cfg(feature = "luau")]
     let chunk =
         chunk.set_compiler(mlua::chunk::Compiler::new().set_debug_level(2).set_mutable_globals(mutable));

@@ -4,17 +4,20 @@ mod chunks;
 #[cfg(feature = "luau")]
 mod native_code;
 mod requires;
+mod source;
 
 use std::sync::Arc;
 
 use mlua::{Function, IntoLua, Lua, ObjectLike, Table, Value};
 use rustc_hash::FxHashSet;
-use stategraph_graph::{Function as Code, FunctionIx, Graph, Name, Role, SourceText, StateIx};
-use stategraph_machine::{GraphIx, Machine, Random};
-use stategraph_project::HostNames;
+use stategraph_graph::likeness::stable_hash;
+use stategraph_graph::{Function as Code, FunctionIx, Graph, Name, Role, StateIx};
+use stategraph_machine::{GraphIx, Machine};
+use stategraph_project::rewrite::Rewritten;
+use stategraph_project::{File, HostNames};
 
-use self::chunks::{ALWAYS_MUTABLE, Chunks, keep_fast};
-pub(super) use self::chunks::{compile_in, register};
+use self::chunks::{ALWAYS_MUTABLE, Chunks, keep_fast, new_script};
+pub(super) use self::chunks::{compile_in, compile_script, register};
 pub(crate) use self::requires::Requires;
 use super::context::SharedContext;
 use super::failure::places::inline_chunk;
@@ -94,7 +97,7 @@ impl Programs {
         self.lua.expire_registry_values();
     }
 
-    pub fn new_program(&self) -> mlua::Result<Program> {
+    pub fn new_program(&self, name: &str) -> mlua::Result<Program> {
         let mut mutable: Vec<String> = ALWAYS_MUTABLE.map(String::from).into();
         if cfg!(feature = "luau") {
             let globals = self.lua.globals();
@@ -104,33 +107,34 @@ impl Programs {
         let requires = Requires::default();
         let (context, noted, own_mutable) = (self.context.clone(), requires.clone(), mutable.clone());
         let chunks = self.chunks.clone();
-        let find = move |lua: &Lua, (module, by, wanted): (String, Option<String>, bool)| {
+        let find = move |lua: &Lua, (module, wanted): (String, bool)| {
             let files = context.with(|context| context.files.clone())?;
-            noted.add(by.as_deref().map(module_path), module_path(&module));
-            noted.add_folder_of(&module, &files);
+            std::iter::once(module_path(&module))
+                .chain(files.init_path(&module))
+                .for_each(|path| noted.add(path));
             let file = files.module(&module);
             let path = file.map(|file| file.path().to_owned());
-            let chunk = match file.map(|file| file.text()) {
+            let chunk = match file.map(|file| file.text().map(|_| file)) {
                 _ if !wanted => return Ok((path, None, None)),
                 None => Err(format!("unknown module `{module}`: {}", files.help_for_module(&module))),
                 Some(Err(problem)) => {
                     Err(format!("{}:{}: {}", problem.location.file, problem.location.line, problem.message))
                 }
-                Some(Ok(text)) => chunks.get(lua, text, &own_mutable).map_err(|error| flatten(&error)),
+                Some(Ok(file)) => chunks.get(lua, file, &own_mutable).map_err(|error| flatten(&error)),
             };
             Ok(match chunk {
                 Ok(chunk) => (path, Some(chunk), None),
                 Err(problem) => (path, None, Some(problem)),
             })
         };
-        let table: Table = self.core.call_function("new_program", self.lua.create_function(find)?)?;
+        let table: Table = self.core.call_function("new_program", (name, self.lua.create_function(find)?))?;
         keep_fast(&table.raw_get("globals")?);
         Ok(Program { table, mutable, requires })
     }
 
     /// Gives a program a module's code without running it, for `require` to find.
-    pub fn precompile(&self, program: &Program, module: &str, text: &Arc<SourceText>) -> Result<(), Failure> {
-        let chunk = self.chunks.get(&self.lua, text, &program.mutable);
+    pub fn precompile(&self, program: &Program, module: &str, file: &Arc<File>) -> Result<(), Failure> {
+        let chunk = self.chunks.get(&self.lua, file, &program.mutable);
         let kept = chunk
             .and_then(|chunk| program.table.raw_get::<Table>("chunks")?.raw_set(module_name(module), chunk));
         kept.map_err(|error| self.failure(&error))
@@ -204,6 +208,7 @@ impl Programs {
         module: Option<&Table>,
         code: &Code,
         role: Role,
+        is_task: bool,
     ) -> Result<Function, Failure> {
         let parameters = match role {
             Role::Enter => "self, event, from",
@@ -214,19 +219,64 @@ impl Programs {
             Role::Plain => "self",
         };
         let (text, name) = (code.text.as_str(), inline_chunk(code));
-        let compiled = self.core.call_function("inline_scope", (&program.table, module)).and_then(|scope| {
-            let compile =
-                |source: &str| compile_in(&self.lua, source.as_bytes(), &name, &scope, &program.mutable);
-            let wrapped = compile(&format!("local data = ... return function({parameters}) {text}\nend"));
-            // Alone, the text gives an error that speaks of nothing that its author did not write.
-            wrapped.or_else(|error| compile(text).and(Err(error)))
-        });
+        let compiled =
+            self.core.call_function("inline_scope", (&program.table, module)).and_then(|scope: Table| {
+                let compile =
+                    |source: &str| compile_in(&self.lua, source.as_bytes(), &name, &scope, &program.mutable);
+                let source = format!("local data = ... return function({parameters}) {text}\nend");
+                // Other inline code can neither wait nor make a closure.
+                let is_kept = is_task || text.contains("function") || text.contains("->");
+                let rewritten = is_kept.then(|| Rewritten::of_inline(&source)).flatten();
+                if let Some((chunk, rewritten)) = rewritten.and_then(|it| Some((compile(&it.text).ok()?, it)))
+                {
+                    let script = new_script(&self.lua, chunk, Arc::new(rewritten), &name, &program.mutable)?;
+                    let module = code.module.as_deref().map(module_name);
+                    return self.core.call_function("add_inline", (&program.table, script, &scope, module));
+                }
+                let wrapped = compile(&source);
+                // Alone, the text gives an error that speaks of nothing that its author did not write.
+                wrapped.or_else(|error| compile(text).and(Err(error)))
+            });
         compiled.map_err(|error| self.failure(&error))
     }
 
     /// A state's `data`.
     pub fn data(&self, program: &Program, graph: &Graph, state: StateIx) -> mlua::Result<Value> {
         data_of(&self.lua, &program.table, graph, state)
+    }
+
+    /// Notes what a program's modules have made. From then on, a change to that is play's.
+    pub fn finish_load(&self, program: &Program, graph: Option<Arc<Graph>>) -> mlua::Result<()> {
+        let find_data = move |lua: &Lua, (program, name): (Table, String)| {
+            let Some(graph) = &graph else { return Ok((Value::Nil, None)) };
+            let mut states = (0..).map(StateIx).zip(&graph.states);
+            let by_old_name = || {
+                states.find(|(_, state)| state.was.iter().any(|old| *old == name.as_str())).map(|(ix, _)| ix)
+            };
+            let root = name.is_empty().then_some(StateIx::ROOT);
+            let Some(state) = root.or_else(|| graph.find(&Name::new(&name))).or_else(by_old_name) else {
+                return Ok((Value::Nil, None));
+            };
+            let version = source::hex(stable_hash(graph[state].data.to_string().as_bytes()));
+            Ok((data_of(lua, &program, graph, state)?, Some(version)))
+        };
+        raw::unlimited(&self.lua, || {
+            program.table.raw_set("find_data", self.lua.create_function(find_data)?)?;
+            self.core.call_function("finish_load", &program.table)
+        })
+    }
+
+    /// Makes a program the one that its graph's values are carried to. Gives the modules that it should require first.
+    pub(super) fn play(&self, program: &Program) -> Vec<String> {
+        raw::unlimited(&self.lua, || self.core.call_function("play", &program.table)).unwrap_or_default()
+    }
+
+    /// A field of an installed `stategraph.Program`.
+    pub fn note_of<T: mlua::FromLua + Default>(&self, graph: GraphIx, field: &str) -> T {
+        self.installed
+            .raw_get::<Table>(graph.0 + 1)
+            .and_then(|program| program.raw_get(field))
+            .unwrap_or_default()
     }
 
     pub(super) fn install(&self, graph: GraphIx, program: &Program) {
@@ -297,9 +347,8 @@ fn require(
     program: &Table,
     module: &str,
 ) -> Result<Value, Failure> {
-    // From a stream of its own, so that loading or reloading a graph changes no later draw.
-    let own = Random::new(machine.seed(), u64::MAX);
-    let play = std::mem::replace(machine.random(), own);
+    // An overrun would leave the module's own stream in its place.
+    let play = *machine.random();
     let result = guard.run_for_loader(machine, || program.raw_get::<Function>("start")?.call(module));
     *machine.random() = play;
     result.map_err(|failure| match refusal(program) {
@@ -329,5 +378,7 @@ pub(super) fn data_of(lua: &Lua, program: &Table, graph: &Graph, state: StateIx)
     let written = &graph[state].data;
     let data =
         if written.is_nil() { Value::Table(lua.create_table()?) } else { convert::to_lua(lua, written)? };
+    let name = if state == StateIx::ROOT { "" } else { &graph[state].name };
+    program.call_method::<()>("add_data", (name, &data))?;
     made.raw_seti(state.index() + 1, &data).map(|()| data)
 }

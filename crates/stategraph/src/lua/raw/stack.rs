@@ -160,7 +160,9 @@ impl<'s> Stack<'s> {
         unsafe {
             for datum in [entry.0, entry.1] {
                 match datum {
-                    Datum::Nil | Datum::Metatable => ffi::lua_pushnil(self.state),
+                    Datum::Nil | Datum::Metatable | Datum::Origin | Datum::Length => {
+                        ffi::lua_pushnil(self.state)
+                    }
                     Datum::Code(text) => _ = ffi::lua_rawgeti(self.state, code.0, text.wrapping_add(1) as _),
                     Datum::Bool(flag) => ffi::lua_pushboolean(self.state, flag.into()),
                     Datum::Int(number) => push_integer(self.state, number),
