@@ -9,4 +9,9 @@ function M.scatter_slimes(self, count, radius)
   for _ = 1, count do self:spawn_child("slime", plane.random_point(self, { x = 0, y = 0 }, radius)) end
 end
 
+---@param self stategraph.Instance|{ quest: integer }
+function M.begin_quest(self)
+  if not self:find_instance(self.quest) then self.quest = self:spawn_child("quest") end
+end
+
 return M

@@ -20,6 +20,8 @@ pub enum Action {
     Zoom(f32),
     /// Asks the director for its horde.
     Horde,
+    /// Asks the director for its quest.
+    Quest,
     /// Pauses the game's clock, or lets it run.
     Pause,
     /// Turns slow motion on or off.

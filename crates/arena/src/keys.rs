@@ -7,7 +7,7 @@ use macroquad::math::vec2;
 const ATTACK: Action = Action::Command("attack");
 const DASH: Action = Action::Command("dash");
 
-const BINDINGS: [(Key, Action); 12] = [
+const BINDINGS: [(Key, Action); 13] = [
     (Key::J, ATTACK),
     (Key::K, DASH),
     (Key::LeftShift, DASH),
@@ -20,10 +20,11 @@ const BINDINGS: [(Key, Action); 12] = [
     (Key::F5, Action::QuickSave),
     (Key::F9, Action::QuickLoad),
     (Key::H, Action::Horde),
+    (Key::Q, Action::Quest),
 ];
 
 /// The keys as the corner of the window lists them.
-pub const HELP: [(&str, &str); 10] = [
+pub const HELP: [(&str, &str); 11] = [
     ("WASD", "move"),
     ("J", "attack"),
     ("K", "dash"),
@@ -34,6 +35,7 @@ pub const HELP: [(&str, &str); 10] = [
     ("T", "slow motion"),
     ("F5 F9", "save, load"),
     ("H", "horde"),
+    ("Q", "quest"),
 ];
 
 pub fn read() -> Input {

@@ -55,6 +55,7 @@ impl Notices {
             // Changes go from the general to the particular.
             let change = reload.changes.last().map(|change| format!(": {change}"));
             self.say(format!("reloaded {}{}", reload.graph, change.unwrap_or_default()));
+            reload.lost.iter().take(3).for_each(|loss| self.say(format!("lost {loss}")));
         } else {
             self.diagnose(&reload.graph, &reload.diagnostics);
         }

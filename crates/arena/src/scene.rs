@@ -130,6 +130,8 @@ pub struct Scene {
     pub view: View,
     /// The size of the round floor, if the director gives one.
     pub floor_radius: Option<f32>,
+    /// What the quest has to say.
+    pub caption: Option<String>,
     pub(crate) camera: Option<InstanceId>,
     pub(crate) director: Option<InstanceId>,
 }
@@ -147,6 +149,7 @@ impl Scene {
                     scene.camera = Some(instance.id());
                     scene.view = View::read(instance).unwrap_or_default();
                 }
+                "quest" => scene.caption = instance.get("caption").ok(),
                 _ => scene.bodies.extend(Body::read(instance)),
             }
         }

@@ -31,6 +31,9 @@ pub fn draw(game: &Game, font: &Font) {
         let pace = if game.is_paused() { "PAUSED" } else { "SLOW MOTION" };
         draw_pill(font, pace, vec2(window().x / 2.0, MARGIN + 12.0), GOLD);
     }
+    if let Some(caption) = &scene.caption {
+        draw_pill(font, caption, vec2(window().x / 2.0, window().y * 0.72), GOLD);
+    }
     draw_corner(game, font);
     for (place, (notice, left)) in game.notices().recent().enumerate() {
         let top = vec2(window().x / 2.0, window().y - MARGIN - 30.0 - place as f32 * 36.0);

@@ -139,6 +139,7 @@ impl Game {
             Action::NextPreset => camera.map(|id| self.run(|it| it.send(id, "preset", ()))),
             Action::Zoom(factor) => camera.map(|id| self.run(|it| it.send(id, "zoom", factor))),
             Action::Horde => director.map(|id| self.run(|it| it.send(id, "horde", ()))),
+            Action::Quest => director.map(|id| self.run(|it| it.send(id, "quest", ()))),
             Action::Pause => return self.runtime.set_clock_paused(CLOCK, !self.is_paused()),
             Action::SlowMotion => {
                 return self.runtime.set_clock_scale(CLOCK, if self.is_slow() { 1.0 } else { SLOW_MOTION });

@@ -3,6 +3,7 @@
 mod editing;
 mod fighting;
 mod inspector;
+mod quest;
 mod session;
 mod spawning;
 mod time;
