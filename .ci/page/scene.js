@@ -69,7 +69,7 @@ export async function soon(check) {
 }
 
 /** @param {import("playwright-core").Locator} part */
-export const boxOf = async (part) => (await part.boundingBox({ timeout: 1000 })) ?? assert.fail(`${part} is not shown`);
+export const boxOf = async (part) => (await part.boundingBox({ timeout: 10_000 })) ?? assert.fail(`${part} is not shown`);
 
 /** @type {(inner: import("playwright-core").Locator, outer: import("playwright-core").Locator) => Promise<void>} */
 export async function assertInside(inner, outer) {

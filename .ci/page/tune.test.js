@@ -31,7 +31,7 @@ scene("a dragged span is written, reloads and is undone", async ({ page, game, s
   await page.mouse.up();
   await see("#tuned", "Wrote 10 → 15, 20 → 25");
   assert.equal(game.read(FILE), original.replace("(10, 20)", "(15, 25)"));
-  await see("#sheet", "from 1.5s to 2.5s");
+  await see("#sheet", "from 15 frames to 25 frames");
   await page.click("#undo");
   await see("#tuned", "Undid");
   assert.equal(game.read(FILE), original);
@@ -40,9 +40,9 @@ scene("a dragged span is written, reloads and is undone", async ({ page, game, s
 scene("keys move a timer and change tags, on a narrow page", async ({ page, game, see }) => {
   await tune(page, "air");
   await page.locator(".grip").nth(2).press("ArrowRight");
-  await see(".timing", "after 4.1s");
+  await see(".timing", "after 41 frames");
   await page.keyboard.press("ArrowRight");
-  await see(".timing", "after 4.2s");
+  await see(".timing", "after 42 frames");
   await type(page, "New tag for air", "light");
   await page.getByLabel("Remove light from air").click();
   await soon(() => assert.match(game.read(FILE), /"air": \(tags: \[\], spans.*frames: 42,/));

@@ -1,7 +1,7 @@
 //! What is on the field, read from the instances once a frame.
 
 use macroquad::math::{Vec2, vec2};
-use stategraph::{Instance, InstanceId, Name, Runtime};
+use stategraph::{Clip, Instance, InstanceId, Name, Runtime};
 
 /// The graph that the game starts with, and that spawns all the others.
 pub(crate) const DIRECTOR: &str = "arena";
@@ -44,6 +44,8 @@ pub struct Body {
     pub state: Name,
     /// The seconds spent there.
     pub time_in_state: f32,
+    /// The animation that it plays.
+    pub clip: Option<Clip>,
     /// Its tags, sorted.
     pub tags: Vec<Name>,
 }
@@ -71,8 +73,14 @@ impl Body {
             max_hp: number(instance, "max_hp").unwrap_or(1.0),
             state: instance.state()?.clone(),
             time_in_state: instance.time_in_state() as f32,
+            clip: instance.clips().next(),
             tags: instance.tags(),
         })
+    }
+
+    /// The name of its clip, which may be empty, and the seconds into it.
+    pub fn pose(&self) -> (&str, f32) {
+        self.clip.as_ref().map_or(("", self.time_in_state), |clip| (&clip.name, clip.at as f32))
     }
 
     /// Whether it has the tag.

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use log::{error, info, warn};
-use stategraph::{AsName, Change, Diagnostic, Error, Loss, Moved, Name, Output, Reload, Value};
+use stategraph::{AsName, Change, Diagnostic, Error, Loss, Moved, Name, Output, Reload, Value, VisitId};
 
 /// Something that happened to an entity's instance.
 ///
@@ -22,6 +22,14 @@ impl GraphOutput {
     pub fn emitted(&self, wanted: impl AsName) -> Option<&Value> {
         match &self.output {
             Output::Emit { name, data, .. } if wanted.as_name().is(name) => Some(data),
+            _ => None,
+        }
+    }
+
+    /// If this says that a clip is to play: its name, the seconds into it, and the visit to reply `clip.done` to.
+    pub fn clip(&self) -> Option<(&Name, f64, VisitId)> {
+        match &self.output {
+            Output::Clip { name, at, visit, .. } => Some((name, *at, *visit)),
             _ => None,
         }
     }

@@ -74,8 +74,8 @@ static void tell(sgr_value value) {
 }
 
 static void tell_outputs(void) {
-    static const char *const KINDS[] = {"enter", "exit",    "pause", "resume", "stop",   "spawn",  "despawn",
-                                        "emit",  "refused", "log",   "error",  "reload", "reload", "lost"};
+    static const char *const KINDS[] = {"enter",   "exit", "pause", "resume", "stop",   "spawn", "despawn", "emit",
+                                        "refused", "log",  "error", "reload", "reload", "lost",  "clip"};
     const sgr_output *it;
     while (OK(sgr_next_output(runtime, &it)), it) {
         sgr_value data = it->kind == SGR_LOG || it->kind == SGR_ERROR ? sgr_string(it->message) : it->data;

@@ -113,12 +113,16 @@ enum sgr_output_kind
     // Something failed, and play goes on. `message` has the file, line and cause. `data` has `file`, `line`,
     // `traceback` and more.
     SGR_ERROR = 10,
-    // The graph `name` was reloaded. `message` has any warnings, and `data` has `changes` and `moved`.
+    // The graph `name` was reloaded. `message` has any warnings and losses, and `data` has `changes`, `moved` and
+    // `lost`. A restore gives this too, if it lost something.
     SGR_RELOAD = 11,
     // The graph `name` has errors, which are in `message`. Its last good version plays on.
     SGR_RELOAD_FAILED = 12,
     // Too many outputs were waiting, and some were dropped. `data` has their `count`.
     SGR_LOST = 13,
+    // The clip `name` is to play. `data` has `at`, the seconds into it, and `region` and `state`. Reply `clip.done` to
+    // `visit` as it ends.
+    SGR_CLIP = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -244,11 +248,11 @@ typedef struct sgr_output {
     sgr_id id;
     // The seconds on that instance's clock.
     double time;
-    // The visit to the state, or the one that emitted, for `sgr_reply`.
+    // The visit to the state, or the one that emitted or plays the clip, for `sgr_reply`.
     uint64_t visit;
     // Of a child that was spawned.
     sgr_id parent;
-    // Of a state, an emit or a graph.
+    // Of a state, an emit, a clip or a graph.
     const char *name;
     // For people to read.
     const char *message;
@@ -527,6 +531,7 @@ sgr_status sgr_data(struct sgr_runtime *runtime, sgr_id id, const char *state, s
 // Gives a map of all that is under way, for menus and debug views:
 // - `leaves`, `active`, `suspended`, `tags`, `held_commands` and `deferred_events` are lists of names;
 // - `cooldowns` maps states to seconds, and `vars` names to values;
+// - `clips` lists maps of `name`, `at`, `time_scale`, `region`, `state` and `visit`;
 // - `open_spans` lists maps of `state` and `name`;
 // - `timers` lists maps of `state`, `event`, and one of `seconds`, `ticks`, `blocked` and `off`.
 sgr_status sgr_details(struct sgr_runtime *runtime, sgr_id id, struct sgr_value *answer);
@@ -587,7 +592,8 @@ sgr_status sgr_save(struct sgr_runtime *runtime, const uint8_t **bytes, size_t *
 sgr_status sgr_save_instance(struct sgr_runtime *runtime, sgr_id id, const uint8_t **bytes, size_t *length);
 
 // Replaces all of play with what `sgr_save` gave. The graphs may have been edited since.
-// `changes` may be null; it gets a list with a map for each graph, whose `moved` says who had to leave a state.
+// `changes` may be null; it gets a list with a map for each graph, whose `moved` says who had to leave a state,
+// and `lost` what could not go on.
 sgr_status sgr_restore(struct sgr_runtime *runtime, const uint8_t *bytes, size_t length, struct sgr_value *changes);
 
 // Replaces one instance with what `sgr_save_instance` gave. It keeps its id.

@@ -46,6 +46,9 @@ pub enum sgr_output_kind {
     SGR_RELOAD_FAILED = 12,
     /// Too many outputs were waiting, and some were dropped. `data` has their `count`.
     SGR_LOST = 13,
+    /// The clip `name` is to play. `data` has `at`, the seconds into it, and `region` and `state`. Reply `clip.done` to
+    /// `visit` as it ends.
+    SGR_CLIP = 14,
 }
 
 /// Something that happened. A field that its kind has no use for is zero, nil or empty, but never null.
@@ -57,11 +60,11 @@ pub struct sgr_output {
     pub id: sgr_id,
     /// The seconds on that instance's clock.
     pub time: f64,
-    /// The visit to the state, or the one that emitted, for `sgr_reply`.
+    /// The visit to the state, or the one that emitted or plays the clip, for `sgr_reply`.
     pub visit: u64,
     /// Of a child that was spawned.
     pub parent: sgr_id,
-    /// Of a state, an emit or a graph.
+    /// Of a state, an emit, a clip or a graph.
     pub name: *const c_char,
     /// For people to read.
     pub message: *const c_char,
@@ -101,6 +104,9 @@ fn convert(output: &Output, arena: &Arena) -> Option<sgr_output> {
         Output::Despawn { time, .. } => bare(SGR_DESPAWN, time),
         Output::Emit { time, name, data, visit, .. } => {
             sgr_output { data: arena.value(data), ..named(SGR_EMIT, time, name, visit.number()) }
+        }
+        Output::Clip { time, name, visit, .. } => {
+            sgr_output { name: arena.name(Some(name)), visit: visit.number(), ..detailed(SGR_CLIP, time, "") }
         }
         Output::Refused { time, refusal, .. } => detailed(SGR_REFUSAL, time, &refusal.to_string()),
         Output::Log { time, message, .. } => {

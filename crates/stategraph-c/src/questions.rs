@@ -199,6 +199,7 @@ pub unsafe extern "C" fn sgr_data(
 /// Gives a map of all that is under way, for menus and debug views:
 /// - `leaves`, `active`, `suspended`, `tags`, `held_commands` and `deferred_events` are lists of names;
 /// - `cooldowns` maps states to seconds, and `vars` names to values;
+/// - `clips` lists maps of `name`, `at`, `time_scale`, `region`, `state` and `visit`;
 /// - `open_spans` lists maps of `state` and `name`;
 /// - `timers` lists maps of `state`, `event`, and one of `seconds`, `ticks`, `blocked` and `off`.
 #[unsafe(no_mangle)]
@@ -221,6 +222,7 @@ pub unsafe extern "C" fn sgr_details(
             ("deferred_events", names(it.deferred_events())),
             ("cooldowns", Value::Map(cooldowns.collect())),
             ("vars", it.vars()),
+            ("clips", Value::of(&Vec::from_iter(it.clips())).unwrap_or_default()),
             ("open_spans", Value::List(spans.collect())),
             ("timers", Value::List(it.timers().iter().map(timer).collect())),
         ])))

@@ -92,7 +92,7 @@ impl Printer {
             Enter | Resume | Spawn => (GOOD, word),
             Exit | Pause | Despawn | Step => (FAINT, word),
             Stop | Refused | Lost => (WARNING, word),
-            Emit | Reload => (NOTABLE, word),
+            Emit | Clip | Reload => (NOTABLE, word),
             Log => (PLAIN, word),
             Error => (BAD, word),
             Unhandled | Undelivered => (WARNING, "why"),
@@ -150,7 +150,8 @@ impl Printer {
         self.details(it.parent().map(|parent| format!("child of: @{parent}")))?;
         let span =
             |span: OpenSpan| span.name.map_or_else(|| span.location.to_string(), |name| name.to_string());
-        let if_any: [(_, Vec<String>); 4] = [
+        let if_any: [(_, Vec<String>); 5] = [
+            ("clips", it.clips().map(|clip| format!("{} at {:.3} s", clip.name, clip.at)).collect()),
             ("open spans", it.open_spans().into_iter().map(span).collect()),
             ("held", it.held_commands().map(Name::to_string).collect()),
             ("deferred", it.deferred_events().map(Name::to_string).collect()),

@@ -114,6 +114,7 @@ func listen(node: StateGraph) -> void:
 		"stop": node.stopped,
 		"despawn": node.despawned,
 		"emit": node.emitted,
+		"clip": node.clip_started,
 		"refused": node.refused,
 		"error": node.failed,
 	}

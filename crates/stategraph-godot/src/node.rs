@@ -192,6 +192,10 @@ impl StateGraph {
     #[signal]
     pub fn emitted(what: StringName, data: Variant, visit: i64);
 
+    /// A clip is to play, from `at` seconds. As it ends, `reply` to `visit` with `clip.done`. `region` may be empty.
+    #[signal]
+    pub fn clip_started(clip: StringName, at: f64, visit: i64, region: StringName);
+
     /// A move or an event was refused, for a reason such as `busy`, which is about `state`.
     #[signal]
     pub fn refused(reason: StringName, state: StringName);
@@ -264,7 +268,7 @@ impl StateGraph {
         Self::order(this, |runtime, id| Ok(runtime.command(id, event.to_string(), payload.value()?)?))
     }
 
-    /// Answers an `emitted` signal. It is ignored if the state that emitted has been left since.
+    /// Answers `emitted` or `clip_started`. It is ignored if that signal's state has been left since.
     #[func(gd_self)]
     fn reply(
         this: Gd<Self>,
@@ -467,6 +471,12 @@ impl StateGraph {
     #[func]
     fn get_cooldown(&self, state: StringName) -> f64 {
         self.ask(|it| it.cooldown_of(state.to_string()))
+    }
+
+    /// What plays: for each region, a dictionary of `name`, `at`, `time_scale`, `region`, `state` and `visit`.
+    #[func]
+    fn get_clips(&self) -> VarArray {
+        self.ask(|it| it.clips().map(|clip| to_variant(&Value::of(&clip).unwrap_or_default())).collect())
     }
 
     /// A state's `data`.

@@ -21,7 +21,7 @@ pub fn set_aside(outputs: impl Iterator<Item = Output>) {
     WAITING.with_borrow_mut(|waiting| waiting.extend(outputs));
 }
 
-/// For a restore, after which tchild ids mean other instances.
+/// For a restore, after which their ids mean other instances.
 pub fn drop_those_set_aside() {
     let (dropped, kept) = WAITING.take().into_iter().partition(|output| output.id().is_some());
     WAITING.set(kept);
@@ -86,6 +86,10 @@ fn emit(output: Output, on_reload: fn(&StringName, bool)) -> Option<()> {
         Output::Stop { .. } => node?.signals().stopped().emit(),
         Output::Emit { name: what, data, visit, .. } => {
             node?.signals().emitted().emit(&name(&what), &to_variant(&data), visit.number().cast_signed());
+        }
+        Output::Clip { name: clip, at, visit, region, .. } => {
+            let region = region.as_ref().map(name).unwrap_or_default();
+            node?.signals().clip_started().emit(&name(&clip), at, visit.number().cast_signed(), &region);
         }
         Output::Refused { refusal, .. } => {
             node?.signals().refused().emit(refusal.reason.as_str(), &name(&refusal.state));

@@ -75,8 +75,12 @@ methods! {
     "visit_of": Asks, STATE;
     "send": Changes, Some((0, Topic::Event, Usage::Makes));
     "can_take": Asks, TAKEN_EVENT;
+    "send_command": Changes, Some((0, Topic::Event, Usage::Makes));
+    "can_take_command": Asks, TAKEN_EVENT;
+    "play_clip": Changes, None;
     "emit": Changes, Some((0, Topic::Emit, Usage::Makes));
     "send_to": Changes, LATER_EVENT;
+    "send_command_to": Changes, LATER_EVENT;
     "spawn_child": Changes, Some((0, Topic::Graph, Usage::Uses));
     "despawn_child": Changes, None;
     "find_instance": Asks, None;

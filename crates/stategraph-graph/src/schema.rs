@@ -31,8 +31,8 @@ pub enum Holds {
     History,
     /// A number, or text that names nothing.
     Plain,
-    /// Any value.
-    Value,
+    /// Any value, as a payload.
+    Payload,
     /// Lua expressions, or numbers in their place.
     Expression,
     /// Names of functions, or Lua statements.
@@ -49,7 +49,7 @@ pub enum Holds {
     Data,
     /// A number, or a map from commands to numbers.
     Buffer,
-    /// A map from states to weights.
+    /// A map from states to weights or scores.
     Weights,
     /// A state's name.
     StateName,
@@ -101,6 +101,7 @@ const COMMON: &[FieldInfo] = &[
     field("like", Holds::TemplateNames, "Templates to take fields from. A later one wins."),
     field("spans", Holds::Parts(Struct::Span), "Parts of a visit that have tags and handlers of their own."),
     field("defer", Holds::TakenEvents, "These events are kept for later while the state is active."),
+    field("clip", Holds::Plain, "The animation to play. In each region, the innermost active state that has one decides."),
     field("drop", Holds::Plain, "Leaves out the inherited rules, timers and spans of these names."),
 ];
 
@@ -135,20 +136,24 @@ const ACTION: &[FieldInfo] = &[
     field("when", Holds::Expression, "A guard: this expression must be true."),
     field("with", Holds::TestedTags, "A guard: the instance must have all of these tags."),
     field("without", Holds::TestedTags, "A guard: the instance must have none of these tags."),
+    field("with_any", Holds::TestedTags, "A guard: the instance must have at least one of these tags."),
     field("untag", Holds::RemovedTags, "Takes tags off the rule's own state until it is exited."),
     field("tag", Holds::GivenTags, "Puts tags on the rule's own state until it is exited."),
     field("call", Holds::Handlers, "Called as `f(self, payload, event_name)`."),
     field("emit", Holds::EmitName, "An output for the host."),
     field("send", Holds::SentEvent, "An event for the instance itself."),
+    field("command", Holds::SentEvent, "A command for the instance itself: `busy` hides rules from it, and `buffer` holds it."),
     field("go", Holds::StateName, "Moves to this state."),
     field("push", Holds::StateName, "Moves to this state, and suspends what `go` would exit."),
     field("pop", Holds::Bool, "Ends a push."),
-    field("args", Holds::Value, "Goes to the effects and the move in place of the event's payload."),
+    field("args", Holds::Payload, "Goes to the effects and the move in place of the event's payload."),
+    field("pass", Holds::Expression, "As `args`, but this expression is read once the guards have passed."),
     field("force", Holds::Bool, "The move passes through `atomic`."),
     field("while_busy", Holds::Bool, "The rule sees commands even while the instance is `busy`."),
     field("reenter", Holds::Bool, "The move also exits the rule's own state, and enters it again if need be."),
     field("history", Holds::History, "Overrides the target's `history` for this move."),
     field("pick", Holds::Weights, "Moves to a state that is drawn by these weights."),
+    field("best", Holds::Weights, "Moves to the state with the highest score above 0, unless that is active."),
     field("name", Holds::Plain, "Lets a higher layer replace or drop it, and a reload recognise it."),
 ];
 
@@ -161,13 +166,13 @@ const RULE_ONLY: &[FieldInfo] = &[
 const TIMER_ONLY: &[FieldInfo] = &[
     field("after", Holds::Expression, "Fires once, after seconds, a random range or an expression's time."),
     field("every", Holds::Expression, "Fires again and again. With `after`, that is the first delay."),
-    field("frames", Holds::Expression, "Fires after this many ticks, or frames under `fps`."),
+    field("frames", Holds::Expression, "Fires after this many ticks, or frames under `fps`. With a list, it fires at each."),
 ];
 
 #[rustfmt::skip]
 const SPAN: &[FieldInfo] = &[
-    field("frames", Holds::Expression, "`(from, to)`: the span's ends, in frames from the entry."),
-    field("seconds", Holds::Expression, "`(from, to)`: the span's ends, in seconds from the entry."),
+    field("frames", Holds::Expression, "`(from, to)`: the span's ends, in frames from the entry. With `None` for `to`, it stays open."),
+    field("seconds", Holds::Expression, "`(from, to)`: the span's ends, in seconds from the entry. With `None` for `to`, it stays open."),
     field("when", Holds::Expression, "Read as the span is to open. If it is false, the span stays shut for this visit."),
     field("tags", Holds::GivenTags, "The state has these tags while the span is open."),
     field("defer", Holds::TakenEvents, "These events are kept for later while the span is open."),

@@ -18,3 +18,6 @@ pub fn from_seconds(seconds: f64) -> Option<Flicks> {
 pub fn to_seconds(flicks: Flicks) -> f64 {
     flicks as f64 / SECOND as f64
 }
+
+/// A time that no visit reaches.
+pub const NEVER: Flicks = Flicks::MAX;

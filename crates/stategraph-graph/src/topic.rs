@@ -17,6 +17,8 @@ pub enum Topic {
     DataKey,
     MemKey,
     SharedKey,
+    /// A field of an event's payload, or of a move's args.
+    PayloadField,
 }
 
 impl Topic {
@@ -35,6 +37,7 @@ impl Topic {
             Self::DataKey => "`data` key",
             Self::MemKey => "`mem` key",
             Self::SharedKey => "`shared` key",
+            Self::PayloadField => "payload field",
         }
     }
 }

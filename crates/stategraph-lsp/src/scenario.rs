@@ -36,6 +36,19 @@ fn topic_of(role: Role) -> Option<Topic> {
     })
 }
 
+/// What the lines that start with this keyword name, in any of these scenarios.
+pub(crate) fn named_by<'a>(keyword: &str, texts: &'a [Arc<SourceText>]) -> BTreeSet<&'a str> {
+    let lines = texts
+        .iter()
+        .flat_map(|text| text.text().lines())
+        .filter(|line| line.trim_start().starts_with(keyword));
+    let named = |line: &'a str| match &words(line)[..] {
+        [first, name, ..] if line[first.clone()] == *keyword => Some(line[name.clone()].trim_matches('"')),
+        _ => None,
+    };
+    lines.filter_map(named).collect()
+}
+
 /// One `scenario`, or the lines above the first.
 #[derive(Clone, Default)]
 pub(crate) struct Section {

@@ -99,7 +99,8 @@ pub(crate) fn occurrences_of(graph: &Graph, states: &[StateIx], mention: &Mentio
     let (key, graph) = match (owner, topic) {
         (Owner::Definition(at), _) => (at.location().to_string().into(), None),
         (Owner::Graph(child), _) => (name.clone(), Some(child.clone())),
-        (Owner::Stranger, _) | (_, Topic::Graph | Topic::Module | Topic::SharedKey | Topic::Emit) => {
+        (Owner::Stranger, _)
+        | (_, Topic::Graph | Topic::Module | Topic::SharedKey | Topic::Emit | Topic::PayloadField) => {
             (name.clone(), None)
         }
         // A state that this graph lacks is not the one of that name in a template that it does not use.

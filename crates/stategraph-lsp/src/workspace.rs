@@ -39,7 +39,7 @@ impl Language {
 pub(crate) struct Workspace {
     pub root: PathBuf,
     store: Store,
-    host: HostNames,
+    pub host: HostNames,
     /// The scenarios that are open.
     scenarios: BTreeMap<String, Arc<SourceText>>,
     /// The latest of each graph, even if its files have changed since.

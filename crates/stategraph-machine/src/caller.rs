@@ -3,7 +3,9 @@
 use stategraph_graph::time::Flicks;
 use stategraph_graph::{FunctionIx, Location, Move, Name, StateIx, Value};
 
+use crate::choose::Delivery;
 use crate::instance::{Alarm, Due, Instance, Pending, TimerStatus};
+use crate::mail::Mail;
 use crate::output::public_name;
 use crate::scratch::{Intent, Job, MoveOrStop, Running, Scratch};
 use crate::{
@@ -83,15 +85,15 @@ impl Machine {
     /// Forgets what the failed handler of this instance asked for; `since` is where its intents may begin.
     pub(crate) fn drop_intents(&mut self, index: u32, since: usize) {
         let own = self.scratch.intents[since..].iter().rev().take_while(|(owner, _)| *owner == index).count();
-        let (Scratch { intents, family, .. }, mut retagged) = (&mut self.scratch, false);
+        let (Scratch { intents, family, .. }, mut has_changed) = (&mut self.scratch, false);
         for (_, intent) in intents.drain(intents.len() - own..) {
             match intent {
-                Intent::Retagged => retagged = true,
+                Intent::Changed => has_changed = true,
                 Intent::Spawn(id, _) => family.jobs.push_back(Job::Discard(id)),
-                Intent::MoveOrStop(_) | Intent::Send(_) | Intent::Mail(..) | Intent::Despawn(_) => {}
+                Intent::MoveOrStop(_) | Intent::Send(..) | Intent::Mail(..) | Intent::Despawn(_) => {}
             }
         }
-        self.scratch.intents.extend(retagged.then_some((index, Intent::Retagged)));
+        self.scratch.intents.extend(has_changed.then_some((index, Intent::Changed)));
     }
 
     /// Gives a visit a slot for its `mem`, and gives the slot's index.
@@ -191,19 +193,19 @@ impl Caller<'_> {
         self.intend(Intent::MoveOrStop(MoveOrStop::Stop(Cause::Script)));
     }
 
-    /// Queues an event for the instance itself.
-    pub fn send(&mut self, event: Event) {
-        self.intend(Intent::Send(event));
+    /// Queues an event or a command for the instance itself.
+    pub fn send(&mut self, event: Event, is_command: bool) {
+        self.intend(Intent::Send(event, if is_command { Delivery::Command } else { Delivery::Plain }));
     }
 
     /// Posts an event for the next tick, and says whether there is such an instance.
-    pub fn send_to(&mut self, id: InstanceId, event: Event) -> Result<bool, String> {
+    pub fn send_to(&mut self, id: InstanceId, event: Event, is_command: bool) -> Result<bool, String> {
         if self.machine.play.mail.len() + self.machine.scratch.intents.len() >= MAX_MAIL {
             return Err(format!("more than {MAX_MAIL} messages are waiting for the next tick"));
         }
         let exists = self.machine.view(id).is_some();
         if exists {
-            self.intend(Intent::Mail(id, event));
+            self.intend(Intent::Mail(Mail { to: id, event, is_command, visit: None }));
         }
         Ok(exists)
     }
@@ -235,9 +237,23 @@ impl Caller<'_> {
         let Machine { play, graphs, .. } = &mut *self.machine;
         let instance = &mut play.instances[self.index as usize];
         instance.set_tag(&graphs[instance.graph].graph, state, tag, present);
-        if !matches!(self.machine.scratch.intents.last(), Some((owner, Intent::Retagged)) if *owner == self.index)
+        self.note_change();
+    }
+
+    /// Has the visit play a clip, from its start.
+    pub fn play_clip(&mut self, name: Name) {
+        let (view, state) = (self.view(), self.state);
+        let Some(visit) = view.instance.visit(state) else { return };
+        let (id, age) = (visit.id, visit.age(view.instance.now(view.clock())).time);
+        self.instance().visit_data_mut(state).clip = Some((name, age));
+        self.instance().extras_mut().announced_clips.retain(|(visit, ..)| *visit != id);
+        self.note_change();
+    }
+
+    fn note_change(&mut self) {
+        if !matches!(self.machine.scratch.intents.last(), Some((owner, Intent::Changed)) if *owner == self.index)
         {
-            self.intend(Intent::Retagged);
+            self.intend(Intent::Changed);
         }
     }
 

@@ -4,7 +4,7 @@
 use stategraph_graph::{Move, StateIx};
 
 use crate::choose::Delivery;
-use crate::run::Run;
+use crate::run::{Chain, Run};
 use crate::{Cause, Event, Fate, GraphIx, Machine, MoveOptions, Outcome, RosterEdit, Scripts, Slot, VisitId};
 
 /// A machine with the scripts that its graphs call. Instances go by index, which must be in use.
@@ -38,7 +38,7 @@ impl Driver<'_> {
             graph_ix,
             id,
             index,
-            steps: 0,
+            chain: Chain::default(),
             watches_due: false,
             offer_due: false,
             waiting_command: None,

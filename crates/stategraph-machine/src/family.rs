@@ -5,6 +5,7 @@
 
 use stategraph_graph::{AsName, Name, StateIx, Value};
 
+use crate::mail::Mail;
 use crate::scratch::Job;
 use crate::{Driver, Event, GraphIx, InstanceId, Machine, Output, Slot};
 
@@ -33,6 +34,8 @@ impl Machine {
         let born = self.clock_mut(clock).now.time;
         self.scratch.family.newborn.insert(id.index(), (generation, born));
         if let Some(state) = child.bound {
+            let visit = self.play.instances[parent as usize].visit(state).map(|visit| visit.id);
+            self.play.instances[id.index() as usize].extras_mut().bound_to = visit;
             let mut bound =
                 std::mem::take(&mut self.play.instances[parent as usize].visit_data_mut(state).bound);
             if bound.len() == bound.capacity() {
@@ -44,6 +47,20 @@ impl Machine {
             self.play.instances[parent as usize].visit_data_mut(state).bound = bound;
         }
         Ok(id)
+    }
+
+    /// After a restore: tells an instance's bound children which visits they are bound to.
+    pub(crate) fn link_bound(&mut self, index: u32) {
+        let parent = &self.play.instances[index as usize];
+        let bound =
+            parent.all_visit_data().iter().flat_map(|own| own.bound.iter().map(|&child| (child, own.state)));
+        for (child, visit) in
+            Vec::from_iter(bound.map(|(child, state)| (child, parent.visit(state).map(|it| it.id))))
+        {
+            if self.view(child).is_some() {
+                self.play.instances[child.index() as usize].extras_mut().bound_to = visit;
+            }
+        }
     }
 
     /// For a visit that is about to end.
@@ -71,8 +88,23 @@ impl Driver<'_> {
     #[inline]
     pub(crate) fn tend_children(&mut self) {
         while let Some(job) = self.machine.scratch.family.jobs.pop_front() {
-            self.do_job(job);
+            match job {
+                Job::Dismiss(first) if !self.machine.play.mail.is_empty() => self.dismiss_with_mail(first),
+                job => self.do_job(job),
+            }
         }
+    }
+
+    /// Those that go together get what was sent to them first, in one pass over the mail.
+    #[inline(never)]
+    fn dismiss_with_mail(&mut self, first: InstanceId) {
+        let (jobs, mut children) = (&mut self.machine.scratch.family.jobs, vec![first]);
+        while let Some(&Job::Dismiss(next)) = jobs.front() {
+            children.push(next);
+            jobs.pop_front();
+        }
+        self.deliver_last_mail(&children);
+        children.into_iter().for_each(|child| self.do_job(Job::Dismiss(child)));
     }
 
     #[inline(never)]
@@ -103,7 +135,11 @@ impl Driver<'_> {
                 ("graph".into(), graph.as_str().into()),
             ];
             let payload = self.scripts.store(self.machine, &Value::Map(fields));
-            self.machine.play.mail.push((parent, Event { name: Name::new("child.done"), payload }));
+            let (event, visit) = (
+                Event { name: Name::new("child.done"), payload },
+                self.machine.play.instances[child.index() as usize].extras_mut().bound_to,
+            );
+            self.machine.play.mail.push_back(Mail { to: parent, event, is_command: false, visit });
         }
     }
 }

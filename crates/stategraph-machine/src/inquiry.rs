@@ -11,27 +11,44 @@ use crate::choose::{Argument, Chooser, Delivery, check_move, foresee};
 use crate::instance::Instance;
 use crate::plan::Plan;
 use crate::scratch::OpenQuestion;
-use crate::{Event, Machine, Outcome, Question, View};
+use crate::{Event, Machine, Outcome, Question, Slot, View};
 
 /// How far a [`Question`] has got.
 #[derive(Debug)]
 pub enum Inquiry {
     /// It is answered.
-    Done(bool),
+    Done(Outcome),
     /// This expression has to be read first. It counts as the running code until then.
-    Needs {
-        /// The guard or weight.
-        expression: FunctionIx,
-        /// Its `event`, if that is not the payload or the args that the script gave.
-        constant: Option<Value>,
-    },
+    Needs(FunctionIx, Purpose, EventSource),
+}
+
+/// What an expression is read for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Whether it is true.
+    Guard,
+    /// Its number.
+    Weight,
+    /// Its value, for a `can_enter` that may follow. The answer is only whether it could be read.
+    Pass,
+}
+
+/// What an expression's `event` is.
+#[derive(Debug)]
+pub enum EventSource {
+    /// The payload or the args that the script gave.
+    Given,
+    /// A rule's `args`.
+    Constant(Value),
+    /// What the latest `pass` gave.
+    Computed,
 }
 
 struct KnownAnswers<'a> {
     view: View<'a>,
     answers: std::slice::Iter<'a, f64>,
-    /// The first expression without an answer: its state, whether it is a weight, and its constant.
-    lacking: Option<(FunctionIx, StateIx, bool, Option<Value>)>,
+    /// The first expression without an answer, with its state.
+    lacking: Option<(FunctionIx, StateIx, Purpose, EventSource)>,
 }
 
 impl Machine {
@@ -43,21 +60,21 @@ impl Machine {
             instance,
             state,
             expression,
-            is_weight: false,
+            purpose: Purpose::Guard,
             question,
             answers: Vec::new(),
             streams,
         })
     }
 
-    /// The expression that the latest question waits for, and whether it is a weight.
-    pub fn awaited_expression(&self) -> Option<(FunctionIx, bool)> {
-        self.scratch.questions.last().map(|open| (open.expression, open.is_weight))
+    /// The expression that the latest question waits for, and why.
+    pub fn awaited_expression(&self) -> Option<(FunctionIx, Purpose)> {
+        self.scratch.questions.last().map(|open| (open.expression, open.purpose))
     }
 
     /// Goes on with the latest question, given its weight, or 1 for a guard that is true and else 0.
     pub fn answer(&mut self, value: f64) -> Inquiry {
-        let Some(mut open) = self.scratch.questions.pop() else { return Inquiry::Done(false) };
+        let Some(mut open) = self.scratch.questions.pop() else { return Inquiry::Done(Outcome::Ignored) };
         open.answers.push(value);
         self.decide(open)
     }
@@ -73,29 +90,32 @@ impl Machine {
     fn decide(&mut self, open: OpenQuestion) -> Inquiry {
         let view = View { machine: self, instance: &self.play.instances[open.instance as usize] };
         let mut oracle = KnownAnswers { view, answers: open.answers.iter(), lacking: None };
-        let verdict = view.is_running()
-            && match open.question {
-                Question::Go { origin, target, options } => {
-                    let route = options.route(Move::Go(target), origin, origin);
-                    let plan = Plan::new(view.graph(), view.instance, route);
-                    check_move(&mut oracle, &plan, route, Argument::Payload(None)).is_ok()
-                }
-                Question::Take(ref name) => {
-                    let event = Event { name: name.clone(), payload: None };
-                    foresee(&mut oracle, &event, Delivery::Plain) == Outcome::Taken
-                }
-            };
-        let Some((expression, state, is_weight, constant)) = oracle.lacking else {
-            self.put_streams_back(&open);
-            return Inquiry::Done(verdict);
+        let outcome = match &open.question {
+            _ if !view.is_running() => Outcome::Ignored,
+            &Question::Go { origin, target, options } => {
+                let route = options.route(Move::Go(target), origin, origin);
+                let plan = Plan::new(view.graph(), view.instance, route);
+                check_move(&mut oracle, &plan, route, Argument::Payload(None))
+                    .map_or_else(Outcome::Refused, |()| Outcome::Taken)
+            }
+            Question::Event(name) => {
+                foresee(&mut oracle, &Event { name: name.clone(), payload: None }, Delivery::Plain)
+            }
+            Question::Command(name) => {
+                foresee(&mut oracle, &Event { name: name.clone(), payload: None }, Delivery::Command)
+            }
         };
-        self.scratch.questions.push(OpenQuestion { state, expression, is_weight, ..open });
-        Inquiry::Needs { expression, constant }
+        let Some((expression, state, purpose, event)) = oracle.lacking else {
+            self.put_streams_back(&open);
+            return Inquiry::Done(outcome);
+        };
+        self.scratch.questions.push(OpenQuestion { state, expression, purpose, ..open });
+        Inquiry::Needs(expression, purpose, event)
     }
 
     /// Not for `can_go`: recordings hold what its `can_enter` has drawn.
     fn put_streams_back(&mut self, open: &OpenQuestion) {
-        if matches!(open.question, Question::Take(_)) {
+        if !matches!(open.question, Question::Go { .. }) {
             (self.play.random, self.play.instances[open.instance as usize].random) = open.streams;
         }
     }
@@ -106,12 +126,16 @@ impl KnownAnswers<'_> {
         &mut self,
         expression: FunctionIx,
         state: StateIx,
-        is_weight: bool,
+        purpose: Purpose,
         event: Argument<'_>,
     ) -> f64 {
         self.answers.next().copied().unwrap_or_else(|| {
-            let constant = || if let Argument::Constant(value) = event { Some(value.clone()) } else { None };
-            self.lacking.get_or_insert_with(|| (expression, state, is_weight, constant()));
+            let source = match event {
+                Argument::Payload(_) => EventSource::Given,
+                Argument::Constant(value) => EventSource::Constant(value.clone()),
+                Argument::Computed(_) => EventSource::Computed,
+            };
+            self.lacking.get_or_insert((expression, state, purpose, source));
             0.0
         })
     }
@@ -131,11 +155,15 @@ impl<'a> Chooser<'a> for KnownAnswers<'a> {
     }
 
     fn test(&mut self, guard: FunctionIx, state: StateIx, event: Argument<'_>) -> bool {
-        self.recall(guard, state, false, event) != 0.0
+        self.recall(guard, state, Purpose::Guard, event) != 0.0
     }
 
     fn weigh(&mut self, weight: FunctionIx, state: StateIx, event: Argument<'_>) -> f64 {
-        self.recall(weight, state, true, event)
+        self.recall(weight, state, Purpose::Weight, event)
+    }
+
+    fn compute(&mut self, pass: FunctionIx, state: StateIx, event: Argument<'_>) -> Option<Option<Slot>> {
+        (self.recall(pass, state, Purpose::Pass, event) != 0.0).then_some(None)
     }
 
     /// Whichever target is drawn, the event is taken.

@@ -18,6 +18,7 @@ mod inquiry;
 mod instance;
 mod lanes;
 mod machine;
+mod mail;
 mod output;
 mod plan;
 mod play;
@@ -37,9 +38,9 @@ pub use clock::{Clock, Scale};
 pub use driver::Driver;
 pub use family::Child;
 pub use id::{ClockIx, GraphIx, InstanceId, VisitId};
-pub use inquiry::Inquiry;
+pub use inquiry::{EventSource, Inquiry, Purpose};
 pub use instance::{Duration, Event};
-pub use machine::{Explain, Machine, OpenSpan, Remaining, Settings, TimerInfo, View};
+pub use machine::{Clip, Explain, Machine, OpenSpan, Remaining, Settings, TimerInfo, View};
 pub use output::{
     Cause, Change, Fate, Fault, FaultCount, FaultKind, Loss, Moved, Obstacle, Outbox, Outcome, Output,
     OutputFields, OutputKind, Reason, Refusal, Reload, Skipped, Step, Undelivered, Unhandled,

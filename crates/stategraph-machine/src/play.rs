@@ -1,9 +1,12 @@
 //! Play: the part of the machine that a save holds.
 
+use std::collections::VecDeque;
+
 use stategraph_graph::Name;
 
 use crate::instance::Instance;
-use crate::{Clock, ClockIx, Event, GraphIx, InstanceId, Random};
+use crate::mail::Mail;
+use crate::{Clock, ClockIx, GraphIx, InstanceId, Random};
 
 /// Plain data, from which the [`Schedule`](crate::schedule::Schedule) can be worked out.
 #[derive(Debug, Clone)]
@@ -16,7 +19,7 @@ pub(crate) struct Play {
     /// Places of despawned instances, used again last first.
     pub vacancies: Vec<u32>,
     /// From `send_to`, for the next tick.
-    pub mail: Vec<(InstanceId, Event)>,
+    pub mail: VecDeque<Mail>,
     pub ticks: u64,
     /// Changes as each phase of a tick begins and ends.
     pub phase: u32,
@@ -32,7 +35,7 @@ impl Play {
             clocks: vec![Clock::new(Name::new(Self::DEFAULT_CLOCK))],
             instances: Vec::new(),
             vacancies: Vec::new(),
-            mail: Vec::new(),
+            mail: VecDeque::new(),
             ticks: 0,
             phase: 0,
         }

@@ -26,6 +26,9 @@ pub trait Scripts {
     /// Reads a count of frames, or a weight.
     fn number(&mut self, machine: &mut Box<Machine>, call: Call<'_>, quantity: Quantity) -> Option<f64>;
 
+    /// Reads any value, which has no slot if it is nil. `None` if the expression failed.
+    fn compute(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<Option<Slot>>;
+
     /// Runs the task that is kept in `thread` until it waits (`Some`) or ends; `Err` if it failed.
     #[allow(clippy::result_unit_err, reason = "the failure is already reported")]
     fn run_task(

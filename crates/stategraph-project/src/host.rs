@@ -48,6 +48,13 @@ const OF_BACKEND: &[&str] = if cfg!(feature = "luau") {
 
 const UTF8: &str = "utf8: char charpattern codepoint codes len offset";
 
+/// The globals of other Luas that the sandbox lacks.
+pub(crate) const LEFT_OUT: [&str; 7] =
+    ["debug", "dofile", "io", "loadfile", "loadstring", "module", "package"];
+
+const DEBUG: &str = "debug gethook getinfo getlocal getmetatable getregistry getupvalue info sethook setlocal setmetatable \
+                     setupvalue traceback";
+
 /// The globals and modules that the game and its Lua provide.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct HostNames {
@@ -55,6 +62,8 @@ pub struct HostNames {
     pub globals: FxHashMap<Name, Option<FxHashSet<Name>>>,
     /// The modules that stand in for any script of the same name.
     pub modules: FxHashSet<Name>,
+    /// The script that stands in for the game's functions, if one does.
+    pub stand_in: Option<Name>,
 }
 
 impl HostNames {
@@ -94,6 +103,20 @@ impl HostNames {
         match library {
             Some(library) => self.fields(library).into_iter().flatten().cloned().collect(),
             None => self.globals.keys().cloned().collect(),
+        }
+    }
+
+    /// Whether a standard library lacks a field that other Luas have, or that the sandbox has taken out.
+    pub(crate) fn lacks(&self, library: &str, field: &Name) -> bool {
+        let is_standard =
+            || STANDARD.iter().any(|line| line.split_once(':').is_some_and(|(name, _)| name == library));
+        match library {
+            _ if self.globals.contains_key(&Name::new(library)) => {
+                is_standard() && !self.has(Some(library), field)
+            }
+            // A game may well have a `debug` of its own.
+            "debug" => DEBUG.split(' ').any(|name| *field == name),
+            _ => LEFT_OUT.contains(&library),
         }
     }
 

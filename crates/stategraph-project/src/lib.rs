@@ -36,7 +36,7 @@ pub use mention::{Group, Mention, Owner};
 pub use outline::{Definition, Outline};
 pub use scripts::{Children, Scripts, Unreadable, named_modules};
 pub use stategraph_graph::{METHODS, Method, Topic, Usage};
-pub use walk::{Module, Reach};
+pub use walk::{Module, Reach, Shape};
 
 /// For each level of a recursion whose depth a script decides.
 fn with_stack<T>(body: impl FnOnce() -> T) -> T {

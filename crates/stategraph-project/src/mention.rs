@@ -51,6 +51,8 @@ impl Mention {
 pub struct Group {
     /// The states that it applies to. With none, it is a template that is not used, or a module's top level.
     pub states: Vec<StateIx>,
+    /// For code: each place in a graph file that has it or names it.
+    pub origins: Vec<Span>,
     /// In no order. A helper's are in the group of each handler that calls it.
     pub mentions: Vec<Mention>,
 }

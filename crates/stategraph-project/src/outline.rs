@@ -27,6 +27,8 @@ pub struct Outline {
     pub(crate) modules: FxHashSet<Name>,
     /// The strings and keys inside its values.
     pub(crate) values: FxHashSet<Name>,
+    /// The keys of its `data` that hold a boolean, and so may be left out for false.
+    pub(crate) flags: FxHashSet<Name>,
     /// The words and strings of its Lua.
     pub(crate) words: FxHashSet<Name>,
 }
@@ -45,6 +47,8 @@ pub struct Definition {
     /// Whether it stands in `templates`.
     pub is_template: bool,
     pub(crate) written: Vec<Written>,
+    /// The `name` of each of its rules, timers and spans that has one.
+    pub(crate) part_names: Vec<(Name, Span)>,
 }
 
 #[derive(Debug)]
@@ -52,8 +56,26 @@ pub(crate) struct Written {
     pub mention: Mention,
     /// The start of the rule, timer or span that it is in, if that has a `name` and so may be left out.
     pub part: Option<usize>,
-    /// The strings that this var or key holds.
-    pub texts: Vec<(Name, Span)>,
+    /// The strings that this var or key holds, at any depth.
+    pub texts: Vec<HeldText>,
+}
+
+#[derive(Debug)]
+pub(crate) struct HeldText {
+    pub name: Name,
+    pub span: Span,
+    pub part: HeldPart,
+}
+
+/// Which of the strings in a value.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum HeldPart {
+    /// Itself, or what any of its tables hold.
+    Values,
+    /// What the fields of this name hold, in any of its tables.
+    Field(Name),
+    /// The keys of its tables.
+    Keys,
 }
 
 impl Outline {
@@ -67,6 +89,7 @@ impl Outline {
             code: Vec::new(),
             modules: FxHashSet::default(),
             values: FxHashSet::default(),
+            flags: FxHashSet::default(),
             words: FxHashSet::default(),
         };
         let mut builder = OutlineBuilder { tree, outline, current: 0, part: None };
@@ -122,6 +145,7 @@ impl<'a> OutlineBuilder<'a> {
             parent,
             is_template,
             written: Vec::new(),
+            part_names: Vec::new(),
         });
         self.current = place;
         self.fields(node, if parent.is_some() { Struct::State } else { Struct::Graph });
@@ -140,15 +164,15 @@ impl<'a> OutlineBuilder<'a> {
     fn field(&mut self, node: &'a Node, holds: Holds) {
         match holds {
             Holds::Bool | Holds::History | Holds::Plain => {}
-            Holds::Value => self.value(node, &mut Vec::new()),
+            Holds::Payload => self.keyed_values(node, Topic::PayloadField, Usage::Makes),
             Holds::Expression | Holds::Handlers => {
                 node.items().iter().for_each(|item| self.code(item, holds == Holds::Expression))
             }
             Holds::Parts(of) => node.items().iter().for_each(|item| self.part(item, of)),
             Holds::States => self.children(node, Topic::State),
             Holds::Templates => self.children(node, Topic::Template),
-            Holds::Vars => self.keyed_values(node, Topic::Var),
-            Holds::Data => self.keyed_values(node, Topic::DataKey),
+            Holds::Vars => self.keyed_values(node, Topic::Var, Usage::Declares),
+            Holds::Data => self.keyed_values(node, Topic::DataKey, Usage::Declares),
             Holds::Buffer => {
                 for (key, _) in node.entries().iter().filter(|(key, _)| key.as_str() != Some("*")) {
                     self.mention(key, Topic::Event, Usage::Uses)
@@ -181,8 +205,9 @@ impl<'a> OutlineBuilder<'a> {
     }
 
     fn part(&mut self, node: &'a Node, of: Struct) {
-        let has_name = node.entries().iter().any(|(key, _)| self.tree.word(key) == "name");
-        self.part = has_name.then_some(node.range().start);
+        let name = self.tree.field(node, "name").and_then(|name| self.text(name));
+        self.part = name.is_some().then_some(node.range().start);
+        self.outline.definitions[self.current].part_names.extend(name);
         self.fields(node, of);
         self.part = None;
     }
@@ -205,32 +230,40 @@ impl<'a> OutlineBuilder<'a> {
         self.current = parent;
     }
 
-    fn keyed_values(&mut self, node: &'a Node, topic: Topic) {
+    fn keyed_values(&mut self, node: &'a Node, topic: Topic, usage: Usage) {
         if node.entries().is_empty() {
-            self.value(node, &mut Vec::new());
+            self.value(node, &HeldPart::Values, &mut Vec::new());
         }
         for (key, value) in node.entries() {
             let mut texts = Vec::new();
-            self.value(value, &mut texts);
-            if let Some(written) = self.mention(key, topic, Usage::Declares) {
+            self.value(value, &HeldPart::Values, &mut texts);
+            let is_flag = topic == Topic::DataKey && matches!(value.kind, Kind::Literal(Value::Bool(_)));
+            self.outline.flags.extend(self.text(key).filter(|_| is_flag).map(|(name, _)| name));
+            if let Some(written) = self.mention(key, topic, usage) {
                 written.texts = texts;
             }
         }
     }
 
-    fn value(&mut self, node: &'a Node, texts: &mut Vec<(Name, Span)>) {
+    fn value(&mut self, node: &'a Node, part: &HeldPart, texts: &mut Vec<HeldText>) {
         match &node.kind {
-            Kind::List(items) | Kind::Tuple(items) => items.iter().for_each(|item| self.value(item, texts)),
+            Kind::List(items) | Kind::Tuple(items) => {
+                items.iter().for_each(|item| self.value(item, part, texts))
+            }
             Kind::Map(entries) | Kind::Struct(entries) => {
                 for (key, value) in entries {
-                    self.value(key, &mut Vec::new());
-                    self.value(value, &mut Vec::new());
+                    self.value(key, &HeldPart::Keys, texts);
+                    self.value(
+                        value,
+                        &self.text(key).map_or(HeldPart::Values, |(name, _)| HeldPart::Field(name)),
+                        texts,
+                    );
                 }
             }
             _ => {
-                let text = self.text(node);
-                self.outline.values.extend(text.iter().map(|(name, _)| name.clone()));
-                texts.extend(text);
+                let Some((name, span)) = self.text(node) else { return };
+                self.outline.values.insert(name.clone());
+                texts.push(HeldText { name, span, part: part.clone() });
             }
         }
     }

@@ -72,6 +72,7 @@ fn show(instance: Instance<'_>) -> Json {
     let span =
         |it: &OpenSpan| json!({"state": it.state.as_deref(), "index": it.index, "name": it.name.as_deref()});
     let if_any = [
+        ("clips", instance.clips().map(|clip| json!(clip)).collect()),
         ("held", names(instance.held_commands())),
         ("deferred", names(instance.deferred_events())),
         ("spans", instance.open_spans().iter().map(span).collect()),

@@ -70,6 +70,7 @@ export function showDetails(instance, outline, tickSeconds) {
   const facts = {
     "Time in state": `${instance.time_in_state.toFixed(2)}s`,
     Previous: instance.previous ?? "none",
+    Clips: instance.clips.map(([name, at]) => `${name} ${at.toFixed(2)}s`).join(", "),
     Suspended: instance.suspended.join(", "),
     "Held commands": instance.held.join(", "),
     "Deferred events": instance.deferred.join(", "),

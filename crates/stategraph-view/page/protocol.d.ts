@@ -31,6 +31,7 @@ export type Detail = {
   can_rotate: boolean;
   held: string[];
   deferred: string[];
+  clips: [string, number][];
   spans: [string | null, number][];
   cooldowns: [string, number][];
   parent: number | null;

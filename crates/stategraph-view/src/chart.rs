@@ -124,7 +124,8 @@ impl<'a> Chart<'a> {
     #[cfg(feature = "inspector")]
     pub fn rule_row(&self, source: usize, rule: &RuleInfo) -> String {
         let targets = rule.pick.iter().map(|&(target, _)| self.states[target].name.to_string());
-        self.row(&Link::of(source, rule, rule.movement, None)) + &wording::list(" → pick ", targets, "")
+        let verb = if rule.movement == Some(Movement::Best) { " → best " } else { " → pick " };
+        self.row(&Link::of(source, rule, rule.movement, None)) + &wording::list(verb, targets, "")
     }
 }
 

@@ -1,7 +1,7 @@
 //! The parts of a graph, each as a line of a drawing.
 
 use stategraph::Name;
-use stategraph::describe::{GraphInfo, RuleInfo, SpanInfo, StateInfo, Trigger, Weight};
+use stategraph::describe::{GraphInfo, Movement, RuleInfo, SpanInfo, StateInfo, Trigger, Weight};
 
 /// Longer inline code is truncated to this many letters.
 const MAX_CODE: usize = 36;
@@ -16,6 +16,7 @@ pub(crate) fn graph_facts(graph: &GraphInfo) -> impl Iterator<Item = String> {
 
 pub(crate) fn state_facts(state: &StateInfo) -> impl Iterator<Item = String> {
     let facts = [
+        state.clip.as_ref().map(|clip| format!("clip {clip}")),
         state.can_enter.as_ref().map(|guard| format!("can enter [{guard}]")),
         state.cooldown.as_ref().map(|time| format!("cooldown {time}")),
         (!state.defer.is_empty()).then(|| format!("defer {}", state.defer.join(" | "))),
@@ -57,17 +58,23 @@ fn trigger(trigger: &Trigger) -> String {
 
 /// `trigger [guard] / effects (options)`
 pub(crate) fn rule(rule: &RuleInfo, weight: Option<&Weight>) -> String {
+    let any_tag =
+        rule.with_any.iter().map(|tag| format!("#{tag}")).reduce(|others, tag| format!("{others} or {tag}"));
     let guards = (rule.when.iter().map(ToString::to_string))
         .chain(rule.with.iter().map(|tag| format!("#{tag}")))
+        .chain(any_tag)
         .chain(rule.without.iter().map(|tag| format!("not #{tag}")));
-    let effects = (rule.untag.iter().map(|tag| format!("-{tag}")))
+    let effects = (rule.pass.iter().map(|code| format!("pass {code}")))
+        .chain(rule.untag.iter().map(|tag| format!("-{tag}")))
         .chain(rule.tag.iter().map(|tag| format!("+{tag}")))
         .chain(rule.call.iter().map(handler))
         .chain(rule.emit.iter().map(|name| format!("emit {name}")))
-        .chain(rule.send.iter().map(|name| format!("send {name}")));
+        .chain(rule.send.iter().map(|name| format!("send {name}")))
+        .chain(rule.command.iter().map(|name| format!("command {name}")));
     let options = [(rule.force, "force"), (rule.while_busy, "while busy")];
     let options = options.into_iter().filter(|(is_on, _)| *is_on).map(|(_, word)| word.to_owned());
-    let options = weight.map(|weight| format!("weight {weight}")).into_iter().chain(options);
+    let measure = if rule.movement == Some(Movement::Best) { "score" } else { "weight" };
+    let options = weight.map(|weight| format!("{measure} {weight}")).into_iter().chain(options);
     [trigger(&rule.trigger), list(" [", guards, "]"), list(" / ", effects, ""), list(" (", options, ")")]
         .concat()
 }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 use stategraph_graph::{AsName, Name, StateIx, Value};
-use stategraph_machine::{InstanceId, OpenSpan, TimerInfo, View, VisitId};
+use stategraph_machine::{Clip, InstanceId, OpenSpan, TimerInfo, View, VisitId};
 
 use crate::Error;
 use crate::lua::Heap;
@@ -165,6 +165,11 @@ impl<'a> Instance<'a> {
     /// The events that its states have deferred, oldest first.
     pub fn deferred_events(self) -> impl Iterator<Item = &'a Name> {
         self.view.deferred()
+    }
+
+    /// What plays in each region that has a clip, in file order. Follow `time_scale` for hit-stop.
+    pub fn clips(self) -> impl Iterator<Item = Clip> + 'a {
+        self.view.clips()
     }
 
     /// Its open spans, outer states first. Those of a suspended state count, though their tags do not.

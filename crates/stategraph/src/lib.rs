@@ -81,8 +81,8 @@ pub use stategraph_graph::{
     AsName, Diagnostic, Location, Name, Note, Severity, TaggedValue, Value, ValueError,
 };
 pub use stategraph_machine::{
-    Cause, Change, Fate, Fault, FaultCount, FaultKind, InstanceId, Loss, Moved, Obstacle, OpenSpan, Outcome,
-    Output, OutputFields, OutputKind, Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo,
+    Cause, Change, Clip, Fate, Fault, FaultCount, FaultKind, InstanceId, Loss, Moved, Obstacle, OpenSpan,
+    Outcome, Output, OutputFields, OutputKind, Reason, Refusal, Reload, Remaining, Skipped, Step, TimerInfo,
     Undelivered, Unhandled, VisitId,
 };
 pub use stategraph_project::describe;

@@ -1,6 +1,7 @@
 //! The warnings about names, and about Lua that can never work.
 
 mod colours;
+mod layers_and_data;
 mod misspellings;
 mod quiet;
 mod reporting;
@@ -28,6 +29,13 @@ fn brief(runtime: &Runtime, diagnostics: &[Diagnostic]) -> Vec<String> {
         format!("{} {marked}{suggestion}", it.code.unwrap_or(&it.message))
     };
     diagnostics.iter().map(line).collect()
+}
+
+#[track_caller]
+fn assert_each<'a>(cases: &[(&'a str, &str)], check: impl Fn(&'a str) -> Vec<String>) {
+    let found = cases.iter().map(|&(text, expected)| (text, expected, check(text).join("; ")));
+    let wrong: Vec<_> = found.filter(|(_, expected, found)| found != expected).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 fn check(fields: &str, body: &str, others: &[(&str, &str)]) -> Vec<String> {

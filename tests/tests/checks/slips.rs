@@ -1,13 +1,6 @@
 //! Everyday slips, and what is said of each.
 
-use crate::{check, check_handler};
-
-#[track_caller]
-fn assert_each<'a>(cases: &[(&'a str, &str)], check: impl Fn(&'a str) -> Vec<String>) {
-    let found = cases.iter().map(|&(text, expected)| (text, expected, check(text).join("; ")));
-    let wrong: Vec<_> = found.filter(|(_, expected, found)| found != expected).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
-}
+use crate::{assert_each, check, check_handler};
 
 #[test]
 fn a_graph_that_sticks_in_its_roll() {

@@ -90,6 +90,24 @@ fn short_cuts_do_what_the_general_path_does() {
 }
 
 #[test]
+fn a_graph_in_layers_does_what_a_flat_one_does() {
+    for_cases(10, Features::ALL, &EVENTFUL, |random| {
+        let layered = random.graph();
+        let mut flat = layered.clone();
+        flat.for_each(&mut |state| {
+            (state.is_layered, state.is_extended, state.uses_template) = (false, false, false)
+        });
+        let inputs = random.inputs(&flat, 60);
+        let [layered, flat] = [layered, flat].map(|graph| {
+            let mut play = Play::new(&graph, random.features, true);
+            play.run(&inputs);
+            play.take_trace()
+        });
+        assert_same_trace(&layered, &flat);
+    });
+}
+
+#[test]
 fn rebuilding_the_schedule_changes_nothing() {
     for_cases(15, Features::ALL, &[&EVENTFUL[..], &["update", "task"]].concat(), |random| {
         let graph = random.graph();

@@ -10,7 +10,7 @@ use crate::furnish::FAILING_END;
 use crate::generate::{Chance, Features, Generator};
 use crate::model::State;
 use crate::naming::Naming;
-use crate::play::{Play, assert_same_trace};
+use crate::play::{Play, assert_same_trace, build};
 
 /// Plays a graph twice, with `interrupt` done now and then to the second play.
 fn assert_unnoticed(random: &mut Generator, interrupt: impl Fn(&mut Play, &State, u32)) {
@@ -69,6 +69,39 @@ fn a_restored_save_goes_on_output_for_output() {
         assert_unnoticed(random, |play, graph, _| {
             assert!(play.restore(graph).iter().all(|it| it.moved.is_empty() && it.changes.is_empty()));
         });
+    });
+}
+
+#[test]
+fn the_save_of_one_instance_gives_its_like_in_another_runtime() {
+    let look = |it: Instance<'_>| {
+        let clips = Vec::from_iter(it.clips().map(|clip| (clip.name, clip.region, clip.at, clip.time_scale)));
+        let ages = Vec::from_iter(it.active().chain(it.suspended()).map(|state| (state, it.time_in(state))));
+        let waiting = Vec::from_iter(it.held_commands().chain(it.deferred_events()));
+        let (cooldowns, vars) = (
+            Vec::from_iter(it.cooldowns()),
+            ["n", "visits", "heirloom"].map(|var| it.get::<Value>(var).ok()),
+        );
+        format!(
+            "{ages:?} {:?} {:?} {:?} {clips:?} {waiting:?} {cooldowns:?} {vars:?}",
+            it.tags(),
+            it.timers(),
+            it.open_spans()
+        )
+    };
+    for_cases(10, Features::ALL, &INTERRUPTED, |random| {
+        let graph = random.graph();
+        let (mut play, mut other) =
+            (Play::new(&graph, random.features, true), build(&graph, random.features, true));
+        for _ in 0..4 {
+            play.run(&random.inputs(&graph, 20));
+            reach_interruptions(&play);
+            for instance in play.runtime.instances() {
+                let (id, _) = other.spawn_saved(&play.runtime.save_instance(instance.id()).unwrap()).unwrap();
+                assert_eq!(look(other.instance(id).unwrap()), look(instance));
+            }
+            other.tick(0.1).unwrap();
+        }
     });
 }
 

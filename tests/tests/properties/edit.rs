@@ -1,7 +1,7 @@
 //! Random edits to a graph.
 
 use crate::generate::{Chance, Generator};
-use crate::model::State;
+use crate::model::{Span, State};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Edit {
@@ -106,7 +106,7 @@ impl Generator {
     }
 
     fn respan(&mut self, state: &mut State) {
-        state.spans.retain(|_| self.rng.percent(65));
+        let removed = Vec::from_iter(state.spans.extract_if(.., |_| self.rng.percent(35)));
         for span in &mut state.spans {
             if self.rng.percent(70) {
                 span.ends = self.span_ends();
@@ -116,7 +116,11 @@ impl Generator {
                 (span.tags, span.defer) = (self.tags(25), self.deferrals(25));
             }
         }
-        state.spans.push(self.span());
+        // Unless both have names, the new one may be taken for an edit of one that was removed.
+        if removed.iter().all(|span| span.is_named) {
+            let added = self.span();
+            state.spans.push(Span { is_named: added.is_named || !removed.is_empty(), ..added });
+        }
         state.spans.reverse();
     }
 }

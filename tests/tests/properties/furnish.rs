@@ -23,6 +23,7 @@ impl Generator {
             ),
             (r#"can_enter: "self.n > 1""#, 10),
             ("restart: false", 5),
+            (self.rng.pick(&[r#"clip: "wave""#, r#"clip: "bow""#]), 30),
         ];
         state.fields.extend(fields.iter().filter(|it| self.rng.percent(it.1)).map(|it| it.0.to_owned()));
         state.rules = (0..self.rng.u32(..3)).map(|_| self.rule(names)).collect();
@@ -41,6 +42,7 @@ impl Generator {
         }
         state.defer = self.deferrals(25);
         state.cooldown = self.cooldown(25);
+        (state.is_layered, state.is_extended) = (self.rng.percent(20), self.rng.percent(30));
     }
 
     pub fn tags(&mut self, chance: u32) -> Vec<&'static str> {
@@ -75,7 +77,11 @@ impl Generator {
         } else {
             ("seconds", ["0", "0", "0.05", r#""self.n / 50""#], ["0.051", "0.1", "1", r#""self.n / 20""#])
         };
-        let to = if self.rng.percent(4) { &format!("{FAILING_END:?}") } else { self.rng.pick(&to) };
+        let to = match self.rng.u32(..100) {
+            0..4 => &format!("{FAILING_END:?}"),
+            4..14 => "None",
+            _ => self.rng.pick(&to),
+        };
         format!("{unit}: ({}, {to})", self.rng.pick(&from))
     }
 
@@ -87,11 +93,11 @@ impl Generator {
         let event = self.rng.u32(..4) as usize;
         let mut rule = self.action(names, 80);
         let own_end = format!("done.{OWN_NAME}");
-        let patterns = ["b.*", "done.*", "*", &own_end];
+        let patterns = ["b.*", "done.*", "*", "clip.*", &own_end];
         let on = if self.rng.percent(25) { self.rng.pick(&patterns) } else { EVENTS[event] };
         rule.trigger = format!("on: {on:?}");
         if on == EVENTS[event] && event < 3 && self.rng.percent(20) {
-            rule.fields.push(format!("send: {:?}", self.rng.pick(&EVENTS[event + 1..])));
+            rule.fields.push(self.sending(&EVENTS[event + 1..]));
         }
         if on != EVENTS[event] {
             rule.fields.push(r#"when: "self.n < 4 and not is_numbered(event)""#.into());
@@ -107,6 +113,10 @@ impl Generator {
         rule
     }
 
+    fn sending(&mut self, events: &[&str]) -> String {
+        format!("{}: {:?}", self.rng.pick(&["send", "command"]), self.rng.pick(events))
+    }
+
     fn watch(&mut self, owner: &str, names: &[String]) -> Action {
         let mut watch = self.action(names, 70);
         let fails = if self.rng.percent(10) { " and self.missing.field" } else { "" };
@@ -115,6 +125,9 @@ impl Generator {
             pick.verb = Verb::Go;
             pick.targets.truncate(1);
         }
+        // A watch's scores are read as often as its guard.
+        let scores = watch.movement.iter_mut().flat_map(|movement| &mut movement.targets);
+        scores.filter(|(_, score)| score.contains("random")).for_each(|(_, score)| *score = "2");
         // With nothing suspended, a pop can restart its own state too.
         let may_restart =
             |movement: &mut Movement| movement.verb == Verb::Pop || movement.targets[0].0 == owner;
@@ -127,7 +140,7 @@ impl Generator {
         timer.trigger = self.time();
         timer.fields.extend(self.rng.percent(20).then(|| format!(r#"name: "timer{}""#, self.next_number())));
         timer.fields.extend(self.rng.percent(15).then(|| r#"when: "self.n < 6""#.into()));
-        timer.fields.extend(self.rng.percent(15).then(|| format!("send: {:?}", self.rng.pick(&EVENTS))));
+        timer.fields.extend(self.rng.percent(15).then(|| self.sending(&EVENTS)));
         timer
     }
 
@@ -139,7 +152,7 @@ impl Generator {
             2 => format!("after: (0.01, {seconds})"),
             3 => r#"after: "0.02 + self.n / 20""#.into(),
             4 if self.may_count_frames() => {
-                format!("frames: {}", self.rng.pick(&["1", "2", "4", r#""data.lead + self.n""#]))
+                format!("frames: {}", self.rng.pick(&["1", "2", "4", "[1, 3, 3]", r#""data.lead + self.n""#]))
             }
             _ => format!("after: {seconds}"),
         }
@@ -157,28 +170,31 @@ impl Generator {
                 r#"call: "self:mem().lifted = true", untag: ["atomic", "busy"]"#,
                 r#"call: "meddle""#,
                 r#"call: "spawn""#,
+                r#"call: "self:play_clip('nod')""#,
                 r#"emit: "fired""#,
             ]),
         };
-        let guard = rng.percent(15).then(|| rng.pick(&[r#"with: ["red"]"#, r#"without: ["red"]"#]));
+        let guard = rng
+            .percent(15)
+            .then(|| rng.pick(&[r#"with: ["red"]"#, r#"without: ["red"]"#, r#"with_any: ["red", "busy"]"#]));
         let fields = std::iter::once(effect).chain(guard).map(str::to_owned).collect();
         Action { trigger: String::new(), fields, movement }
     }
 
     fn movement(&mut self, names: &[String]) -> Movement {
-        use Verb::{Go, InlineGo, Pick, Pop, Push};
+        use Verb::{Best, Go, InlineGo, Pick, Pop, Push};
         let rng = &mut self.rng;
-        let verb = rng.pick(&[Go, Go, Go, Push, Push, Pop, Pick, Pick, InlineGo]);
+        let verb = rng.pick(&[Go, Go, Go, Push, Push, Pop, Pick, Pick, Best, InlineGo]);
         let weights = ["1", "2.5", r#""self.n % 3""#, r#""self:random(0, 1)""#];
         // A held command has its weights read again every tick.
         let weights = if self.features.per_tick { &weights[..] } else { &weights[..3] };
-        let count = if verb == Pick { 3 } else { 1 };
+        let count = if matches!(verb, Pick | Best) { 3 } else { 1 };
         let mut targets: Vec<_> = (0..count).map(|_| (rng.pick(names), rng.pick(weights))).collect();
         targets.sort();
         targets.dedup_by(|a, b| a.0 == b.0);
         let options = [("reenter: true", 15), (rng.pick(&["history: Off", "history: Deep"]), 10)];
         let options =
             options.into_iter().filter_map(|(it, chance)| rng.percent(chance).then_some(it)).collect();
-        Movement { verb, targets, force: rng.percent(10), options }
+        Movement { verb, targets, force: rng.percent(10), is_computed: rng.percent(30), options }
     }
 }

@@ -51,3 +51,8 @@ fn children_live_from_spawn_to_despawn_and_no_longer_than_their_visits() {
 fn no_move_targets_a_state_that_is_cooling_down() {
     assert_invariants(4, &["cooldown", "move to a state that has cooled down", "Pick", "Push"]);
 }
+
+#[test]
+fn the_outputs_tell_of_every_clip_that_plays() {
+    assert_invariants(5, &["clip joined late", "clip in a region", "clip of a script", "resume"]);
+}

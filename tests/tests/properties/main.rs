@@ -17,7 +17,7 @@ mod play;
 mod ron;
 
 /// What a run is too tame without.
-const EVENTFUL: [&str; 15] = [
+const EVENTFUL: [&str; 19] = [
     "regions",
     "resume",
     "stop",
@@ -30,7 +30,11 @@ const EVENTFUL: [&str; 15] = [
     "closed",
     "kept event came",
     "Pick",
+    "Best",
     "InlineGo",
+    "clip",
+    "list of templates",
+    "state extended from a higher file",
     "visit of a bound child ended",
     "lifted",
 ];

@@ -11,6 +11,10 @@ pub struct State {
     pub is_scope: bool,
     /// Whether, as a scope, it gets its children from a template. Scopes that read alike share one.
     pub uses_template: bool,
+    /// Whether it gets its reporters from a template, and drops a timer that comes with them.
+    pub is_layered: bool,
+    /// Whether, outside all scopes, it gets its rules and timers from the top of a higher file.
+    pub is_extended: bool,
     pub children: Vec<State>,
     pub parallel: bool,
     pub is_final: bool,
@@ -56,9 +60,11 @@ pub struct Action {
 #[derive(Clone)]
 pub struct Movement {
     pub verb: Verb,
-    /// Each with its weight, as RON. Only a pick has more than one.
+    /// Each with its weight, as RON. Only a `pick` or a `best` has more than one.
     pub targets: Vec<(String, &'static str)>,
     pub force: bool,
+    /// Whether its args come from `pass`.
+    pub is_computed: bool,
     pub options: Vec<&'static str>,
 }
 
@@ -68,6 +74,7 @@ pub enum Verb {
     Push,
     Pop,
     Pick,
+    Best,
     /// `self:go` in an inline handler.
     InlineGo,
 }

@@ -37,6 +37,11 @@ impl Naming {
         &self.0[name].full
     }
 
+    /// False for the graph itself.
+    pub fn is_outside_scopes(&self, name: &str) -> bool {
+        self.0[name].scopes.len() == 1
+    }
+
     /// The model's name for the state that has this full one.
     pub fn with_full(&self, full: &str) -> Option<&String> {
         self.0.iter().find(|(_, entry)| entry.full == full).map(|(name, _)| name)

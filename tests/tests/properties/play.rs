@@ -12,7 +12,6 @@ use crate::ledger::{Ledger, Numbered};
 use crate::model::State;
 use crate::ron::REPORTERS;
 
-const GRAPH: &str = "graphs/random.ron";
 const SCRIPT: &str = "scripts/random.lua";
 
 pub struct Play {
@@ -33,7 +32,11 @@ impl Play {
     }
 
     pub fn without_short_cuts(graph: &State, features: Features) -> Self {
-        Self::on(builder(graph.to_ron(), graph, features).short_cuts(false).build().unwrap(), graph, features)
+        Self::on(
+            builder(graph.to_files(), graph, features).short_cuts(false).build().unwrap(),
+            graph,
+            features,
+        )
     }
 
     pub fn recorded(graph: &State, features: Features, file: File) -> (Self, Recorder) {
@@ -91,10 +94,12 @@ impl Play {
         self.ledger.check(&self.runtime, &self.graph);
     }
 
-    /// Reloads with this graph, and with `preface` in front of both files.
+    /// Reloads with this graph, and with `preface` in front of each file.
     pub fn reload(&mut self, graph: &State, preface: &str) -> Vec<Reload> {
         self.adopt(graph, false);
-        self.runtime.set_file(GRAPH, format!("//{preface}\n{}", graph.to_ron())).unwrap();
+        for (path, text) in graph.to_files() {
+            self.runtime.set_file(path, format!("//{preface}\n{text}")).unwrap();
+        }
         self.runtime.set_file(SCRIPT, format!("--{preface}\n{}", script(graph, self.features))).unwrap();
         self.runtime.reload();
         self.check();
@@ -108,8 +113,10 @@ impl Play {
         let save = Save::from_bytes(self.runtime.save().unwrap().as_bytes()).unwrap();
         self.runtime = build(graph, self.features, true);
         self.runtime.load("random").unwrap();
-        let reloads = self.runtime.restore(&save).unwrap();
+        let (reloads, earlier) = (self.runtime.restore(&save).unwrap(), self.trace.len());
         self.check();
+        // The ledger has seen to it that each clip was announced again.
+        self.trace.extract_if(earlier.., |output| matches!(output, Output::Clip { .. })).for_each(drop);
         reloads
     }
 
@@ -184,23 +191,26 @@ pub fn unchecked_trace(
     (fields, short_cuts): (&str, bool),
     inputs: &[Input],
 ) -> Vec<Output> {
-    let text = graph.to_ron().replace(REPORTERS, fields);
-    let mut runtime = builder(text, graph, features).short_cuts(short_cuts).build().unwrap();
+    let mut graph = graph.clone();
+    graph.for_each(&mut |state| state.is_layered = false);
+    let (files, graph) =
+        (graph.to_files().map(|(path, text)| (path, text.replace(REPORTERS, fields))), &graph);
+    let mut runtime = builder(files, graph, features).short_cuts(short_cuts).build().unwrap();
     inputs.iter().for_each(|input| drop(input.apply(&mut runtime).unwrap()));
     runtime.outputs().collect()
 }
 
-fn build(graph: &State, features: Features, batched: bool) -> Runtime {
-    let runtime = builder(graph.to_ron(), graph, features).batched(batched).build().unwrap();
+pub fn build(graph: &State, features: Features, batched: bool) -> Runtime {
+    let runtime = builder(graph.to_files(), graph, features).batched(batched).build().unwrap();
     runtime.lua().load("shared._idle_questions = ...").call::<()>(features.idle_questions).unwrap();
     runtime
 }
 
-fn builder(text: String, graph: &State, features: Features) -> Builder {
+fn builder([own, included]: [(&str, String); 2], graph: &State, features: Features) -> Builder {
     let child = ("graphs/bolt.ron", include_str!("bolt.ron").to_owned());
-    let source = Source::memory([(GRAPH, text), (SCRIPT, script(graph, features)), child]);
-    // A busy machine must not make a handler overrun.
-    Runtime::builder(source).time_budget(None)
+    let source = Source::memory([own, included, (SCRIPT, script(graph, features)), child]);
+    // A busy machine must not make a handler overrun, and the ledger needs even a cycle's outputs.
+    Runtime::builder(source).time_budget(None).output_limit(10_000_000)
 }
 
 /// Names the first output that differs, rather than printing both traces.

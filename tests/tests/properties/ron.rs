@@ -1,4 +1,4 @@
-//! The model as a graph file.
+//! The model as graph files.
 
 use std::fmt::Write;
 
@@ -12,17 +12,38 @@ pub const REPORTERS: &str = r#"enter: "enter", exit: "leave", pause: "leave(self
 /// Stands for the state's own name in a trigger.
 pub const OWN_NAME: &str = "<own name>";
 
-const PREAMBLE: &str = r#"script: "random", transition: "transition(self, event, to)",
+/// What a layered state is `like`. The first would fail the ledger, if the state or the second let it act.
+const LAYERS: &str = r#""decoy": (enter: "error('overridden')", timers: [(name: "decoy", after: 0, call: "error('dropped')")])"#;
+
+const PREAMBLE: &str = r#"partial: true, script: "random", transition: "transition(self, event, to)",
  vars: {"n": 0, "visits": 0, "generation": 0, "children": []}"#;
 
 impl State {
-    /// The graph's file.
-    pub fn to_ron(&self) -> String {
-        let mut writer = Writer { naming: Naming::of(self), templates: Vec::new() };
+    /// The graph's file, and the one that it includes.
+    pub fn to_files(&self) -> [(&'static str, String); 2] {
+        let mut writer = Writer { naming: Naming::of(self), templates: Vec::new(), extensions: Vec::new() };
         let body = writer.state(self, 1);
         let template = |(number, states)| format!("\n \"t{number}\": (scope: true, states: {states}),");
         let templates: String = writer.templates.iter().enumerate().map(template).collect();
-        format!("({PREAMBLE},\n {body},\n templates: {{{templates}}})")
+        // Their order must make no difference.
+        let extensions: String = writer.extensions.into_iter().rev().collect();
+        [
+            (
+                "graphs/random.ron",
+                format!("(script: \"random\", include: \"base\", states: {{{extensions}}})"),
+            ),
+            (
+                "graphs/base.ron",
+                format!(
+                    "({PREAMBLE},\n {body},\n templates: {{{LAYERS}, \"reporter\": ({REPORTERS}), {templates}}})"
+                ),
+            ),
+        ]
+    }
+
+    /// Both files, to show.
+    pub fn to_ron(&self) -> String {
+        self.to_files().map(|(_, text)| text).join("\n")
     }
 }
 
@@ -30,33 +51,41 @@ struct Writer {
     naming: Naming,
     /// The `states` of each.
     templates: Vec<String>,
+    /// The entries of the higher file's `states`.
+    extensions: Vec<String>,
 }
 
 impl Writer {
     fn state(&mut self, state: &State, depth: usize) -> String {
         let mut text = self.plain_fields(state).join(", ");
-        let actions = |actions: &[Action]| actions.iter().map(|it| self.action(it, state)).collect();
-        let lists: [(&str, Vec<String>); 3] = [
-            ("rules", actions(&state.rules)),
-            ("timers", actions(&state.timers)),
-            ("spans", state.spans.iter().map(span).collect()),
-        ];
         let indent = "  ".repeat(depth);
-        for (field, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
-            write!(text, ",\n{indent}{field}: [{}]", items.join(&format!(",\n{indent}  "))).unwrap();
+        let list = |field: &str, items: Vec<String>| match items.is_empty() {
+            true => String::new(),
+            false => format!(",\n{indent}{field}: [{}]", items.join(&format!(",\n{indent}  "))),
+        };
+        let actions = |actions: &[Action]| actions.iter().map(|it| self.action(it, state)).collect();
+        let actions = list("rules", actions(&state.rules)) + &list("timers", actions(&state.timers));
+        if state.is_extended && self.naming.is_outside_scopes(&state.name) {
+            reach("state extended from a higher file", depth > 2);
+            self.extensions.push(format!("\n {:?}: (drop: []{actions}),", state.own_name));
+        } else {
+            text += &actions;
         }
-        if state.children.is_empty() {
-            text
-        } else if state.is_scope && state.uses_template {
+        text += &list("spans", state.spans.iter().map(span).collect());
+        let mut like =
+            if state.is_layered { vec!["decoy".to_owned(), "reporter".to_owned()] } else { Vec::new() };
+        reach("list of templates", state.is_layered);
+        if !state.children.is_empty() && state.is_scope && state.uses_template {
             let states = self.children(state, 1);
             let known = self.templates.iter().position(|other| *other == states);
             reach("template used twice", known.is_some());
             self.templates.extend(known.is_none().then_some(states));
-            format!("{text}, like: \"t{}\"", known.unwrap_or(self.templates.len() - 1))
-        } else {
+            like.push(format!("t{}", known.unwrap_or(self.templates.len() - 1)));
+        } else if !state.children.is_empty() {
             let scope = if state.is_scope { "scope: true, " } else { "" };
-            format!("{text}, {scope}states: {}", self.children(state, depth))
+            write!(text, ", {scope}states: {}", self.children(state, depth)).unwrap();
         }
+        format!("{text}, like: {like:?}")
     }
 
     fn children(&mut self, state: &State, depth: usize) -> String {
@@ -67,7 +96,10 @@ impl Writer {
 
     fn plain_fields(&self, state: &State) -> Vec<String> {
         let mut fields = vec![format!("data: (name: {:?}, lead: 2), tags: {:?}", state.own_name, state.tags)];
-        fields.push(REPORTERS.to_owned());
+        fields.push(
+            if state.is_layered { r#"exit: ["...", "nothing"], drop: "decoy""# } else { REPORTERS }
+                .to_owned(),
+        );
         fields.extend(state.fields.iter().cloned());
         fields.extend((!state.was.is_empty()).then(|| format!("was: {:?}", state.was)));
         fields.extend((!state.defer.is_empty()).then(|| format!("defer: {:?}", state.defer)));
@@ -96,7 +128,7 @@ impl Writer {
     /// A move's args say where it comes from, so that the states it leaves can tell.
     fn movement(
         &self,
-        Movement { verb, targets, force, options }: &Movement,
+        Movement { verb, targets, force, is_computed, options }: &Movement,
         owner: &State,
     ) -> Option<String> {
         let written =
@@ -107,10 +139,10 @@ impl Writer {
             Verb::Go => format!("go: {target:?}"),
             Verb::Push => format!("push: {target:?}"),
             Verb::Pop => "pop: true".to_owned(),
-            Verb::Pick => {
+            Verb::Pick | Verb::Best => {
                 let weights: Vec<_> =
                     targets.iter().map(|(it, weight)| format!("{it:?}: {weight}")).collect();
-                format!("pick: {{{}}}", weights.join(", "))
+                format!("{}: {{{}}}", if *verb == Verb::Best { "best" } else { "pick" }, weights.join(", "))
             }
             Verb::InlineGo => {
                 return Some(format!(
@@ -118,7 +150,12 @@ impl Writer {
                 ));
             }
         };
-        let args = format!(r#"force: {force}, args: (by: {by:?}, force: {force}, verb: "{verb:?}")"#);
+        let args = match is_computed {
+            true => {
+                format!(r#"force: {force}, pass: "{{ by = '{by}', force = {force}, verb = '{verb:?}' }}""#)
+            }
+            false => format!(r#"force: {force}, args: (by: {by:?}, force: {force}, verb: "{verb:?}")"#),
+        };
         Some([&[field.as_str(), &args], &options[..]].concat().join(", "))
     }
 }

@@ -1,4 +1,4 @@
-//! The hero, the boss, minions and missiles. Their poses follow from state and time in state.
+//! The hero, the boss, minions and missiles. Their poses follow from their clips.
 
 use std::f32::consts::TAU;
 
@@ -21,17 +21,17 @@ impl Pose {
     fn of(body: &Body, is_flashing: bool) -> Self {
         // Minions differ a little in shade, or a horde would be one green mass.
         let shade = if body.role == Role::Minion { noise(body.id.number()) } else { 0.0 };
-        let (time, own) = (body.time_in_state, mix(palette::of(body.role), palette::MOSS, shade));
-        let (size, colour) = match (body.state.as_str(), body.role) {
-            ("born" | "relive", _) => ((time * 3.0).min(1.0), mix(TEXT, own, time * 2.0)),
-            ("death", Role::Minion) => ((1.0 - time * 3.3).max(0.0), own),
-            ("death", _) => (0.9, mix(own, TILE, time * 1.5)),
-            ("bite" | "slam", _) => (1.0 + time.min(0.6) * 0.3, mix(own, DANGER, time * 5.0)),
+        let ((clip, time), own) = (body.pose(), mix(palette::of(body.role), palette::MOSS, shade));
+        let (size, colour) = match clip {
+            "appear" => ((time * 3.0).min(1.0), mix(TEXT, own, time * 2.0)),
+            "melt" => ((1.0 - time * 3.3).max(0.0), own),
+            "die" => (0.9, mix(own, TILE, time * 1.5)),
+            "wind_up" => (1.0 + time.min(0.6) * 0.3, mix(own, DANGER, time * 5.0)),
             _ => (1.0, own),
         };
-        let bob = match body.state.as_str() {
-            "run" | "walk" => (time * 12.0).sin().abs() * 0.1,
-            "funnyidle" => (time * 8.0).sin().abs() * 0.35,
+        let bob = match clip {
+            "run" => (time * 12.0).sin().abs() * 0.1,
+            "twirl" => (time * 8.0).sin().abs() * 0.35,
             _ => 0.0,
         };
         Self {
@@ -77,8 +77,8 @@ pub fn draw(pen: &Pen, bodies: &[&Body], game: &Game) {
 }
 
 fn draw_hero(pen: &Pen, body: &Body, pose: &Pose) {
-    let (facing, time) = (body.facing, body.time_in_state);
-    if body.state == "dash" {
+    let (facing, (clip, time)) = (body.facing, body.pose());
+    if clip == "dash" {
         for ghost in (1..6).map(|ghost| ghost as f32) {
             let behind = facing * (ghost * 0.55).min(time * 20.0);
             pen.disc(
@@ -92,11 +92,11 @@ fn draw_hero(pen: &Pen, body: &Body, pose: &Pose) {
     pen.spike(pose.at, cloak, pose.size * 2.2, mix(pose.colour, VOID, 0.45));
 
     let swing = ((time - 0.04) / 0.1).clamp(0.0, 1.0);
-    let blade = facing.rotate(Vec2::from_angle(match body.state.as_str() {
-        "attack" | "moveattack" => (-1.3).lerp(1.3, swing),
+    let blade = facing.rotate(Vec2::from_angle(match clip {
+        "slash" => (-1.3).lerp(1.3, swing),
         "backhand" => 1.3.lerp(-1.3, swing),
-        "finisher" => ((time - 0.1) / 0.2).clamp(0.0, 1.0) * TAU,
-        "funnyidle" => time * TAU,
+        "spin" => ((time - 0.1) / 0.2).clamp(0.0, 1.0) * TAU,
+        "twirl" => time * TAU,
         _ => 0.9,
     }));
     let hilt = pose.at + blade * pose.size * 1.35;
@@ -138,7 +138,7 @@ fn draw_boss(pen: &Pen, body: &Body, pose: &Pose, now: f32) {
 }
 
 fn draw_runes(pen: &Pen, body: &Body, pose: &Pose) {
-    let (time, colour) = (body.time_in_state, palette::BOSS);
+    let ((_, time), colour) = (body.pose(), palette::BOSS);
     let radius = pose.size * 2.5 * (time * 2.0).min(1.0).sqrt();
     pen.band(body.at, 0.0..radius, FULL_TURN, [colour.with_alpha(0.0), colour.with_alpha(0.2)]);
     pen.ring(body.at, radius, 0.07, FULL_TURN, colour);
@@ -158,7 +158,7 @@ fn draw_missile(pen: &Pen, body: &Body, pose: &Pose) {
 }
 
 fn draw_minion(pen: &Pen, body: &Body, pose: &Pose) {
-    let stretch = body.height * 0.5 + 0.04 * (body.time_in_state * 7.0).sin();
+    let stretch = body.height * 0.5 + 0.04 * (body.pose().1 * 7.0).sin();
     pose.draw_ball(pen, vec2(1.1 - stretch, 0.9 + stretch) * pose.size);
     pose.draw_eyes(pen, body.facing, VOID);
     if body.health() < 1.0 && body.hp > 0.0 {

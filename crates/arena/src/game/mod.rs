@@ -11,7 +11,10 @@ use spawning::SpawnRequest;
 use stategraph::{Error, InstanceId, Output, Runtime, Save};
 
 use crate::scene::DIRECTOR;
-use crate::{Action, Effect, Input, Notices, Role, Scene, collisions};
+use crate::{Action, Body, Effect, Input, Notices, Role, Scene, collisions};
+
+/// The clips that end. The others loop, or hold their last pose.
+const CLIP_SECONDS: [(&str, f64); 1] = [("twirl", 1.0)];
 
 /// The clock of everything but the camera.
 const CLOCK: &str = "game";
@@ -187,7 +190,29 @@ impl Game {
             effect.progress() < 1.0
         });
         self.previous_scene = std::mem::replace(&mut self.scene, Scene::read(&self.runtime));
-        if self.is_paused() || self.runtime.is_held() { Ok(()) } else { self.collide() }
+        if self.is_paused() || self.runtime.is_held() {
+            Ok(())
+        } else {
+            self.collide().and_then(|()| self.end_clips())
+        }
+    }
+
+    /// Tells each body whose clip has just run out.
+    fn end_clips(&mut self) -> Result<(), Error> {
+        let ended = |body: &Body| {
+            let clip = body.clip.as_ref()?;
+            CLIP_SECONDS
+                .iter()
+                .any(|&(name, length)| clip.name == name && clip.at >= length)
+                .then_some(clip.visit)
+        };
+        let is_news = |&(id, visit): &_| self.previous_scene.body(id).and_then(ended) != Some(visit);
+        let due = Vec::from_iter(
+            self.scene.bodies.iter().filter_map(|body| Some((body.id, ended(body)?))).filter(is_news),
+        );
+        self.run(|runtime| {
+            due.into_iter().try_for_each(|(id, visit)| runtime.reply(id, visit, "clip.done", ()).map(drop))
+        })
     }
 
     fn collide(&mut self) -> Result<(), Error> {

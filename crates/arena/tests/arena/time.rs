@@ -51,3 +51,17 @@ fn a_quick_load_with_no_save_says_so() {
     session.press(Action::QuickLoad);
     assert_eq!(session.notices(), ["nothing is saved yet"]);
 }
+
+#[test]
+fn a_clip_goes_on_from_a_quick_save_and_ends_its_state() {
+    let mut session =
+        Session::with_edits(&[("graphs/character.ron", r#""bored_after": 6.0"#, r#""bored_after": 1.0"#)]);
+    session.play(1.5);
+    session.press(Action::QuickSave);
+    let saved = session.hero().pose().1;
+    session.play(2.0);
+    session.press(Action::QuickLoad);
+    assert_eq!(session.hero().pose(), ("twirl", saved));
+    session.play(1.1 - saved);
+    assert_eq!(session.hero().pose().0, "stand");
+}

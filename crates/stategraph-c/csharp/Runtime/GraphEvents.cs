@@ -31,16 +31,16 @@ namespace Stategraph
         /// <summary>The seconds on the instance's clock.</summary>
         public double Time => output->time;
 
-        /// <summary>The visit to the state, or the one that emitted, for <see cref="GraphInstance.Reply"/>.</summary>
+        /// <summary>The visit to the state, or the one that emitted or plays the clip, for <see cref="GraphInstance.Reply"/>.</summary>
         public ulong Visit => output->visit;
 
-        /// <summary>Of a state, an emit or a graph.</summary>
+        /// <summary>Of a state, an emit, a clip or a graph.</summary>
         public string Name => runtime.Strings.Get(output->name)!;
 
         /// <summary>For people to read.</summary>
         public string Message => runtime.Strings.Get(output->message)!;
 
-        /// <summary>An emit's payload, or a map with the details of a refusal, a failure or a reload.</summary>
+        /// <summary>An emit's payload, or a map with the details of a clip, a refusal, a failure or a reload.</summary>
         public ValueView Data => new ValueView(output->data, runtime.Strings);
     }
 
@@ -78,6 +78,9 @@ namespace Stategraph
         /// <summary>A graph has something for the game, called <c>Name</c>, with <c>Data</c> as its payload.</summary>
         public event OutputHandler? Emitted;
 
+        /// <summary>The clip <c>Name</c> is to play, from <c>Data["at"]</c> seconds. Reply <c>clip.done</c> to <c>Visit</c> as it ends.</summary>
+        public event OutputHandler? ClipStarted;
+
         /// <summary>A move or an event was refused, and <c>Message</c> says why.</summary>
         public event OutputHandler? Refused;
 
@@ -97,6 +100,7 @@ namespace Stategraph
             sgr_output_kind.SGR_SPAWN => ChildSpawned,
             sgr_output_kind.SGR_DESPAWN => Despawned,
             sgr_output_kind.SGR_EMIT => Emitted,
+            sgr_output_kind.SGR_CLIP => ClipStarted,
             sgr_output_kind.SGR_REFUSAL => Refused,
             sgr_output_kind.SGR_LOG => Logged,
             sgr_output_kind.SGR_ERROR => Failed,

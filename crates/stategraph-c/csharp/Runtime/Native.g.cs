@@ -407,6 +407,7 @@ namespace Stategraph
         SGR_RELOAD = 11,
         SGR_RELOAD_FAILED = 12,
         SGR_LOST = 13,
+        SGR_CLIP = 14,
     }
 
     internal enum sgr_status : uint

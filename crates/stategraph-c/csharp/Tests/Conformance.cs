@@ -40,6 +40,7 @@ namespace Stategraph.Tests
             runtime.ChildSpawned += Teller("spawn");
             runtime.Despawned += Teller("despawn");
             runtime.Emitted += Teller("emit");
+            runtime.ClipStarted += Teller("clip");
             runtime.Refused += Teller("refused");
             runtime.Logged += Teller("log");
             runtime.Failed += Teller("error");

@@ -3,10 +3,10 @@
 use super::fields::{Field, Fields};
 use super::reader::{Reader, items};
 use super::values::Entry;
-use super::{ActionDef, MoveDef, RuleDef, TimerDef, WeightDef, shadows, tags};
+use super::{ActionDef, MoveDef, RuleDef, Spanned, TimerDef, WeightDef, shadows, tags};
 use crate::schema::Struct;
 use crate::syntax::{Kind, Node};
-use crate::{EventPattern, Value};
+use crate::{EventPattern, Name, Value};
 
 impl Reader<'_> {
     /// The rules with `on`, and the watches.
@@ -76,28 +76,46 @@ impl Reader<'_> {
             _ => {}
         }
         let after = fields.get("after").and_then(|node| self.delay(node));
-        let frames = fields.get("frames").and_then(|node| self.frames(node));
+        let frames = fields.get("frames").map(|node| self.frame_list(node)).unwrap_or_default();
         let every = fields.get("every").and_then(|node| self.period(node));
-        Some(TimerDef { first: after.or(frames), every, action: self.action(node, &fields) })
+        Some(TimerDef {
+            firsts: after.map_or(frames, |after| vec![after]),
+            every,
+            action: self.action(node, &fields),
+        })
     }
 
     fn action(&mut self, node: &Node, fields: &Fields) -> ActionDef {
         let errors_before = self.errors;
         let (with, without) = (self.tags(fields.get("with")), self.tags(fields.get("without")));
         self.check_guard_tags(&with, &without);
+        if let Some(node) = fields.get("with_any").filter(|node| items(Some(node)).is_empty()) {
+            self.error(
+                node,
+                "`with_any` names no tag, so it can never hold",
+                "name one, or remove the field",
+            );
+        }
+        if let Some((args, pass)) = fields.written("args").zip(fields.field("pass")) {
+            let help = "`args` is a constant, and `pass` is computed; keep one";
+            self.clash(pass.key, "`args` and `pass` both give the args", help, args.key, "the other is here");
+        }
         let mut event = |field| fields.get(field).and_then(|node| self.name(node, "an event's name"));
         let action = ActionDef {
             emit: event("emit"),
             send: event("send"),
+            command: event("command"),
             name: fields.get("name").and_then(|node| self.name(node, "a name")),
             when: fields.get("when").and_then(|node| self.expression(node)),
             with: tags::names(with),
             without: tags::names(without),
+            with_any: tags::names(self.tags(fields.get("with_any"))),
             untag: tags::names(self.tags(fields.get("untag"))),
             tag: self.compatible_tags(fields.get("tag")),
             call: self.own_handlers(fields.get("call")),
             movement: self.movement(fields),
             args: fields.written("args").map(|field| self.value(field.value)),
+            pass: fields.get("pass").and_then(|node| self.expression(node)),
             force: self.is_true(fields.get("force")),
             while_busy: self.is_true(fields.get("while_busy")),
             reenter: self.is_true(fields.get("reenter")),
@@ -120,10 +138,11 @@ impl Reader<'_> {
 
     fn movement(&mut self, fields: &Fields) -> Option<MoveDef> {
         let pop = fields.field("pop").filter(|field| self.is_true(Some(field.value)));
-        let mut moves: Vec<Field> = [fields.field("go"), fields.field("push"), fields.field("pick"), pop]
-            .into_iter()
-            .flatten()
-            .collect();
+        let mut moves: Vec<Field> =
+            [fields.field("go"), fields.field("push"), fields.field("pick"), fields.field("best"), pop]
+                .into_iter()
+                .flatten()
+                .collect();
         moves.sort_by_key(|field| field.key.bytes.start);
         let (first, others) = moves.split_first()?;
         for other in others {
@@ -139,18 +158,22 @@ impl Reader<'_> {
         match first.name {
             "go" => self.spanned_name(first.value, "a state's name").map(MoveDef::Go),
             "push" => self.spanned_name(first.value, "a state's name").map(MoveDef::Push),
-            "pick" => self.pick(first.value),
+            "pick" => self.weights(first).map(MoveDef::Pick),
+            "best" => self.weights(first).map(MoveDef::Best),
             _ => Some(MoveDef::Pop),
         }
     }
 
-    fn pick(&mut self, node: &Node) -> Option<MoveDef> {
+    fn weights(
+        &mut self,
+        &Field { name: field, value: node, .. }: &Field,
+    ) -> Option<Vec<(Spanned<Name>, WeightDef)>> {
         const EXAMPLE: &str = "{\"slam\": 3, \"bite\": 1}";
         let entries = self.unique_entries(node, "state", EXAMPLE)?;
         if entries.is_empty() {
             self.error(
                 node,
-                "`pick` names no state",
+                format_args!("`{field}` names no state"),
                 format_args!("write states and weights, such as `{EXAMPLE}`"),
             );
         }
@@ -158,7 +181,7 @@ impl Reader<'_> {
             let target = self.key_name(key, name, "a state's name")?;
             Some((self.spanned(key, target), self.weight(value)?))
         };
-        Some(MoveDef::Pick(entries.into_iter().filter_map(choice).collect()))
+        Some(entries.into_iter().filter_map(choice).collect())
     }
 
     fn weight(&mut self, node: &Node) -> Option<WeightDef> {

@@ -46,6 +46,7 @@ pub(crate) struct StateDef {
     pub drop: Vec<Spanned<Name>>,
     pub tags: Vec<Name>,
     pub data: Option<Value>,
+    pub clip: Option<Name>,
     pub enter: Handlers,
     pub exit: Handlers,
     pub pause: Handlers,
@@ -126,8 +127,8 @@ pub(crate) struct RuleDef {
 
 #[derive(Debug)]
 pub(crate) struct TimerDef {
-    /// `after` or `frames`.
-    pub first: Option<DelayDef>,
+    /// `after`, or each of `frames`.
+    pub firsts: Vec<DelayDef>,
     pub every: Option<DelayDef>,
     pub action: ActionDef,
 }
@@ -147,13 +148,16 @@ pub(crate) struct ActionDef {
     pub when: Option<CodeDef>,
     pub with: Vec<Name>,
     pub without: Vec<Name>,
+    pub with_any: Vec<Name>,
     pub untag: Vec<Name>,
     pub tag: Vec<Name>,
     pub call: Vec<CodeDef>,
     pub emit: Option<Name>,
     pub send: Option<Name>,
+    pub command: Option<Name>,
     pub movement: Option<MoveDef>,
     pub args: Option<Value>,
+    pub pass: Option<CodeDef>,
     pub force: bool,
     pub while_busy: bool,
     pub reenter: bool,
@@ -169,10 +173,17 @@ pub(crate) enum MoveDef {
     Push(Spanned<Name>),
     Pop,
     Pick(Vec<(Spanned<Name>, WeightDef)>),
+    Best(Vec<(Spanned<Name>, WeightDef)>),
 }
 
 #[derive(Debug)]
 pub(crate) enum WeightDef {
     Fixed(f64),
     Expression(CodeDef),
+}
+
+impl DelayDef {
+    pub fn is_in_frames(&self) -> bool {
+        matches!(self, Self::Frames(_) | Self::FramesExpression(_))
+    }
 }

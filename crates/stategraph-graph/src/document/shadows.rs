@@ -41,6 +41,7 @@ fn covers(earlier: &ActionDef, later: &ActionDef) -> bool {
     (earlier.while_busy || !later.while_busy)
         && is_subset(&earlier.with, &later.with)
         && is_subset(&earlier.without, &later.without)
+        && earlier.with_any.is_empty()
 }
 
 /// Fills in [`RuleDef::shadowed_by`].

@@ -6,6 +6,7 @@ use super::{DelayDef, SpanDef};
 use crate::Value;
 use crate::schema::Struct;
 use crate::syntax::{Kind, Node};
+use crate::time::NEVER;
 
 impl Reader<'_> {
     pub fn visit_spans(&mut self, node: Option<&Node>) -> Vec<SpanDef> {
@@ -52,6 +53,7 @@ impl Reader<'_> {
             _ => return self.expected(field.value, "a pair of ends", HELP),
         };
         let [from, to] = [&pair[0], &pair[1]].map(|end| match &end.kind {
+            _ if end.is_none() && std::ptr::eq(end, &pair[1]) => Some(DelayDef::Time(NEVER)),
             _ if field.name == "frames" => self.frames(end),
             Kind::Literal(Value::String(_)) => self.expression(end).map(DelayDef::Expression),
             _ => self.seconds(end).map(DelayDef::Time),

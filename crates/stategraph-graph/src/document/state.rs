@@ -130,6 +130,7 @@ impl Reader<'_> {
             replace: self.is_true(fields.get("replace")),
             tags: self.compatible_tags(fields.get("tags")),
             data: fields.get("data").map(|node| self.value(node)),
+            clip: fields.get("clip").and_then(|node| self.name(node, "a clip's name")),
             enter: self.handlers(fields.get("enter")),
             exit: self.handlers(fields.get("exit")),
             pause: self.handlers(fields.get("pause")),

@@ -37,6 +37,15 @@ impl Reader<'_> {
         Some(delay)
     }
 
+    /// A timer's: one count, or a list of them.
+    pub fn frame_list(&mut self, node: &Node) -> Vec<DelayDef> {
+        let Kind::List(counts) = &node.kind else { return Vec::from_iter(self.frames(node)) };
+        if counts.is_empty() {
+            self.error(node, "`frames` names no frame", "list some, such as `[3, 7]`");
+        }
+        counts.iter().filter_map(|count| self.count_part(count).and_then(|()| self.frames(count))).collect()
+    }
+
     pub fn frames(&mut self, node: &Node) -> Option<DelayDef> {
         const HELP: &str = "write a count, such as `12`; for seconds, use `after`";
         if matches!(node.kind, Kind::Literal(Value::String(_))) {

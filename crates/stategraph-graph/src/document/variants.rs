@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::reader::Reader;
 use crate::diagnostic::Quoted;
 use crate::syntax::{Kind, Node};
-use crate::{Code, Name, Span, Value};
+use crate::{Name, Span, Value};
 
 #[derive(Default)]
 pub(super) struct Variants {
@@ -47,7 +47,7 @@ impl Reader<'_> {
         let mut names = items.iter().filter_map(|item| self.variant(item));
         let Some(first) = names.next() else { return };
         if let Some(other) = names.find(|other| other.text() != first.text()) {
-            self.warn_of_dropped(&other, &first);
+            self.refuse_dropped(&other, &first);
         }
     }
 
@@ -55,17 +55,17 @@ impl Reader<'_> {
         let Some(name) = self.variant(value) else { return };
         let first = self.variants.dropped.entry(key.into()).or_insert_with(|| name.clone()).clone();
         if first.text() != name.text() {
-            self.warn_of_dropped(&name, &first);
+            self.refuse_dropped(&name, &first);
         }
     }
 
-    fn warn_of_dropped(&mut self, name: &Span, first: &Span) {
+    fn refuse_dropped(&mut self, name: &Span, first: &Span) {
         if self.variants.key.is_none() {
             let (own, other) = (Quoted(name.text()), Quoted(first.text()));
             let message =
                 format!("scripts cannot tell {own} from {other}: a name before parentheses is dropped");
             let help = "add `variant_key: \"kind\"` to this file, which keeps each name under that key";
-            self.problems.warning(Code::DroppedVariant, name, message, help).note(first, "the other is here");
+            self.problems.error(name, message, help).note(first, "the other is here");
         }
     }
 }

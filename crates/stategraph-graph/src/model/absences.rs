@@ -13,7 +13,7 @@ impl State {
             enter, exit, updates, task, watches, timers, spans, cooldown, is_final,
             name: _, parent: _, end: _, shape: _, initial: _, history: _, restart: _, can_enter: _, tags: _,
             builtin_tags: _, data: _, pause: _, resume: _, rules: _, is_quiet: _, was: _, span: _,
-            own_name: _, scope: _, is_scope: _, defer: _, hears_events: _,
+            own_name: _, scope: _, is_scope: _, defer: _, hears_events: _, clip: _,
         } = self;
         [enter, exit].into_iter().chain(updates).all(Vec::is_empty)
             && task.is_none()
@@ -33,7 +33,7 @@ impl State {
             name: _, parent: _, end: _, shape: _, initial: _, history: _, is_final: _, tags: _, builtin_tags: _,
             data: _, enter: _, exit: _, pause: _, resume: _, updates: _, task: _, rules: _, watches: _,
             timers: _, is_quiet: _, was: _, span: _, own_name: _, scope: _, is_scope: _, spans: _, defer: _,
-            hears_events: _,
+            hears_events: _, clip: _,
         } = self;
         *restart && can_enter.is_none() && cooldown.is_none()
     }
@@ -45,11 +45,11 @@ impl Action {
     #[rustfmt::skip]
     pub fn is_unconditional(&self) -> bool {
         let Self {
-            when, with, without, pick,
+            when, with, without, with_any, pick, pass,
             untag: _, tag: _, call: _, emit: _, send: _, movement: _, args: _, force: _, while_busy: _,
-            reenter: _, history: _, span: _, name: _,
+            reenter: _, history: _, span: _, name: _, command: _, picks_best: _,
         } = self;
-        when.is_none() && with.is_empty() && without.is_empty() && pick.is_empty()
+        when.is_none() && with.is_empty() && without.is_empty() && with_any.is_empty() && pick.is_empty() && pass.is_none()
     }
 
     /// Whether it does anything but move.
@@ -57,10 +57,10 @@ impl Action {
     #[rustfmt::skip]
     pub fn has_effects(&self) -> bool {
         let Self {
-            untag, tag, call, emit, send,
+            untag, tag, call, emit, send, command,
             when: _, with: _, without: _, movement: _, args: _, force: _, while_busy: _, reenter: _,
-            history: _, span: _, name: _, pick: _,
+            history: _, span: _, name: _, pick: _, with_any: _, picks_best: _, pass: _,
         } = self;
-        !untag.is_empty() || !tag.is_empty() || !call.is_empty() || emit.is_some() || send.is_some()
+        !untag.is_empty() || !tag.is_empty() || !call.is_empty() || emit.is_some() || send.is_some() || command.is_some()
     }
 }

@@ -32,6 +32,8 @@ pub struct Graph {
     pub buffer: Buffer,
     /// Animation frames a second, if frames are not ticks.
     pub fps: Option<f64>,
+    /// Whether any state has a `clip`.
+    pub has_clips: bool,
     /// Called between the exits and entries of every move.
     pub transition: Vec<FunctionIx>,
     /// Called after an instance was carried over.
@@ -60,6 +62,7 @@ impl Graph {
             vars: Vec::new(),
             buffer: Buffer::default(),
             fps: None,
+            has_clips: false,
             transition: Vec::new(),
             reload: Vec::new(),
             functions: Vec::new(),

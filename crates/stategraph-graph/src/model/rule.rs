@@ -11,13 +11,15 @@ pub struct Rule {
     pub action: Action,
 }
 
-/// A reaction to time in a state.
+/// A reaction to time in a state. A list of `frames` gives one for each.
 #[derive(Debug, Clone)]
 pub struct Timer {
     /// `after` or `frames`; failing those, the same as `every`.
     pub first: Delay,
     /// The delay between later firings.
     pub every: Option<Delay>,
+    /// Whether its time is written in frames.
+    pub is_in_frames: bool,
     /// What it does.
     pub action: Action,
 }
@@ -27,8 +29,11 @@ pub struct Timer {
 pub struct VisitSpan {
     /// What a reload pairs it by first.
     pub name: Option<Name>,
-    /// The visit's age when it opens, and when it closes. Neither is random.
+    /// The visit's age when it opens, and when it closes. Neither is random, and the second may be
+    /// [`NEVER`](crate::time::NEVER).
     pub ends: [Delay; 2],
+    /// Whether they are written in frames.
+    pub is_in_frames: bool,
     /// Read as it is to open.
     pub when: Option<FunctionIx>,
     /// The state has them while it is open.
@@ -80,6 +85,8 @@ pub struct Action {
     pub with: Vec<Name>,
     /// Tags that must all be absent.
     pub without: Vec<Name>,
+    /// Tags of which one must be present, if there are any.
+    pub with_any: Vec<Name>,
     /// Taken off the rule's own state.
     pub untag: Vec<Name>,
     /// Put on the rule's own state.
@@ -90,12 +97,18 @@ pub struct Action {
     pub emit: Option<Name>,
     /// An event for the instance itself.
     pub send: Option<Name>,
-    /// Where it leads. With `pick`, that is the first target.
+    /// A command for it.
+    pub command: Option<Name>,
+    /// Where it leads. With `pick` or `best`, that is the first target.
     pub movement: Option<Move>,
-    /// The targets to draw among; empty for any other move.
+    /// The targets of `pick` or `best`; empty for any other move.
     pub pick: Vec<(StateIx, Weight)>,
+    /// The highest weight wins, and nothing is drawn.
+    pub picks_best: bool,
     /// Stands in for the event's payload. `args: None` in a file gives `Some(Value::Nil)`.
     pub args: Option<Value>,
+    /// An expression that gives the same.
+    pub pass: Option<FunctionIx>,
     /// Moves through `atomic`.
     pub force: bool,
     /// Sees commands while the instance is busy.

@@ -57,6 +57,8 @@ pub struct State {
     pub builtin_tags: BuiltinTags,
     /// Nil if none is written.
     pub data: Value,
+    /// The animation that it asks for.
+    pub clip: Option<Name>,
     /// Called in order on entry.
     pub enter: Vec<FunctionIx>,
     /// Called in order on exit.
@@ -109,6 +111,7 @@ impl State {
             tags: Vec::new(),
             builtin_tags: BuiltinTags::NONE,
             data: Value::Nil,
+            clip: None,
             enter: Vec::new(),
             exit: Vec::new(),
             pause: Vec::new(),

@@ -15,15 +15,18 @@ impl<'a> Lowering<'a, '_, '_, '_> {
         Rule { on: Vec::new(), action: self.action(def, state) }
     }
 
-    pub fn timer(&mut self, def: &'a TimerDef, state: StateIx) -> Timer {
-        let first = def.first.as_ref().map(|delay| self.delay(delay, state));
+    pub fn timers(&mut self, def: &'a TimerDef, state: StateIx) -> Vec<Timer> {
+        let mut firsts = Vec::from_iter(def.firsts.iter().map(|delay| self.delay(delay, state)));
         let every = def.every.as_ref().map(|delay| self.delay(delay, state));
         // One with neither has been reported, and is kept so that its handlers are checked.
-        Timer {
-            first: first.or(every).unwrap_or(Delay::Time(0)),
-            every,
-            action: self.action(&def.action, state),
-        }
+        firsts.extend(firsts.is_empty().then(|| every.unwrap_or(Delay::Time(0))));
+        let is_in_frames = def.firsts.iter().any(DelayDef::is_in_frames);
+        let actions = std::iter::repeat_n(self.action(&def.action, state), firsts.len());
+        firsts
+            .into_iter()
+            .zip(actions)
+            .map(|(first, action)| Timer { first, every, is_in_frames, action })
+            .collect()
     }
 
     pub fn visit_span(&mut self, def: &'a SpanDef, state: StateIx) -> VisitSpan {
@@ -33,6 +36,7 @@ impl<'a> Lowering<'a, '_, '_, '_> {
                 .ends
                 .as_ref()
                 .map_or([Delay::Time(0); 2], |ends| ends.each_ref().map(|end| self.delay(end, state))),
+            is_in_frames: def.ends.iter().flatten().any(DelayDef::is_in_frames),
             when: def.when.as_ref().map(|code| self.functions.expression(code, state)),
             tags: def.tags.clone(),
             builtin_tags: BuiltinTags::among(&def.tags),
@@ -86,7 +90,7 @@ impl<'a> Lowering<'a, '_, '_, '_> {
 
     fn action(&mut self, def: &'a ActionDef, state: StateIx) -> Action {
         let pick = match &def.movement {
-            Some(MoveDef::Pick(choices)) => self.pick(choices, state),
+            Some(MoveDef::Pick(choices) | MoveDef::Best(choices)) => self.pick(choices, state),
             _ => Vec::new(),
         };
         Action {
@@ -94,19 +98,23 @@ impl<'a> Lowering<'a, '_, '_, '_> {
             when: def.when.as_ref().map(|code| self.functions.expression(code, state)),
             with: def.with.clone(),
             without: def.without.clone(),
+            with_any: def.with_any.clone(),
             untag: def.untag.clone(),
             tag: def.tag.clone(),
             call: self.functions.handlers(&def.call, state, Role::Reaction),
             emit: def.emit.clone(),
             send: def.send.clone(),
+            command: def.command.clone(),
             movement: def.movement.as_ref().and_then(|movement| match movement {
                 MoveDef::Go(target) => self.tree.resolve(state, target, self.context).map(Move::Go),
                 MoveDef::Push(target) => self.tree.resolve(state, target, self.context).map(Move::Push),
                 MoveDef::Pop => Some(Move::Pop),
-                MoveDef::Pick(_) => pick.first().map(|&(target, _)| Move::Go(target)),
+                MoveDef::Pick(_) | MoveDef::Best(_) => pick.first().map(|&(target, _)| Move::Go(target)),
             }),
             pick,
+            picks_best: matches!(def.movement, Some(MoveDef::Best(_))),
             args: def.args.clone(),
+            pass: def.pass.as_ref().map(|code| self.functions.expression(code, state)),
             force: def.force,
             while_busy: def.while_busy,
             reenter: def.reenter,

@@ -1,13 +1,12 @@
 //! Joins the definitions of all files into one tree of states, each a list of layers.
 
-use rustc_hash::FxHashMap;
-
 use super::Context;
+use super::placing::Unplaced;
 use super::scopes::ScopeDefs;
 use super::templates::{Layer, Templates};
 use super::tree::{Joined, Tree};
 use crate::diagnostic::Quoted;
-use crate::document::{Spanned, StateDef};
+use crate::document::Spanned;
 use crate::limits::{self, MAX_NESTING, MAX_STATES};
 use crate::{Name, StateIx};
 
@@ -19,12 +18,9 @@ pub(super) fn join<'a>(
     context: &mut Context<'a, '_>,
 ) -> Option<Tree<'a>> {
     let own = context.files.first()?;
-    let mut joiner = Joiner { tree: Tree::default(), templates, scopes, written: FxHashMap::default() };
+    let mut joiner = Joiner { tree: Tree::default(), templates, scopes, unplaced: Unplaced::default() };
     let as_layer = |(rank, def)| Layer { def, rank, is_shared: false };
     let roots: Vec<_> = context.files.iter().map(|file| &file.root).enumerate().map(as_layer).collect();
-    for root in &roots {
-        joiner.index(root.def, root.rank, context);
-    }
     joiner.add(&roots, None, 0, context)?;
     if joiner.tree.states.len() == 1 && !context.has_gaps {
         let help = "add `states: {\"idle\": ()}`, or `partial: true` if it is only for including";
@@ -41,29 +37,11 @@ struct Joiner<'a, 's> {
     tree: Tree<'a>,
     templates: Templates<'a>,
     scopes: &'s ScopeDefs,
-    /// The definitions of each name in the scope that is being added, outside templates, highest priority first.
-    written: FxHashMap<&'a Name, Vec<Layer<'a>>>,
+    /// Of the scope that is being added.
+    unplaced: Unplaced<'a>,
 }
 
 impl<'a> Joiner<'a, '_> {
-    /// Records all below `parent` in one scope, but for what a higher file has replaced.
-    fn index(&mut self, parent: &'a StateDef, rank: usize, context: &mut Context) {
-        for def in &parent.children {
-            let defs = self.written.entry(&def.name.value).or_default();
-            if let Some(first) = defs.get(defs.partition_point(|other| other.rank < rank)) {
-                let message = format!("two states are named {}", Quoted(&def.name.value));
-                let reported = context.problems.error(&def.name.span, message, limits::UNIQUE_NAMES);
-                reported.note(&first.def.name.span, "the first is here");
-            }
-            if !defs.last().is_some_and(|higher| higher.def.replace) {
-                defs.push(Layer { def, rank, is_shared: false });
-                if !self.scopes.contains(&std::ptr::from_ref(def)) {
-                    self.index(def, rank, context);
-                }
-            }
-        }
-    }
-
     /// Adds the state that has these definitions, and all below it.
     fn add(
         &mut self,
@@ -101,48 +79,22 @@ impl<'a> Joiner<'a, '_> {
         let is_scope =
             parent.is_some() && self.tree.all_layers[start..].iter().any(|layer| layer.def.is_scope);
         self.tree.states.push(Joined { name, full_name, parent, scope, is_scope, end: ix.next(), layers });
-        let outer_scope = is_scope.then(|| std::mem::take(&mut self.written));
-        for layer in defs.iter().filter(|layer| is_scope && !layer.is_shared) {
-            self.index(layer.def, layer.rank, context);
-        }
-        for child in self.children(ix) {
+        let is_top = is_scope || parent.is_none();
+        let outer_scope = is_top.then(|| {
+            let own = Unplaced::new(self.tree.layers(ix), &self.templates, self.scopes, context);
+            std::mem::replace(&mut self.unplaced, own)
+        });
+        for child in self.unplaced.children(self.tree.layers(ix), is_top) {
             self.add(&child, Some(ix), depth + 1, context)?;
         }
-        if let Some(written) = outer_scope {
-            self.written = written;
+        if let Some(outer_scope) = outer_scope {
+            while let Some(child) = self.unplaced.take_floating(self.tree.layers(ix)) {
+                self.add(&child, Some(ix), depth + 1, context)?;
+            }
+            self.unplaced = outer_scope;
         }
         self.tree.states[ix.index()].end = StateIx(self.tree.states.len() as u16);
         Some(())
-    }
-
-    /// The definitions of each child, in layer order.
-    fn children(&mut self, parent: StateIx) -> Vec<Vec<Layer<'a>>> {
-        let mut children: Vec<Vec<Layer>> = Vec::new();
-        let mut positions = FxHashMap::default();
-        for layer in self.tree.layers(parent) {
-            for def in &layer.def.children {
-                let defs = match self.written.get_mut(&def.name.value) {
-                    _ if layer.is_shared => vec![Layer { def, ..*layer }],
-                    // The highest definition decides the parent, and brings the others along.
-                    Some(defs) if defs.first().is_some_and(|highest| std::ptr::eq(highest.def, def)) => {
-                        std::mem::take(defs)
-                    }
-                    _ => continue,
-                };
-                let position = *positions.entry(&def.name.value).or_insert(children.len());
-                match children.get_mut(position) {
-                    Some(known) => known.extend(defs),
-                    None => children.push(defs),
-                }
-            }
-        }
-        for defs in &mut children {
-            defs.sort_by_key(|layer| layer.rank);
-            defs.truncate(
-                defs.iter().position(|layer| layer.def.replace).map_or(defs.len(), |last| last + 1),
-            );
-        }
-        children
     }
 
     /// Only a template's children, and names with `/`, can get here: all other repeats were joined.

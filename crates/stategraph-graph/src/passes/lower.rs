@@ -31,6 +31,7 @@ pub(super) fn lower<'a>(name: &Name, tree: &Tree<'a>, context: &mut Context<'a, 
     let reload = merge::handlers(files.iter().map(|file| &file.reload));
     Graph {
         name: name.clone(),
+        has_clips: states.iter().any(|state| state.clip.is_some()),
         states,
         names: tree.names.clone(),
         vars: first_of_each(files.iter().flat_map(|file| &file.vars), |(name, _)| name),
@@ -65,6 +66,7 @@ impl<'a> Lowering<'a, '_, '_, '_> {
         state.builtin_tags = BuiltinTags::among(&state.tags);
         state.data =
             merge::data(layers, tree.outwards(joined.scope).map(|scope| &earlier[scope.index()].data));
+        state.clip = tree.first(ix, |def| &def.clip).cloned();
         let mut handlers = |field: &dyn Fn(&'a StateDef) -> &'a Handlers, role| {
             self.functions.handlers(merge::handlers(layers.iter().map(|layer| field(layer.def))), ix, role)
         };
@@ -98,9 +100,9 @@ impl<'a> Lowering<'a, '_, '_, '_> {
             state
                 .watches
                 .extend(def.watches.iter().filter(|it| keeps(&it.name)).map(|it| self.watch(it, ix)));
-            state
-                .timers
-                .extend(def.timers.iter().filter(|it| keeps(&it.action.name)).map(|it| self.timer(it, ix)));
+            state.timers.extend(
+                def.timers.iter().filter(|it| keeps(&it.action.name)).flat_map(|it| self.timers(it, ix)),
+            );
             state
                 .spans
                 .extend(def.spans.iter().filter(|it| keeps(&it.name)).map(|it| self.visit_span(it, ix)));

@@ -12,6 +12,7 @@ mod layers;
 mod lower;
 mod merge;
 mod overrides;
+mod placing;
 mod scopes;
 mod structure;
 mod templates;

@@ -81,7 +81,8 @@ impl<'a> Templates<'a> {
         }
         layers[start..].reverse();
         for Layer { def, is_shared, .. } in &layers[start..] {
-            self.parts += 1 + def.rules.len() + def.watches.len() + def.timers.len() + def.spans.len();
+            self.parts += 1 + def.rules.len() + def.watches.len() + def.spans.len();
+            self.parts += def.timers.iter().map(|timer| timer.firsts.len().max(1)).sum::<usize>();
             // A shared layer's children are looked at for each use, even where they are then refused.
             self.parts += if *is_shared { def.children.len() } else { 0 };
             self.bytes += def.bytes;
@@ -93,6 +94,11 @@ impl<'a> Templates<'a> {
         };
         context.problems.error(at, message, help);
         None
+    }
+
+    /// The definitions of a template, without those that it is like.
+    pub fn definitions(&self, name: &Name) -> &[&'a StateDef] {
+        self.by_name.get(name).map_or(&[], |&index| &self.all[index].defs)
     }
 
     fn follow_like(

@@ -41,22 +41,10 @@ fn values() {
         r#"(states: {"a": ()}, vars: (
     numbers: [0.1, 1e3, -0x10, 1_000, 9223372036854775807, -9223372036854775808, 0xef, -inf, NaN],
     text: ["a\n\u{e9}", r"c:\dir", 'x', b"\xff"],
-    wrapped: [Some(Some(1)), Some(None), Vec2(x: 1), Vec2(1, 2), (1,), r#type(r#a.b: true)],
+    wrapped: [Some(Some(1)), Some(None), Vec2(x: 1), Vec2(1, 2), (1,), Vec2(r#a.b: true)],
     empty: [(), ( ), [], {}],
 ))"#,
         expect![[r#"
-            warning: scripts cannot tell `type` from `Vec2`: a name before parentheses is dropped
-             --> graphs/main.ron:4:74
-              |
-            4 |     wrapped: [Some(Some(1)), Some(None), Vec2(x: 1), Vec2(1, 2), (1,), r#type(r#a.b: true)],
-              |                                                                          ^^^^
-            note: the other is here
-             --> graphs/main.ron:4:42
-              |
-            4 |     wrapped: [Some(Some(1)), Some(None), Vec2(x: 1), Vec2(1, 2), (1,), r#type(r#a.b: true)],
-              |                                          ^^^^
-              = help: add `variant_key: "kind"` to this file, which keeps each name under that key
-
             main vars=numbers:[0.1,1000.0,-16,1000,9223372036854775807,-9223372036854775808,239,-inf,NaN],text:["a\né","c:\\dir","x",b"\xff"],wrapped:[1,null,{"x":1},[1,2],[1],{"a.b":true}],empty:[{},{},[],{}]
               a
         "#]],

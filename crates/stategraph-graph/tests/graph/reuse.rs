@@ -110,8 +110,8 @@ fn a_templates_children_join_the_states_own() {
         expect![[r#"
             main
               a initial=s2
-                s2 tags=own,t
                 s1 tags=t
+                s2 tags=own,t
         "#]],
     );
 }
@@ -185,7 +185,7 @@ fn include_mistakes() {
               |
             1 | (include: "main", bogus: 1)
               |                   ^^^^^
-              = help: the fields of a graph are script, vars, buffer, fps, transition, reload, include, templates, partial, variant_key, events, strict, tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, drop
+              = help: the fields of a graph are script, vars, buffer, fps, transition, reload, include, templates, partial, variant_key, events, strict, tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, clip, drop
 
             error: the file ends too early
              --> graphs/broken.ron:1:2

@@ -91,7 +91,7 @@ fn lookalikes_are_named_and_read_past() {
               |
             4 |  "b": (bogus: 1),
               |        ^^^^^
-              = help: the fields of a state are tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, drop, can_enter, final, replace, was, scope, cooldown
+              = help: the fields of a state are tags, data, enter, exit, update, fixed_update, late_update, task, pause, resume, timers, rules, restart, states, initial, history, parallel, like, spans, defer, clip, drop, can_enter, final, replace, was, scope, cooldown
         "#]],
     );
     check_each(

@@ -58,17 +58,10 @@ fn scope_in_any_layer_holds_and_states_join_within_it() {
             ),
         ],
         expect![[r#"
-            warning: nothing leads to the state `left/deep`
-             --> graphs/base.ron:2:36
-              |
-            2 |     "left": (scope: true, states: {"deep": (states: {"idle": (tags: "low")})}),
-              |                                    ^^^^^^
-              = help: lead to it or remove it; if only the host goes there, name it in a `data` or `vars`
-
             main parallel
               left scope
-                left/idle tags=own,low
                 left/deep
+                  left/idle tags=own,low
               right scope
                 right/idle tags=right
         "#]],

@@ -75,7 +75,7 @@ fn mistakes() {
               |                                   ^^^^
               = help: rename the field, or choose another `variant_key`
             ----
-            warning: scripts cannot tell `Hurt` from `Heal`: a name before parentheses is dropped
+            error: scripts cannot tell `Hurt` from `Heal`: a name before parentheses is dropped
              --> graphs/main.ron:1:24
               |
             1 | (vars: {"a": [Heal(5), Hurt(5)], "b": [V(1), V(2)]}, states: {"s": (data: {"e": A(1)}), "s2": (data: {"e": B(1)})})
@@ -87,7 +87,7 @@ fn mistakes() {
               |               ^^^^
               = help: add `variant_key: "kind"` to this file, which keeps each name under that key
 
-            warning: scripts cannot tell `B` from `A`: a name before parentheses is dropped
+            error: scripts cannot tell `B` from `A`: a name before parentheses is dropped
              --> graphs/main.ron:1:108
               |
             1 | (vars: {"a": [Heal(5), Hurt(5)], "b": [V(1), V(2)]}, states: {"s": (data: {"e": A(1)}), "s2": (data: {"e": B(1)})})
@@ -98,10 +98,6 @@ fn mistakes() {
             1 | (vars: {"a": [Heal(5), Hurt(5)], "b": [V(1), V(2)]}, states: {"s": (data: {"e": A(1)}), "s2": (data: {"e": B(1)})})
               |                                                                                 ^
               = help: add `variant_key: "kind"` to this file, which keeps each name under that key
-
-            main vars=a:[[5],[5]],b:[[1],[2]]
-              s data={"e":[1]}
-              s2 data={"e":[1]}
         "#]],
     );
 }

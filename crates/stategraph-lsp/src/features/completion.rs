@@ -7,9 +7,9 @@ use std::sync::Arc;
 use stategraph_graph::edit::quoted;
 use stategraph_graph::schema::{FieldInfo, Holds};
 use stategraph_graph::syntax::{Kind, Node, StringMap, Tree};
-use stategraph_graph::{BuiltinTags, SourceText, Span, StateIx};
-use stategraph_project::Analysis;
-use stategraph_project::{METHODS, Topic};
+use stategraph_graph::{BuiltinTags, Name, SourceText, Span, StateIx};
+use stategraph_project::{Analysis, METHODS, Shape, Topic};
+use stategraph_scenario::syntax::keywords_after;
 
 use super::lua_context::{self, Wanted};
 use crate::scenario;
@@ -161,15 +161,15 @@ impl Place<'_> {
                 METHODS.iter().map(|method| item(method.name)).collect()
             }
             Wanted::Global => {
-                let functions = items(
-                    self.handlers(script?).into_iter().filter(|it| !it.contains('.')),
-                    Sort::Name(Topic::Function),
-                );
-                items(["self", "data", "event", "shared"], Sort::Keyword)
-                    .into_iter()
-                    .chain(functions)
-                    .collect()
+                let mut found = self.of_host(None);
+                if let Some(script) = script {
+                    let functions = self.handlers(script).into_iter().filter(|it| !it.contains('.'));
+                    found.extend(items(functions, Sort::Name(Topic::Function)));
+                    found.extend(items(["self", "data", "event", "shared"], Sort::Keyword));
+                }
+                Some(found).filter(|found| !found.is_empty())?
             }
+            Wanted::FieldOf(global) => Some(self.of_host(Some(&global))).filter(|found| !found.is_empty())?,
         };
         self.replacing(typed, found)
     }
@@ -179,22 +179,40 @@ impl Place<'_> {
         let mut words = scenario::words(line);
         let typed = words.pop_if(|word| word.end == line.len()).map_or(0, |word| word.len());
         let words: Vec<&str> = words.into_iter().map(|word| &line[word]).collect();
-        let keywords = match words[..] {
-            [] => {
-                "scenario spawn send command reply answer ask go force push pop set tick expect reload save load despawn"
-            }
-            ["expect"] => {
-                "state previous active suspended tags held deferred cooldown var time now can_move can_rotate stopped"
-            }
-            [">"] => {
-                "enter exit pause resume stop spawn despawn emit refused answer log error reload nothing"
-            }
-            _ => {
-                let topic = scenario::topic_after(&words)?;
-                return self.replacing(typed, items(self.names(topic), Sort::Name(topic)));
-            }
+        match scenario::topic_after(&words) {
+            Some(topic) => self.replacing(typed, items(self.names(topic), Sort::Name(topic))),
+            None => self.replacing(
+                typed,
+                Some(items(keywords_after(&words), Sort::Keyword)).filter(|it| !it.is_empty())?,
+            ),
+        }
+    }
+
+    /// The game's globals, or the fields of one, as the `host` and `returns` lines of scenarios show them.
+    fn of_host(&self, global: Option<&str>) -> Vec<Item> {
+        let (Some(analysis), scenarios) = (self.analyses.first(), self.workspace.scenario_texts()) else {
+            return Vec::new();
         };
-        self.replacing(typed, items(keywords.split(' '), Sort::Keyword))
+        let mut are_functions = BTreeMap::new();
+        for module in scenario::named_by("host", &scenarios) {
+            let shape = Shape::of_module(
+                &module.into(),
+                &analysis.compiled,
+                self.workspace.files(),
+                &self.workspace.host,
+            );
+            let table = global.map_or(Some(&shape), |global| shape.fields.get(&Name::new(global)));
+            let fields = table.into_iter().flat_map(|table| &table.fields);
+            are_functions.extend(fields.map(|(name, field)| (name.to_string(), field.result.is_some())));
+        }
+        for path in scenario::named_by("returns", &scenarios) {
+            let rest = global.map_or(Some(path), |global| path.strip_prefix(global)?.strip_prefix('.'));
+            are_functions.extend(
+                rest.and_then(|rest| Some((rest.split('.').next()?.to_owned(), !rest.contains('.')))),
+            );
+        }
+        let sort = |is_function| if is_function { Sort::Name(Topic::Function) } else { Sort::Field };
+        are_functions.into_iter().flat_map(|(name, is_function)| items([name], sort(is_function))).collect()
     }
 
     /// Those of this module by their own names, and those of the graph's other modules with the module's.
@@ -251,7 +269,10 @@ impl Place<'_> {
                         .filter(|&it| it != StateIx::ROOT)
                         .map(|it| &graph[it].name)
                 });
-                finished.map(|state| format!("done.{state}")).chain(["child.done".to_owned()]).collect()
+                finished
+                    .map(|state| format!("done.{state}"))
+                    .chain(["child.done", "clip.done"].map(str::to_owned))
+                    .collect()
             }
             _ => BTreeSet::new(),
         };

@@ -3,12 +3,14 @@
 use stategraph_project::syntax::{TokenKind, tokens};
 use stategraph_project::{Method, Topic};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) enum Wanted {
     Name(Topic),
     Method,
     /// A name that stands alone.
     Global,
+    /// A field of the global of this name.
+    FieldOf(String),
 }
 
 /// What is wanted at the end of a line, and how many bytes of it have been typed.
@@ -32,7 +34,8 @@ pub(super) fn wanted(line: &str) -> Option<(Wanted, usize)> {
             Wanted::Name(Topic::DataKey)
         }
         (_, [.., ":", "mem", "(", ")", "."]) => Wanted::Name(Topic::MemKey),
-        (_, [.., "." | ":"]) => return None,
+        (_, [.., "event", "."] | [.., ":", "args", "(", ")", "."]) => Wanted::Name(Topic::PayloadField),
+        (_, [.., global, "." | ":"]) => Wanted::FieldOf((*global).to_owned()),
         _ => Wanted::Global,
     };
     Some((wanted, last.text.len() - 1))

@@ -19,7 +19,10 @@ pub(crate) fn prepare(workspace: &mut Workspace, path: &str, offset: usize) -> R
     match (symbol.topic, span.text()) {
         (Topic::Graph | Topic::Module, _) => bail!("a {}'s name is that of its file", symbol.topic.noun()),
         (Topic::Tag, tag) if BuiltinTags::NAMES.contains(&tag) => bail!("the tag `{tag}` is built in"),
-        (Topic::Event, "child.done") => bail!("the event `child.done` is built in"),
+        (Topic::Event, event @ ("child.done" | "clip.done")) => bail!("the event `{event}` is built in"),
+        (Topic::PayloadField, _) => {
+            bail!("a payload may come from the game or a scenario, so not all its fields can be found")
+        }
         (Topic::Event, pattern) if pattern.ends_with('*') => {
             bail!("this is a pattern; rename each of its events")
         }

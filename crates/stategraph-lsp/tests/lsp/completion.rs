@@ -101,3 +101,18 @@ fn a_scope_offers_its_own_names() {
         ["aim", "fire", "idle", "shot"]
     );
 }
+
+#[test]
+fn the_functions_that_scenarios_stand_in_for() {
+    let mut editor = Editor::new(&[
+        ("graphs/g.ron", r#"(script: "s", states: {"a": (enter: "print()")})"#),
+        ("scripts/s.lua", "return {}"),
+        ("scripts/game.lua", "return { play_sound = function() end, world = { cast_ray = function() end } }"),
+        ("tests/g.scenario", "host game\nreturns world.gravity 9\nreturns is_night true\nspawn g\n"),
+    ]);
+    assert_eq!(
+        editor.set("scripts/s.lua", "return { f = function() pl$ end }").labels(),
+        ["is_night", "play_sound", "world"]
+    );
+    assert_eq!(editor.edit("graphs/g.ron", "print()", "print(world.$)").labels(), ["cast_ray", "gravity"]);
+}

@@ -73,6 +73,34 @@ fn a_state_is_renamed_inside_other_names_and_in_code_that_is_not_used() {
 }
 
 #[test]
+fn a_state_is_renamed_in_the_tables_of_data() {
+    let graph = r#"(states: {"jab": (), "idle": (
+        data: {"uses": {"fist": "jab"}, "moves": [(state: "jab", sound: "jab")], "after": {"jab": 1}, "odds": {"jab": 1}},
+        enter: "self:go(data.uses[event.item]) for _, move in ipairs(data.moves) do self:go(move.state) end",
+        exit: "print(data.after[self:previous()]) for state in pairs(data.odds) do self:can_go(state) end",
+    )})"#;
+    let mut editor = Editor::new(&[("graphs/g.ron", graph)]);
+    editor.go_to("graphs/g.ron", "\"$jab").rename("poke").unwrap();
+    let expected = graph
+        .replace("jab", "poke")
+        .replace("sound: \"poke", "sound: \"jab")
+        .replace("()", "(was: [\"jab\"])");
+    assert_eq!(editor.texts["graphs/g.ron"], expected.replace("previous(was: [\"jab\"])", "previous()"));
+}
+
+#[test]
+fn a_scoped_state_is_renamed_in_scenarios() {
+    let graph = r#"(templates: {"shot": (scope: true, states: {"aim": (), "fire": (final: true)})},
+        rules: [(on: "x", go: "far/aim")], states: {"near": (like: "shot"), "far": (like: "shot")})"#;
+    let scenario = "spawn g\ngo far/aim\n> exit near/aim\n> 0 @1 enter \"far/aim\"\nexpect active far/aim\nexpect previous near/aim\nsend done.far\n";
+    for (cursor, old) in [("\"$aim", "aim"), ("\"$far\":", "far")] {
+        let mut editor = Editor::new(&[("graphs/g.ron", graph), ("tests/g.scenario", scenario)]);
+        editor.go_to("graphs/g.ron", cursor).rename("fresh").unwrap();
+        assert_eq!(editor.texts["tests/g.scenario"], scenario.replace(old, "fresh"));
+    }
+}
+
+#[test]
 fn a_rename_that_would_break_the_graph_is_refused() {
     let mut editor = Editor::knight();
     editor.edit(GRAPH, "like:", "tags: \"busy\", defer: \"landed.*\", like:");

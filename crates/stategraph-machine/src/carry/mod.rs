@@ -29,17 +29,15 @@ impl Driver<'_> {
     pub fn carry_over(&mut self, from: GraphIx, to: GraphIx, mapping: &Mapping, report: &mut Reload) {
         let (old, new) = (self.machine.graph(from).clone(), self.machine.graph(to).clone());
         let instances = self.machine.instances_of(from);
-        for (addressee, event) in
-            self.machine.play.mail.iter_mut().filter(|_| !mapping.renamed_events.is_empty())
-        {
-            if instances.binary_search(&addressee.index()).is_ok() {
-                mapping.rename(&mut event.name);
+        for mail in self.machine.play.mail.iter_mut().filter(|_| !mapping.renamed_events.is_empty()) {
+            if instances.binary_search(&mail.to.index()).is_ok() {
+                mapping.rename(&mut mail.event.name);
             }
         }
         for &index in &instances {
             self.machine.schedule.members.insert(to, index);
             let instance = &mut self.machine.play.instances[index as usize];
-            if new.reload.is_empty() && is_undisturbed(instance, mapping) {
+            if new.reload.is_empty() && !new.has_clips && is_undisturbed(instance, mapping) {
                 instance.translate(&new, to, mapping, None);
                 self.machine.enrol(index);
                 self.machine.note_change(index);
@@ -104,7 +102,10 @@ fn is_undisturbed(instance: &Instance, mapping: &Mapping) -> bool {
             .all_visit_data()
             .iter()
             .all(|own| own.task.is_none() && own.spans.iter().all(SpanState::is_read))
-        && instance.extras.as_ref().is_none_or(|extras| extras.deferred.is_empty())
+        && instance
+            .extras
+            .as_ref()
+            .is_none_or(|extras| extras.deferred.is_empty() && !extras.may_play_clips())
         && instance.timers.iter().all(|timer| timer.status == TimerStatus::Counting)
         && instance.visits.iter().all(|visit| {
             let fate = mapping.of(visit.state);

@@ -83,8 +83,8 @@ pub(super) fn pair_timers(
     let same_times = |a: &TimerOutline, b: &TimerOutline| {
         (is_same(Some(&a.first), Some(&b.first)), is_same(a.every.as_ref(), b.every.as_ref()))
     };
-    let same_trigger = |a: &TimerOutline, b: &TimerOutline| (&a.first, &a.every) == (&b.first, &b.every);
-    let pairs = match pair(&old.timers, &new.timers, |timer| &timer.signature, same_trigger, heirs) {
+    let trigger = |timer: &TimerOutline| (timer.first.clone(), timer.every.clone());
+    let pairs = match pair(&old.timers, &new.timers, |timer| &timer.signature, trigger, heirs) {
         None if old.timers.iter().zip(&new.timers).all(|(a, b)| same_times(a, b) == (true, true)) => {
             return None;
         }
@@ -111,16 +111,16 @@ pub(super) fn pair_watches(
     new: &[Signature],
     heirs: &[Option<StateIx>],
 ) -> Option<Vec<Option<u32>>> {
-    pair(old, new, |watch| watch, |old, new| old.when == new.when, heirs)
+    pair(old, new, |watch| watch, |watch| watch.when.clone(), heirs)
 }
 
-/// Pairs in file order: those of one name, then those with equal effects, guards and args, then equal effects. The rest go
-/// by likeness. Gives each old one's new index, or `None` if that is its old index throughout.
-fn pair<T>(
+/// Pairs in file order: those of one name, then those with equal effects, guards and args, then equal effects. Equal triggers
+/// come first, and the rest go by likeness. Gives each old one's new index, or `None` if that is its old index throughout.
+fn pair<T, K: Hash + Eq>(
     old: &[T],
     new: &[T],
     signature: impl Fn(&T) -> &Signature,
-    same_trigger: impl Fn(&T, &T) -> bool,
+    trigger: impl Fn(&T) -> K,
     heirs: &[Option<StateIx>],
 ) -> Option<Vec<Option<u32>>> {
     // A removed target becomes the root, which no new move targets.
@@ -131,20 +131,27 @@ fn pair<T>(
             == (&b.name, &b.effects, b.target, b.picks, &b.when)
             && are_alike(&a.args, &b.args)
     };
-    if old.len() == new.len() && old.iter().map(&signature).zip(new.iter().map(&signature)).all(is_same) {
+    if old.len() == new.len()
+        && old.iter().map(&signature).zip(new.iter().map(&signature)).all(is_same)
+        && old.iter().map(&trigger).eq(new.iter().map(&trigger))
+    {
         return None;
     }
     let mut pairs = vec![None; old.len()];
-    pair_equal(&mut pairs, old, new, |it, _| signature(it).name.as_ref());
-    for exact in [true, false] {
+    for by_trigger in [true, false] {
+        pair_equal(&mut pairs, old, new, |it, _| {
+            Some((signature(it).name.as_ref()?, by_trigger.then(|| trigger(it))))
+        });
+    }
+    for (by_trigger, exact) in [(true, true), (false, true), (false, false)] {
         pair_equal(&mut pairs, old, new, |it, is_old| {
-            let it = signature(it);
+            let (trigger, it) = (by_trigger.then(|| trigger(it)), signature(it));
             let detail = exact.then(|| (&it.when, it.args.as_ref().map(|args| args.0.to_string())));
-            Some((&it.effects, if is_old { old_target(it) } else { it.target }, it.picks, detail))
+            Some((&it.effects, if is_old { old_target(it) } else { it.target }, it.picks, detail, trigger))
         });
     }
     pair_alike(&mut pairs, old, new, |old, new| {
-        let (is_same_trigger, old, new) = (same_trigger(old, new), signature(old), signature(new));
+        let (is_same_trigger, old, new) = (trigger(old) == trigger(new), signature(old), signature(new));
         let shape = |it: &Signature| {
             (it.picks, it.effects.push, it.effects.pop, it.effects.emit.clone(), it.effects.send.clone())
         };

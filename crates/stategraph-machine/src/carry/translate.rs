@@ -140,6 +140,8 @@ impl Instance {
             deferred,
             cooldowns,
             parent: _,
+            bound_to: _,
+            announced_clips: _,
             local_time: _,
             held: _,
         } = self.extras_mut();
@@ -151,6 +153,7 @@ impl Instance {
                  spans: _,
                  lifted: _,
                  bound: _,
+                 clip: _,
                  task: _,
                  waiting: _,
              }| {
@@ -178,7 +181,7 @@ impl Instance {
 impl Queues {
     /// Translates what old `exit` handlers asked for. A move to a removed state is dropped.
     pub(super) fn translate(&mut self, mapping: &Mapping) {
-        self.requests.retain_mut(|request| {
+        self.requests.retain_mut(|(request, _)| {
             let MoveOrStop::Move { route, .. } = request else { return true };
             for state in [&mut route.owner, &mut route.origin] {
                 *state = mapping.state(*state).unwrap_or(StateIx::ROOT);

@@ -5,7 +5,7 @@
 mod moves;
 mod rules;
 
-pub(crate) use moves::{check_move, plan_for};
+pub(crate) use moves::{Decision, check_move, decide};
 pub(crate) use rules::{
     Choice, Choices, Chosen, Delivery, PassedOver, choose, foresee, guard_allows, tags_allow,
 };
@@ -25,6 +25,8 @@ pub(crate) trait Chooser<'g> {
     fn test(&mut self, guard: FunctionIx, state: StateIx, event: Argument<'_>) -> bool;
     /// Reads a weight. A failing one is 0.
     fn weigh(&mut self, weight: FunctionIx, state: StateIx, event: Argument<'_>) -> f64;
+    /// Reads a `pass`. `None` if it fails.
+    fn compute(&mut self, pass: FunctionIx, state: StateIx, event: Argument<'_>) -> Option<Option<Slot>>;
     /// From 0 up to 1.
     fn draw(&mut self) -> f64;
     /// Whether an observer wants to know why rules are passed over.
@@ -38,6 +40,8 @@ pub(crate) enum Argument<'a> {
     Payload(Option<&'a Slot>),
     /// A rule's `args`.
     Constant(&'a Value),
+    /// What its `pass` has just given.
+    Computed(Option<&'a Slot>),
 }
 
 /// Whose code a call runs.

@@ -3,13 +3,14 @@
 use smallvec::SmallVec;
 use stategraph_graph::{Action, AsName, Move, Name, StateIx};
 
-use super::{Argument, Chooser, Context, plan_for, refusal};
+use super::{Argument, Chooser, Context, Decision, decide, refusal};
+use crate::instance::reaches;
 use crate::output::public_name;
 use crate::plan::{Plan, Route};
 use crate::{Event, Obstacle, Outcome, Reason, Refusal, Skipped, Slot};
 
 /// How an event arrives.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Delivery {
     Plain,
     Command,
@@ -27,7 +28,7 @@ impl Delivery {
 pub(crate) struct Chosen<'g> {
     pub action: &'g Action,
     pub context: Context,
-    pub plan: Option<Plan>,
+    pub decision: Decision,
     /// Its place among its state's rules, watches or timers.
     pub index: u32,
 }
@@ -70,11 +71,11 @@ pub(crate) fn choose<'g>(
         if !graph[state].hears_events
             || !visit.is_active()
             || last_taker.is_some_and(|taker| graph.contains(state, taker))
-            || addressee.is_some_and(|addressee| !graph.contains(state, addressee))
+            || !reaches(graph, &event.name, addressee, state)
         {
             continue;
         }
-        let context = Context { state, origin: addressee.unwrap_or(state) };
+        let context = Context { state, origin: addressee.map_or(state, |addressee| addressee.max(state)) };
         if let Some(chosen) = first_enabled(chooser, context, event, busy, passed) {
             choices.push(chosen);
             last_taker = Some(state);
@@ -121,26 +122,26 @@ fn first_enabled<'g>(
             continue;
         }
         let action = &rule.action;
-        let chosen = |plan| Some(Chosen { action, context, plan, index: index as u32 });
+        let chosen = |decision| Some(Chosen { action, context, decision, index: index as u32 });
         let busy = busy.filter(|_| !action.while_busy);
         if busy.is_none() && action.is_unconditional() && chooser.takes_short_cuts() {
             // The usual case, kept free of what it takes to say why not.
             let Some(route) = Route::of(action, context.state, context.origin) else {
-                return chosen(None);
+                return chosen(Decision::default());
             };
             let plan = Plan::new(graph, chooser.instance(), route);
             if plan.is_plainly_allowed(graph, chooser.instance()) {
-                return chosen(Some(plan));
+                return chosen(Decision { plan: Some(plan), computed: None });
             }
         }
-        if let Some(plan) = try_rule(chooser, action, context, payload, busy, passed) {
-            return chosen(plan);
+        if let Some(decision) = try_rule(chooser, action, context, payload, busy, passed) {
+            return chosen(decision);
         }
     }
     None
 }
 
-/// The rule's plan, if it may act. If not, notes why.
+/// How the rule acts, if it may. If not, notes why.
 #[inline(never)]
 fn try_rule<'g>(
     chooser: &mut impl Chooser<'g>,
@@ -149,14 +150,14 @@ fn try_rule<'g>(
     payload: Option<&Slot>,
     busy: Option<StateIx>,
     passed: &mut PassedOver,
-) -> Option<Option<Plan>> {
+) -> Option<Decision> {
     let verdict = match busy {
         Some(state) => Err(Obstacle::Refused(refusal(chooser.graph(), Reason::Busy, state))),
         None => guard_allows(chooser, action, context.state, payload)
-            .and_then(|()| plan_for(chooser, action, context, payload).map_err(Obstacle::Refused)),
+            .and_then(|()| decide(chooser, action, context, payload)),
     };
     let obstacle = match verdict {
-        Ok(plan) => return Some(plan),
+        Ok(decision) => return Some(decision),
         Err(obstacle) => obstacle,
     };
     if let Obstacle::Refused(refusal) = &obstacle {
@@ -176,6 +177,9 @@ pub(crate) fn tags_allow<'g>(chooser: &impl Chooser<'g>, action: &Action) -> Res
     if let Some(tag) = action.with.iter().find(|tag| !has(tag)) {
         return Err(Obstacle::MissingTag(tag.clone()));
     }
+    if !action.with_any.is_empty() && !action.with_any.iter().any(|tag| has(&tag)) {
+        return Err(Obstacle::MissingTags(action.with_any.clone()));
+    }
     action.without.iter().find(has).map_or(Ok(()), |tag| Err(Obstacle::PresentTag(tag.clone())))
 }
 
@@ -186,7 +190,7 @@ pub(crate) fn guard_allows<'g>(
     state: StateIx,
     payload: Option<&Slot>,
 ) -> Result<(), Obstacle> {
-    if !(action.with.is_empty() && action.without.is_empty()) {
+    if !(action.with.is_empty() && action.without.is_empty() && action.with_any.is_empty()) {
         tags_allow(chooser, action)?;
     }
     match action.when {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use stategraph_graph::{EventPattern, Graph, Name, StateIx};
 
-use super::{Event, Instance};
+use super::{Event, Instance, reaches};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct DeferredEvents(Vec<Group>);
@@ -100,7 +100,8 @@ impl Instance {
             let (place, &Group { addressee, .. }) =
                 loose.min_by_key(|(_, group)| group.events.keys().next())?;
             let (serial, event) = self.extras_mut().deferred.pop_oldest_of(place)?;
-            let pattern = self.patterns_for(graph, addressee).find(|it| it.matches(&event.name)).cloned();
+            let pattern =
+                self.patterns_for(graph, &event.name, addressee).find(|it| it.matches(&event.name)).cloned();
             if pattern.is_none() {
                 return Some((serial, event, addressee));
             }
@@ -130,20 +131,21 @@ impl Instance {
         Some((serial, event, addressee))
     }
 
-    fn keeps(&self, graph: &Graph, Group { pattern, addressee, .. }: &Group) -> bool {
+    fn keeps(&self, graph: &Graph, Group { pattern, addressee, events }: &Group) -> bool {
+        let Some(oldest) = events.values().next() else { return false };
         // Let go, a reply to a suspended visit would displace any older one of its name.
         addressee.is_some_and(|addressee| !self.is_active(addressee))
-            || self.patterns_for(graph, *addressee).any(|it| Some(it) == pattern.as_ref())
+            || self.patterns_for(graph, &oldest.name, *addressee).any(|it| Some(it) == pattern.as_ref())
     }
 
     /// What the active states defer, of those that an event for `addressee` reaches.
     fn patterns_for<'a>(
         &'a self,
         graph: &'a Graph,
+        event: &'a str,
         addressee: Option<StateIx>,
     ) -> impl Iterator<Item = &'a EventPattern> {
-        let reached =
-            self.active().filter(move |visit| addressee.is_none_or(|it| graph.contains(visit.state, it)));
+        let reached = self.active().filter(move |visit| reaches(graph, event, addressee, visit.state));
         reached.flat_map(|visit| self.defer_patterns(graph, visit.state))
     }
 

@@ -5,8 +5,8 @@ use stategraph_graph::time::Flicks;
 use stategraph_graph::{EventPattern, Graph, Name, StateIx};
 
 use super::tags::TagChanges;
-use super::{DeferredEvents, Due, Event, Instance, LocalTime, SpanState};
-use crate::{InstanceId, Slot};
+use super::{DeferredEvents, Due, Event, Instance, LocalTime, SpanState, reaches};
+use crate::{InstanceId, Slot, VisitId};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Extras {
@@ -18,6 +18,10 @@ pub(crate) struct Extras {
     pub cooldowns: Vec<(StateIx, Flicks)>,
     /// The instance that spawned it, which may be gone.
     pub parent: Option<InstanceId>,
+    /// The visit of that parent which it is bound to.
+    pub bound_to: Option<VisitId>,
+    /// The clips that the host was last told of, each with its visit and its region.
+    pub announced_clips: SmallVec<[(VisitId, Option<Name>, Name); 1]>,
     /// Sorted by state, for the visits that have any.
     pub visit_data: Vec<VisitData>,
     /// Watches that restarted their own state, each with the machine's tick in which it did.
@@ -39,6 +43,8 @@ pub(crate) struct VisitData {
     pub lifted: Vec<Name>,
     /// The children that are despawned with it. Some may be gone already.
     pub bound: Vec<InstanceId>,
+    /// From `play_clip`, with the visit's age then.
+    pub clip: Option<(Name, Flicks)>,
     pub task: Option<Task>,
     /// The replies that came while it was suspended.
     pub waiting: Vec<Event>,
@@ -73,6 +79,14 @@ impl Task {
     }
 }
 
+impl Extras {
+    /// Whether it may have clips to announce, even if its graph has none.
+    #[inline]
+    pub fn may_play_clips(&self) -> bool {
+        !self.announced_clips.is_empty() || self.visit_data.iter().any(|own| own.clip.is_some())
+    }
+}
+
 impl VisitData {
     fn new(state: StateIx) -> Self {
         Self {
@@ -81,6 +95,7 @@ impl VisitData {
             spans: SmallVec::new(),
             lifted: Vec::new(),
             bound: Vec::new(),
+            clip: None,
             task: None,
             waiting: Vec::new(),
             latched: SmallVec::new(),
@@ -88,8 +103,17 @@ impl VisitData {
     }
 
     fn needs_polling(&self) -> bool {
-        let Self { latched, state: _, tag_changes: _, spans: _, lifted: _, bound: _, task: _, waiting: _ } =
-            self;
+        let Self {
+            latched,
+            state: _,
+            tag_changes: _,
+            spans: _,
+            lifted: _,
+            bound: _,
+            clip: _,
+            task: _,
+            waiting: _,
+        } = self;
         !latched.is_empty()
     }
 }
@@ -149,9 +173,9 @@ impl Instance {
     ) -> impl Iterator<Item = StateIx> {
         let awaits = |task: &Task| task.awaited.as_ref().is_some_and(|pattern| pattern.matches(event));
         let waiting = self.all_visit_data().iter().filter(move |own| own.task.as_ref().is_some_and(awaits));
-        waiting.map(|own| own.state).filter(move |&owner| {
-            self.is_active(owner) && addressee.is_none_or(|state| graph.contains(owner, state))
-        })
+        waiting
+            .map(|own| own.state)
+            .filter(move |&owner| self.is_active(owner) && reaches(graph, event, addressee, owner))
     }
 
     pub fn parent(&self) -> Option<InstanceId> {
@@ -175,6 +199,8 @@ impl Instance {
                 deferred: _,
                 cooldowns: _,
                 parent: _,
+                bound_to: _,
+                announced_clips: _,
                 restarted: _,
                 silenced_watches: _,
                 silenced_timers: _,

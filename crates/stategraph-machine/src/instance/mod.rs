@@ -1,5 +1,6 @@
 //! One running copy of a graph, as plain data.
 
+mod clips;
 mod deferred;
 mod extras;
 mod local_time;
@@ -10,6 +11,7 @@ mod timers;
 
 use std::ops::Range;
 
+pub(crate) use clips::Playing;
 pub(crate) use deferred::DeferredEvents;
 pub(crate) use extras::{Extras, Task, Trigger, VisitData};
 pub(crate) use local_time::LocalTime;
@@ -93,6 +95,15 @@ pub struct Event {
     pub name: Name,
     /// Its payload, unless that is nil.
     pub payload: Option<Slot>,
+}
+
+/// Whether an event reaches a state. A reply is for its addressee and the states around that, and one about a clip also for
+/// those inside.
+#[inline]
+pub(crate) fn reaches(graph: &Graph, event: &str, addressee: Option<StateIx>, state: StateIx) -> bool {
+    addressee.is_none_or(|it| {
+        graph.contains(state, it) || (graph.contains(it, state) && event.starts_with("clip."))
+    })
 }
 
 impl Instance {

@@ -6,7 +6,7 @@ mod instances;
 mod view;
 
 use stategraph_graph::time::Flicks;
-pub use view::{OpenSpan, Remaining, TimerInfo, View};
+pub use view::{Clip, OpenSpan, Remaining, TimerInfo, View};
 
 use crate::play::Play;
 use crate::schedule::{InstanceSet, Schedule};

@@ -3,7 +3,7 @@
 use stategraph_graph::time;
 use stategraph_graph::{BuiltinTags, Graph, Location, Name, NameRef, StateIx};
 
-use crate::instance::{Alarm, Due, Instance, TimerStatus};
+use crate::instance::{Alarm, Due, Instance, Playing, TimerStatus};
 use crate::output::public_name;
 use crate::{Clock, GraphIx, InstanceId, Machine, Slot, VisitId};
 
@@ -42,6 +42,24 @@ pub struct OpenSpan {
     pub name: Option<Name>,
     /// Where the graph declares it.
     pub location: Location,
+}
+
+/// An animation that is playing.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Clip {
+    /// The state that asks for it; `None` for the graph itself.
+    pub state: Option<Name>,
+    /// That state's visit, to which the host replies `clip.done`.
+    pub visit: VisitId,
+    /// `None` outside all regions.
+    pub region: Option<Name>,
+    /// The clip.
+    pub name: Name,
+    /// The seconds into it.
+    pub at: f64,
+    /// The instance's time scale, which is 0 in hit-stop.
+    pub time_scale: f64,
 }
 
 /// How long a timer has to go, in the instance's own time.
@@ -229,6 +247,19 @@ impl<'a> View<'a> {
             all.map(|&(state, _)| state).filter(|&state| self.cooldown(state) > 0.0).collect();
         states.sort_unstable();
         states
+    }
+
+    /// What plays in each region that has a clip, in file order.
+    pub fn clips(self) -> impl Iterator<Item = Clip> + 'a {
+        let (graph, now) = (self.graph(), self.instance.now(self.clock()));
+        self.instance.clips(graph).into_iter().map(move |Playing { region, visit, name, began }| Clip {
+            state: public_name(graph, visit.state),
+            visit: visit.id,
+            region: public_name(graph, region),
+            name: name.clone(),
+            at: time::to_seconds(visit.age(now).time.saturating_sub(began)),
+            time_scale: self.time_scale(),
+        })
     }
 
     /// Its open spans, those of suspended states too, outer states first.

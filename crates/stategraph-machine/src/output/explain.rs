@@ -88,10 +88,12 @@ pub struct Skipped {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// This `when` was false.
+    /// This `when` was false, or this `pass` failed.
     Guard(Name),
     /// This tag of `with` was absent.
     MissingTag(Name),
+    /// All these tags of `with_any` were absent.
+    MissingTags(Vec<Name>),
     /// This tag of `without` was present.
     PresentTag(Name),
     /// The instance was busy, or the move would have been refused.
@@ -176,6 +178,11 @@ impl fmt::Display for Obstacle {
         match self {
             Self::Guard(guard) => write!(f, "the guard `{guard}` is false"),
             Self::MissingTag(tag) => write!(f, "it needs the tag {tag}"),
+            Self::MissingTags(tags) => write!(
+                f,
+                "it needs one of the tags {}",
+                Vec::from_iter(tags.iter().map(Name::as_str)).join(", ")
+            ),
             Self::PresentTag(tag) => write!(f, "the tag {tag} rules it out"),
             Self::Refused(refusal) => refusal.fmt(f),
         }

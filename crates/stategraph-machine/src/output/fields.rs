@@ -15,7 +15,7 @@ pub struct OutputFields<'a> {
     pub id: Option<InstanceId>,
     /// Seconds on that instance's clock.
     pub time: Option<f64>,
-    /// The state that changed, the emit, the graph that was spawned or reloaded, or the event that is explained.
+    /// The state that changed, the emit, the clip, the graph that was spawned or reloaded, or the event that is explained.
     pub name: Option<&'a Name>,
     /// The visit that changed or emitted.
     pub visit: Option<VisitId>,
@@ -60,6 +60,9 @@ impl Output {
             Self::Emit { id, time, name, data, visit } => {
                 OutputFields { visit: Some(*visit), data: Some(data), ..named(id, time, name) }
             }
+            Self::Clip { id, time, name, visit, .. } => {
+                OutputFields { visit: Some(*visit), ..named(id, time, name) }
+            }
             Self::Log { id, time, .. } => OutputFields { id: *id, time: Some(*time), ..none },
             Self::Error(fault) => OutputFields { id: fault.id, time: Some(fault.time), ..none },
             Self::Reload(reload) => OutputFields { name: Some(&reload.graph), ..none },
@@ -77,6 +80,11 @@ impl fmt::Display for Output {
             Self::Spawn { graph, parent, .. } => write!(f, "{graph}, a child of @{parent}"),
             Self::Refused { refusal, target, event, .. } => {
                 write!(f, "{}: {refusal}", event.as_deref().or(target.as_deref()).unwrap_or("pop"))
+            }
+            Self::Clip { name, region, at, .. } => {
+                f.write_str(name)?;
+                region.iter().try_for_each(|region| write!(f, " in {region}"))?;
+                if *at > 0.0 { write!(f, ", from {at:.3} s") } else { Ok(()) }
             }
             Self::Log { message, .. } => f.write_str(message),
             Self::Error(fault) => fault.fmt(f),

@@ -126,6 +126,24 @@ pub enum Output {
         /// The visit that emitted it, to which the host can reply.
         visit: VisitId,
     },
+    /// A region's clip has changed or starts over. It plays until the region's next, or until its visit is exited or paused.
+    #[non_exhaustive]
+    Clip {
+        /// The instance.
+        id: InstanceId,
+        /// When.
+        time: f64,
+        /// The state that asks for it; `None` for the graph itself.
+        state: Option<Name>,
+        /// That state's visit, to which the host replies `clip.done`.
+        visit: VisitId,
+        /// `None` outside all regions.
+        region: Option<Name>,
+        /// The clip.
+        name: Name,
+        /// The seconds into it.
+        at: f64,
+    },
     /// A requested move was refused, or an event went untaken because of a refusal or `busy`.
     #[non_exhaustive]
     Refused {

@@ -132,6 +132,10 @@ impl Outbox {
 fn is_state_change(output: &Output) -> bool {
     matches!(
         output,
-        Output::Enter { .. } | Output::Exit { .. } | Output::Pause { .. } | Output::Resume { .. }
+        Output::Enter { .. }
+            | Output::Exit { .. }
+            | Output::Pause { .. }
+            | Output::Resume { .. }
+            | Output::Clip { .. }
     )
 }

@@ -35,7 +35,7 @@ pub struct Refusal {
     pub reason: Reason,
     /// The state that the reason is about.
     pub state: Name,
-    /// It is a `pick` whose weights are all 0, which counts as [`Reason::CanEnter`].
+    /// It is a `pick` or a `best` whose weights are all 0, which counts as [`Reason::CanEnter`].
     #[serde(skip)]
     pub(crate) is_weightless: bool,
 }

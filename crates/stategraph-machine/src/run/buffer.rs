@@ -22,22 +22,27 @@ impl Extras {
 impl Run<'_> {
     /// A command from the host, to rest.
     pub fn command(&mut self, event: Event) -> Outcome {
+        let outcome = self.deliver_command(&event);
+        self.waiting_command = (outcome == Outcome::Held).then_some(event.name);
+        self.settle();
+        if outcome == Outcome::Held && self.waiting_command.is_none() { Outcome::Taken } else { outcome }
+    }
+
+    /// One step: it is taken or held, or it is said why not.
+    pub(super) fn deliver_command(&mut self, event: &Event) -> Outcome {
         let buffer = &self.graph.buffer;
         let slot_of = |event: &Event| buffer.slot_of(&event.name);
-        let slot = slot_of(&event);
+        let slot = slot_of(event);
         self.drop_held(Fate::Displaced, |older, _| slot_of(older) == slot);
-        let outcome = self.deliver(&event, Delivery::Command);
+        let outcome = self.deliver(event, Delivery::Command);
         if outcome == Outcome::Taken || slot.is_none_or(|(_, time)| time == 0) {
-            self.settle();
             return outcome;
         }
-        self.waiting_command = Some(event.name.clone());
         self.machine.explain_fate(self.index, &event.name, Fate::Held);
         let (now, held) = (self.now.time, &mut self.instance_mut().extras_mut().held);
-        held.insert(held.partition_point(|(other, _)| slot_of(other) < slot), (event, now));
+        held.insert(held.partition_point(|(other, _)| slot_of(other) < slot), (event.clone(), now));
         self.offer_due = false;
-        self.settle();
-        if self.waiting_command.is_some() { Outcome::Held } else { Outcome::Taken }
+        Outcome::Held
     }
 
     #[inline]

@@ -1,4 +1,7 @@
 //! Steps that go round for ever with no time passing.
+//!
+//! A step's *depth* is one more than that of the step that caused it. A cycle shows as depth or, if each step causes
+//! several, as a flood of steps that are fairly deep.
 
 use stategraph_graph::StateIx;
 
@@ -7,26 +10,56 @@ use crate::FaultKind;
 use crate::instance::{Alarm, TimerStatus, Trigger};
 use crate::scratch::StepKind;
 
-/// The most steps from one input. Honest chains are a handful long.
-pub(super) const MAX_STEPS: u32 = 1_000;
+/// Honest chains are a handful long.
+const MAX_DEPTH: u32 = 1_000;
+/// Steps up to this depth are never a flood, and those up to the next only by what they queue.
+const SHALLOW: u32 = 2;
+const FAIRLY_DEEP: u32 = 12;
+const MAX_DEEP_STEPS: u32 = 20_000;
+const MAX_QUEUED: usize = 200_000;
+
+/// How far a run's steps have gone in causing each other.
+#[derive(Default)]
+pub(crate) struct Chain {
+    /// That of the latest step.
+    pub depth: u32,
+    deep_steps: u32,
+    /// It is halfway to a limit, by when whatever led into a cycle is over.
+    is_suspect: bool,
+    pub is_cycle: bool,
+}
 
 /// How many of a cycle's steps its error names.
 const NAMED_STEPS: usize = 12;
 
 impl Run<'_> {
-    /// Keeps the second half of a long run, by when whatever led into the cycle is over.
     #[inline]
     pub(super) fn note_step(&mut self, kind: impl FnOnce() -> StepKind) {
-        if self.steps >= MAX_STEPS / 2 {
-            let trail = &mut self.machine.scratch.queues.trail;
-            if self.steps == MAX_STEPS / 2 {
-                trail.clear();
-            }
-            let kind = kind();
-            if !trail.contains(&kind) {
+        if self.chain.depth > SHALLOW && self.is_suspect() {
+            let (trail, kind) = (&mut self.machine.scratch.queues.trail, kind());
+            if trail.len() < MAX_DEPTH as usize && !trail.contains(&kind) {
                 trail.push(kind);
             }
         }
+    }
+
+    #[inline(never)]
+    fn is_suspect(&mut self) -> bool {
+        let (chain, queues) = (&mut self.chain, &mut self.machine.scratch.queues);
+        chain.deep_steps += u32::from(chain.depth > FAIRLY_DEEP);
+        let queued = queues.events.len() + queues.requests.len();
+        let is_past = |part: u32| {
+            chain.depth * part > MAX_DEPTH
+                || chain.deep_steps * part > MAX_DEEP_STEPS
+                || queued * part as usize > MAX_QUEUED
+        };
+        let (is_cycle, is_suspect) = (is_past(1), is_past(2));
+        if is_suspect && !chain.is_suspect {
+            queues.trail.clear();
+        }
+        chain.is_cycle |= is_cycle;
+        chain.is_suspect |= is_suspect;
+        chain.is_suspect
     }
 
     #[cold]
@@ -34,7 +67,7 @@ impl Run<'_> {
         let cycle = std::mem::take(&mut self.machine.scratch.queues.trail);
         self.machine.scratch.queues.clear();
         self.drop_released();
-        self.steps = 0;
+        self.chain = Chain::default();
         for step in &cycle {
             match *step {
                 StepKind::Watch(watch) => {
@@ -96,7 +129,7 @@ impl Run<'_> {
         let mut names: Vec<String> = cycle.iter().filter_map(describe).take(NAMED_STEPS).collect();
         names.extend((cycle.len() > NAMED_STEPS).then(|| "...".to_owned()));
         let cause =
-            format!("more than {MAX_STEPS} steps with no time passing, in the cycle: {}", names.join(" -> "));
+            format!("more than {MAX_DEPTH} steps with no time passing, in the cycle: {}", names.join(" -> "));
         self.blame(FaultKind::Cycle, state, span, &cause);
     }
 }

@@ -32,7 +32,7 @@ impl Run<'_> {
         let Some((serial, event, addressee)) = self.instance_mut().take_released(graph) else { return false };
         if serial < self.first_deferred {
             // It came before this run began, so it is input and no part of a cycle.
-            self.steps = 0;
+            self.chain.depth = 0;
         }
         self.deliver(&event, addressee.map_or(Delivery::Plain, Delivery::To));
         true
@@ -44,7 +44,7 @@ impl Run<'_> {
         let graph = self.graph;
         let Some((serial, event, addressee)) = self.instance_mut().take_awaited(graph) else { return false };
         if serial < self.first_deferred {
-            self.steps = 0;
+            self.chain.depth = 0;
         }
         self.wake_tasks(&event, addressee)
     }

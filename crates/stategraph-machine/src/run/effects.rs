@@ -5,7 +5,7 @@ use stategraph_graph::{Action, Name, Span, StateIx, Value};
 
 use super::Run;
 use super::moves::OngoingMove;
-use crate::choose::{Choices, Chosen, Context};
+use crate::choose::{Choices, Chosen, Context, Decision, Delivery};
 use crate::plan::Plan;
 use crate::{Cause, Event, Fault, FaultKind, Slot};
 
@@ -22,7 +22,7 @@ fn keep_the_earliest(choices: &mut Choices<'_>) {
     choices.reverse();
     let mut kept: SmallVec<[Plan; 4]> = SmallVec::new();
     choices.retain(|chosen| {
-        let Some(plan) = &chosen.plan else { return true };
+        let Some(plan) = &chosen.decision.plan else { return true };
         let is_clear = !kept.iter().any(|earlier| earlier.conflicts_with(plan));
         kept.extend(is_clear.then(|| plan.clone()));
         is_clear
@@ -30,7 +30,7 @@ fn keep_the_earliest(choices: &mut Choices<'_>) {
 }
 
 impl<'g> Run<'g> {
-    /// A fresh copy of `args`, which handlers may change, or else the event's payload.
+    /// A fresh copy of `args`, which handlers may change, or else the payload.
     #[inline]
     fn args_of(&mut self, action: &Action, payload: Option<&Slot>) -> Option<Slot> {
         match &action.args {
@@ -44,7 +44,7 @@ impl<'g> Run<'g> {
     pub(super) fn act(&mut self, choices: &[Chosen<'g>], cause: Cause, event: Option<&Event>) {
         if let [only] = choices {
             let args = self.take_effect(only, cause, event);
-            if let Some(plan) = &only.plan {
+            if let Some(plan) = &only.decision.plan {
                 self.travel(&mut [OngoingMove { plan, args, from: None }]);
             }
         } else if !choices.is_empty() {
@@ -57,7 +57,7 @@ impl<'g> Run<'g> {
         let mut journeys: SmallVec<[OngoingMove<'_>; 4]> = SmallVec::new();
         for chosen in choices {
             let args = self.take_effect(chosen, cause, event);
-            journeys.extend(chosen.plan.as_ref().map(|plan| OngoingMove { plan, args, from: None }));
+            journeys.extend(chosen.decision.plan.as_ref().map(|plan| OngoingMove { plan, args, from: None }));
         }
         // A rule can move another region than its own.
         journeys.sort_by_key(|journey| journey.plan.scope.start);
@@ -67,16 +67,18 @@ impl<'g> Run<'g> {
     /// Does all but the move, and gives the move's args.
     #[inline(always)]
     fn take_effect(&mut self, chosen: &Chosen<'g>, cause: Cause, event: Option<&Event>) -> Option<Slot> {
-        let Chosen { action, context, plan, .. } = chosen;
+        let Chosen { action, context, decision: Decision { plan, computed }, .. } = chosen;
         self.explain(cause, context.state, event.map(|event| &event.name), || Some(action.span.location()));
-        let needs_args = plan.is_some() || action.send.is_some() || !action.call.is_empty();
-        let args = if needs_args {
-            self.args_of(action, event.and_then(|event| event.payload.as_ref()))
+        let needs_args =
+            plan.is_some() || action.send.is_some() || action.command.is_some() || !action.call.is_empty();
+        let payload = if action.pass.is_some() {
+            computed.as_ref()
         } else {
-            None
+            event.and_then(|event| event.payload.as_ref())
         };
+        let args = if needs_args { self.args_of(action, payload) } else { None };
         if action.has_effects() {
-            self.apply_effects(action, *context, event, args.as_ref());
+            self.apply_effects(action, *context, event.map(|event| &event.name), payload, args.as_ref());
         }
         args
     }
@@ -85,7 +87,8 @@ impl<'g> Run<'g> {
         &mut self,
         action: &Action,
         context: Context,
-        event: Option<&Event>,
+        event: Option<&Name>,
+        payload: Option<&Slot>,
         args: Option<&Slot>,
     ) {
         let (graph, state) = (self.graph, context.state);
@@ -95,16 +98,14 @@ impl<'g> Run<'g> {
         for tag in &action.tag {
             self.instance_mut().set_tag(graph, state, tag, true);
         }
-        self.call_all(&action.call, context, args, [event.map(|event| &event.name), None]);
+        self.call_all(&action.call, context, args, [event, None]);
         if let Some(output) = &action.emit {
-            self.emit_for(action, state, output, event.and_then(|event| event.payload.as_ref()));
+            self.emit_for(action, state, output, payload);
         }
-        if let Some(name) = &action.send {
-            self.machine
-                .scratch
-                .queues
-                .events
-                .push_back((Event { name: name.clone(), payload: args.cloned() }, None));
+        for (name, delivery) in [(&action.send, Delivery::Plain), (&action.command, Delivery::Command)] {
+            if let Some(name) = name {
+                self.queue(Event { name: name.clone(), payload: args.cloned() }, delivery);
+            }
         }
     }
 

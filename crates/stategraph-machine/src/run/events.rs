@@ -50,8 +50,14 @@ impl Run<'_> {
 
     #[inline]
     pub(super) fn deliver_queued(&mut self) -> bool {
-        let Some((event, addressee)) = self.machine.scratch.queues.events.pop_front() else { return false };
-        self.deliver(&event, addressee.map_or(Delivery::Plain, Delivery::To));
+        let Some((event, delivery, depth)) = self.machine.scratch.queues.events.pop_front() else {
+            return false;
+        };
+        self.chain.depth = depth;
+        match delivery {
+            Delivery::Command => self.deliver_command(&event),
+            _ => self.deliver(&event, delivery),
+        };
         true
     }
 

@@ -3,6 +3,7 @@
 //! Only one instance runs at a time and it always runs to rest, so the queues are the machine's scratch.
 
 mod buffer;
+mod clips;
 mod cycle;
 mod defer;
 mod effects;
@@ -15,15 +16,15 @@ mod tasks;
 mod timers;
 mod watches;
 
-use cycle::MAX_STEPS;
+pub(crate) use cycle::Chain;
 use stategraph_graph::{FunctionIx, Graph, Location, Name, StateIx};
 
-use crate::choose::Context;
+use crate::choose::{Context, Delivery};
 use crate::clock::Moment;
 use crate::instance::Instance;
 use crate::output::public_name;
 use crate::scratch::{Intent, Job, Running, Scratch, StepKind};
-use crate::{Call, Cause, GraphIx, InstanceId, Machine, Output, Scripts, Slot, Step};
+use crate::{Call, Cause, Event, GraphIx, InstanceId, Machine, Output, Scripts, Slot, Step};
 
 pub(crate) struct Run<'a> {
     pub machine: &'a mut Box<Machine>,
@@ -32,7 +33,7 @@ pub(crate) struct Run<'a> {
     pub graph_ix: GraphIx,
     pub id: InstanceId,
     pub index: u32,
-    pub steps: u32,
+    pub chain: Chain,
     /// Something happened since the watches were last tried.
     pub watches_due: bool,
     /// Something happened since the held commands were last offered.
@@ -70,11 +71,12 @@ impl Run<'_> {
 
     fn take_steps(&mut self) {
         loop {
-            if self.steps > MAX_STEPS {
+            if self.chain.is_cycle {
                 self.break_cycle();
                 break;
             }
-            if let Some(request) = self.machine.scratch.queues.requests.pop_front() {
+            if let Some((request, depth)) = self.machine.scratch.queues.requests.pop_front() {
+                self.chain.depth = depth;
                 self.grant(request);
             } else if !(self.try_watches(None)
                 || self.resume_woken_task()
@@ -87,11 +89,17 @@ impl Run<'_> {
                 break;
             }
         }
+        self.announce_clips();
+    }
+
+    /// For the instance itself, once the running step is over.
+    fn queue(&mut self, event: Event, delivery: Delivery) {
+        self.machine.scratch.queues.events.push_back((event, delivery, self.chain.depth));
     }
 
     #[inline]
     fn begin_step(&mut self, kind: impl FnOnce() -> StepKind) {
-        self.steps += 1;
+        self.chain.depth += 1;
         self.watches_due = true;
         self.offer_due = true;
         self.note_step(kind);
@@ -170,12 +178,12 @@ impl Run<'_> {
         }
         for (_, intent) in intents.drain(since..) {
             match intent {
-                Intent::MoveOrStop(request) => queues.requests.push_back(request),
-                Intent::Send(event) => queues.events.push_back((event, None)),
-                Intent::Mail(id, event) => play.mail.push((id, event)),
+                Intent::MoveOrStop(request) => queues.requests.push_back((request, self.chain.depth)),
+                Intent::Send(event, delivery) => queues.events.push_back((event, delivery, self.chain.depth)),
+                Intent::Mail(mail) => play.mail.push_back(mail),
                 Intent::Spawn(id, args) => family.jobs.push_back(Job::Start(id, args)),
                 Intent::Despawn(id) => family.jobs.push_back(Job::Dismiss(id)),
-                Intent::Retagged => self.offer_due = true,
+                Intent::Changed => self.offer_due = true,
             }
         }
     }

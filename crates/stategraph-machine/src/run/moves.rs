@@ -3,7 +3,7 @@
 use stategraph_graph::{Delay, History, Move, Name, Shape, State, StateIx};
 
 use super::Run;
-use crate::choose::{Argument, check_move};
+use crate::choose::{Argument, Delivery, check_move};
 use crate::instance::{Due, States, Visit};
 use crate::plan::{Plan, PlanKind, Route};
 use crate::scratch::Job;
@@ -203,7 +203,7 @@ impl<'g> Run<'g> {
         }
         let visit = self.instance_mut().remove_visit(place);
         if !self.machine.scratch.queues.events.is_empty() {
-            self.machine.scratch.queues.events.retain(|(_, addressee)| *addressee != Some(state));
+            self.machine.scratch.queues.events.retain(|(_, delivery, _)| *delivery != Delivery::To(state));
         }
         self.announce(state, |id, time, state| Output::Exit { id, time, state, visit });
     }
@@ -257,7 +257,10 @@ impl<'g> Run<'g> {
         self.fit_spans(state);
         let Machine { play, scratch, .. } = &mut **self.machine;
         if let Some(own) = play.instances[self.index as usize].existing_visit_data(state) {
-            scratch.queues.events.extend(own.waiting.drain(..).map(|event| (event, Some(state))));
+            scratch
+                .queues
+                .events
+                .extend(own.waiting.drain(..).map(|event| (event, Delivery::To(state), self.chain.depth)));
         }
     }
 
@@ -296,10 +299,15 @@ impl<'g> Run<'g> {
                 return;
             }
             if state == StateIx::ROOT {
-                return self.machine.scratch.queues.requests.push_front(MoveOrStop::Stop(Cause::Final));
+                return self
+                    .machine
+                    .scratch
+                    .queues
+                    .requests
+                    .push_front((MoveOrStop::Stop(Cause::Final), self.chain.depth));
             }
             let name = Name::from(format!("done.{}", graph[state].name));
-            self.machine.scratch.queues.events.push_back((Event { name, payload: args.cloned() }, None));
+            self.queue(Event { name, payload: args.cloned() }, Delivery::Plain);
         }
     }
 }

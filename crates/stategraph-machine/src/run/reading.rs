@@ -6,7 +6,7 @@ use stategraph_graph::{Delay, FunctionIx, Graph, StateIx};
 use super::Run;
 use crate::choose::{Argument, Chooser};
 use crate::instance::{Due, Instance};
-use crate::{Call, GraphIx, Machine, Quantity, Scripts};
+use crate::{Call, GraphIx, Machine, Quantity, Scripts, Slot};
 
 /// Why an expression gave no time.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl Run<'_> {
     ) -> T {
         let stored;
         let payload = match event {
-            Argument::Payload(payload) => payload,
+            Argument::Payload(payload) | Argument::Computed(payload) => payload,
             Argument::Constant(value) => {
                 stored = self.scripts.store(self.machine, value);
                 stored.as_ref()
@@ -95,6 +95,10 @@ impl<'g> Chooser<'g> for Run<'g> {
             scripts.number(machine, call, Quantity::Weight)
         })
         .unwrap_or(0.0)
+    }
+
+    fn compute(&mut self, pass: FunctionIx, state: StateIx, event: Argument<'_>) -> Option<Option<Slot>> {
+        self.read(pass, state, event, |scripts, machine, call| scripts.compute(machine, call))
     }
 
     fn draw(&mut self) -> f64 {

@@ -7,7 +7,6 @@
 use stategraph_graph::{BuiltinTags, Graph, Shape, StateIx};
 
 use super::Run;
-use super::cycle::MAX_STEPS;
 use crate::choose::Chooser;
 use crate::instance::{Extras, Instance, States, Task, Visit, VisitData};
 use crate::plan::{Plan, PlanKind};
@@ -39,9 +38,9 @@ impl Instance {
 impl VisitData {
     #[inline]
     fn may_have_a_step(&self) -> bool {
-        let Self { task, latched, state: _, tag_changes: _, spans: _, lifted: _, bound: _, waiting: _ } =
+        let Self { task, latched, state: _, tag_changes: _, spans: _, lifted: _, bound: _, waiting: _, clip } =
             self;
-        task.as_ref().is_some_and(Task::is_ready) || !latched.is_empty()
+        task.as_ref().is_some_and(Task::is_ready) || !latched.is_empty() || clip.is_some()
     }
 }
 
@@ -52,6 +51,8 @@ impl Extras {
             held,
             deferred,
             visit_data,
+            announced_clips,
+            bound_to: _,
             local_time: _,
             cooldowns: _,
             parent: _,
@@ -60,7 +61,10 @@ impl Extras {
             silenced_timers: _,
             disabled: _,
         } = self;
-        !held.is_empty() || !deferred.is_empty() || visit_data.iter().any(VisitData::may_have_a_step)
+        !held.is_empty()
+            || !deferred.is_empty()
+            || !announced_clips.is_empty()
+            || visit_data.iter().any(VisitData::may_have_a_step)
     }
 
     #[inline]
@@ -70,6 +74,8 @@ impl Extras {
             // Only a state that has a cooldown can be cooling down, and such a target is ruled out already.
             cooldowns: _,
             deferred: _,
+            announced_clips: _,
+            bound_to: _,
             parent: _,
             local_time: _,
             held: _,
@@ -122,7 +128,8 @@ impl Run<'_> {
         } = self.instance();
         self.machine.scratch.queues.is_empty()
             && !extras.as_deref().is_some_and(Extras::may_have_a_step)
-            && self.steps <= MAX_STEPS
+            && !self.chain.is_cycle
+            && !self.graph.has_clips
             && !timers.any_blocked()
             && visits.iter().all(|visit| self.graph[visit.state].watches.is_empty())
             && self.takes_short_cuts()

@@ -1,5 +1,6 @@
 //! Opening and closing spans. Each end that is still ahead is a timer.
 
+use stategraph_graph::time::NEVER;
 use stategraph_graph::{BuiltinTags, FunctionIx, StateIx};
 
 use super::Run;
@@ -71,6 +72,9 @@ impl Run<'_> {
     }
 
     fn await_end(&mut self, state: StateIx, index: u32, due: Due, opens: bool) {
+        if due == Due::Time(NEVER) {
+            return;
+        }
         self.instance_mut().timers.add(Pending::new(
             state,
             TimerStatus::Counting,

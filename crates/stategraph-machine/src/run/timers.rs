@@ -5,11 +5,11 @@ use stategraph_graph::{Move, StateIx};
 
 use super::Run;
 use super::reading::Unreadable;
-use crate::choose::{Chosen, Delivery, guard_allows, plan_for};
+use crate::choose::{Chosen, Delivery, decide, guard_allows};
 use crate::instance::{Alarm, Due, Pending, TimerKey, TimerStatus};
 use crate::plan::{Plan, Route};
 use crate::scratch::StepKind;
-use crate::{Cause, FaultKind, Reason, TaskInput};
+use crate::{Cause, FaultKind, Obstacle, Reason, TaskInput};
 
 /// The most firings for one instance in one tick, so that a tiny `every` cannot hang a long tick.
 const MAX_FIRINGS: u32 = 100_000;
@@ -45,6 +45,8 @@ impl Run<'_> {
     /// must not bring the instance's turn forward.
     pub fn fire_due_timers(&mut self, tick_ends: bool, for_ticks: bool) -> bool {
         let mut has_turn = for_ticks;
+        // Timers that are pending together did not cause each other, so each goes on from the same depth.
+        let (mut together, mut start, mut deepest) = (0, 0, 0);
         while let Some(key) = self.instance().first_due(self.now, tick_ends) {
             has_turn =
                 has_turn || !key.counts_ticks() || self.instance().first_due(self.now, false).is_some();
@@ -58,12 +60,17 @@ impl Run<'_> {
                 self.report_firings(key);
                 return false;
             }
+            if together == 0 {
+                (together, start) = (self.instance().timers.len(), deepest);
+            }
+            (together, self.chain.depth) = (together - 1, start);
             if key.is_span_end() {
                 self.fire_span_ends(tick_ends)
             } else {
                 self.fire(key)
             }
             self.settle();
+            deepest = deepest.max(self.chain.depth);
         }
         true
     }
@@ -101,11 +108,11 @@ impl Run<'_> {
         };
         self.begin_step(|| StepKind::Timer((state, index)));
         if guard_allows(self, action, state, None).is_ok() {
-            match plan_for(self, action, state.into(), None) {
-                Ok(plan) => {
-                    self.act(&[Chosen { action, context: state.into(), plan, index }], Cause::Timer, None)
+            match decide(self, action, state.into(), None) {
+                Ok(decision) => {
+                    self.act(&[Chosen { action, context: state.into(), decision, index }], Cause::Timer, None)
                 }
-                Err(refusal) if refusal.reason == Reason::Atomic => {
+                Err(Obstacle::Refused(refusal)) if refusal.reason == Reason::Atomic => {
                     timer.status = TimerStatus::Blocked;
                     return self.instance_mut().timers.add(timer);
                 }

@@ -6,8 +6,8 @@ use stategraph_graph::{Action, StateIx};
 use super::Run;
 use super::effects::resolve_conflicts;
 use crate::Cause;
-use crate::choose::{Argument, Choices, Chooser, Chosen, plan_for, tags_allow};
-use crate::instance::{Extras, Trigger};
+use crate::choose::{Argument, Choices, Chooser, Chosen, Decision, decide, tags_allow};
+use crate::instance::{Extras, Instance, Trigger};
 use crate::plan::{Plan, PlanKind, Route};
 use crate::scratch::GuardResult;
 use crate::scratch::StepKind;
@@ -43,7 +43,7 @@ impl<'g> Run<'g> {
         for chosen in &choices {
             let (watch, tick) = ((chosen.context.state, chosen.index), self.machine.play.ticks);
             self.note_step(|| StepKind::Watch(watch));
-            match &chosen.plan {
+            match &chosen.decision.plan {
                 None => self.instance_mut().visit_data_mut(watch.0).latched.push(watch.1),
                 Some(plan) if plan.target == watch.0 => {
                     let restarted = &mut self.instance_mut().extras_mut().restarted;
@@ -65,16 +65,35 @@ impl<'g> Run<'g> {
             if self.extras_say(|extras| extras.silenced_watches.contains(&watch)) {
                 continue;
             }
-            let chosen = |plan| Some(Chosen { action, context: state.into(), plan, index });
+            let chosen = |decision| Some(Chosen { action, context: state.into(), decision, index });
             let Some(route) = Route::of(action, state, state) else {
                 if !self.instance().visit_data(state).is_some_and(|own| own.latched.contains(&index))
                     && self.holds(action, watch, known)
+                    && let Ok(decision) = decide(self, action, state.into(), None)
                 {
-                    return chosen(None);
+                    return chosen(decision);
                 }
                 continue;
             };
             if !self.holds(action, watch, known) {
+                continue;
+            }
+            let disturbs = |instance: &Instance, plan: &Plan| {
+                shielded
+                    .iter()
+                    .filter_map(|&target| instance.visit(target))
+                    .any(|visit| plan.disturbs(graph, visit))
+            };
+            if action.picks_best {
+                match decide(self, action, state.into(), None) {
+                    Ok(Decision { plan: None, .. }) => shielded.extend(
+                        action.pick.iter().map(|it| it.0).filter(|&it| self.instance().is_active(it)),
+                    ),
+                    Ok(decision) if decision.plan.iter().all(|plan| !disturbs(self.instance(), plan)) => {
+                        return chosen(decision);
+                    }
+                    _ => {}
+                }
                 continue;
             }
             let instance = self.instance();
@@ -82,12 +101,11 @@ impl<'g> Run<'g> {
             let is_there = !matches!(plan.kind, PlanKind::Pop(_)) && instance.visit(plan.target).is_some();
             let may_restart =
                 plan.target == state && !self.extras_say(|extras| extras.restarted.contains(&(watch, tick)));
-            let mut protected = shielded.iter().filter_map(|&target| instance.visit(target));
             if (!is_there || may_restart)
-                && !protected.any(|visit| plan.disturbs(graph, visit))
-                && let Ok(plan) = plan_for(self, action, state.into(), None)
+                && !disturbs(instance, &plan)
+                && let Ok(decision) = decide(self, action, state.into(), None)
             {
-                return chosen(plan);
+                return chosen(decision);
             }
             shielded.extend(is_there.then_some(plan.target));
         }

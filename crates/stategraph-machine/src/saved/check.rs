@@ -206,6 +206,7 @@ fn are_sound_extras(extras: &Extras, instance: &Instance, outline: &Outline, clo
             .chain(extras.latched.iter().map(|it| it.0)))
         .all(|state| place_of(instance, state).is_some())
         && (extras.lifted.iter().map(|it| it.0).chain(extras.bound.iter().map(|it| it.0)))
+            .chain(extras.clips.iter().map(|it| it.0))
             .chain(extras.deferred.iter().filter_map(|it| it.1))
             .all(|state| place_of(instance, state).is_some())
         && extras.cooldowns.iter().all(|&(cooling, _)| state(cooling).is_some())

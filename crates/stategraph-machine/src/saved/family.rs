@@ -62,7 +62,7 @@ impl Machine {
 
         let heirs: FxHashMap<u64, InstanceId> =
             world.instances.iter().map(|saved| saved.id).zip(ids.iter().copied()).collect();
-        self.play.mail.retain(|(addressee, _)| !stays(addressee));
+        self.play.mail.retain(|mail| !stays(&mail.to));
         for (saved, &id) in world.instances.iter().zip(&ids) {
             self.schedule.remove(&self.play.instances[id.index() as usize], &self.graphs);
             let then = restore_clock(&world.clocks[saved.clock as usize]);
@@ -87,9 +87,13 @@ impl Machine {
             self.schedule.add(&instance, now, &self.graphs);
             self.play.instances[id.index() as usize] = instance;
         }
-        for (addressee, event) in &world.mail {
-            let event = self.restore_event(event, restore_value);
-            self.play.mail.extend(heirs.get(addressee).map(|&id| (id, event)));
+        ids.iter().for_each(|id| self.link_bound(id.index()));
+        roots_parent
+            .filter(|&parent| self.view(parent).is_some())
+            .inspect(|parent| self.link_bound(parent.index()));
+        for (mail, &to) in world.mail.iter().filter_map(|mail| Some((mail, heirs.get(&mail.to)?))) {
+            let mail = self.restore_mail(mail, to, restore_value);
+            self.play.mail.push_back(mail);
         }
         for child in newcomers
             .into_iter()

@@ -24,13 +24,21 @@ use stategraph_graph::Name;
 
 /// Some or all of a machine. The parameters are the parts that differ in older versions.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct World<G = Outline, E = Extras> {
+pub struct World<G = Outline, E = Extras, M = Mail> {
     /// `None` in the save of one instance, which is the first. The others are its bound children.
     pub whole: Option<Whole>,
     pub graphs: Vec<G>,
     pub clocks: Vec<Clock>,
     pub instances: Vec<Instance<E>>,
-    pub mail: Vec<(u64, Event)>,
+    pub mail: Vec<M>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Mail {
+    pub to: u64,
+    pub event: Event,
+    pub is_command: bool,
+    pub visit: Option<u64>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -143,7 +151,7 @@ pub struct Task {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Extras<T = Task> {
+pub struct Extras<T = Task, C = Vec<(u16, Name, i64)>> {
     pub local_time: Option<LocalTime>,
     pub held: Vec<(Event, i64)>,
     pub tag_changes: Vec<(u16, Name, bool)>,
@@ -163,6 +171,8 @@ pub struct Extras<T = Task> {
     pub lifted: Vec<(u16, Name)>,
     pub parent: Option<u64>,
     pub bound: Vec<(u16, u64)>,
+    /// From `play_clip`, each with the visit's age then.
+    pub clips: C,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

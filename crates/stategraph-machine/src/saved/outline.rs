@@ -1,11 +1,13 @@
 //! What has to be known of an old version of a graph to carry its instances to a new one.
 
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 use stategraph_graph::{Action, Delay, FunctionIx, Graph, Move, Name, Shape, Value};
 
 use super::code::fingerprint;
 
-/// A graph without its code. Each handler and expression is a [fingerprint](super::code).
+/// A graph without its code. Each handler and expression is a fingerprint.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Outline {
     pub name: Name,
@@ -54,6 +56,19 @@ pub(crate) enum DelayOutline {
     Frames(Name, Option<f64>),
 }
 
+/// An `fps` is never NaN.
+impl Eq for DelayOutline {}
+
+impl Hash for DelayOutline {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Time(time) | Self::Random(time, _) => time.hash(hasher),
+            Self::Expression(text) | Self::Frames(text, _) => text.hash(hasher),
+            Self::Ticks(ticks) => ticks.hash(hasher),
+        }
+    }
+}
+
 impl DelayOutline {
     pub fn is_fixed(&self) -> bool {
         matches!(self, Self::Time(_) | Self::Ticks(_))
@@ -74,7 +89,7 @@ pub(crate) struct Signature {
     pub when: Option<Name>,
     pub args: Option<Constant>,
     pub name: Option<Name>,
-    /// Its move is a `pick`, which has no one target.
+    /// Its move is a `pick` or a `best`, which has no one target.
     pub picks: bool,
 }
 
@@ -84,6 +99,7 @@ pub(crate) struct Effects {
     pub tag: Vec<Name>,
     pub call: Vec<Name>,
     pub emit: Option<Name>,
+    /// Or else its `command`.
     pub send: Option<Name>,
     pub push: bool,
     pub pop: bool,
@@ -131,7 +147,7 @@ impl Outline {
                 tag: action.tag.clone(),
                 call: action.call.iter().copied().map(text).collect(),
                 emit: action.emit.clone(),
-                send: action.send.clone(),
+                send: action.send.clone().or(action.command.clone()),
                 push: matches!(action.movement, Some(Move::Push(_))),
                 pop: action.movement == Some(Move::Pop),
             },

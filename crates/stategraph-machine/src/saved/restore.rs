@@ -8,6 +8,7 @@ use super::{
 };
 use crate::clock::Moment;
 use crate::instance::{self as live, Due, Remembered, Task};
+use crate::mail::Mail;
 use crate::play::Play;
 use crate::{ClockIx, GraphIx, InstanceId, Machine, Random, Scale, Slot, Slots, VisitId};
 
@@ -35,7 +36,7 @@ impl Machine {
         let mail = world
             .mail
             .iter()
-            .map(|(id, event)| (InstanceId::from_number(*id), self.restore_event(event, restore_value)));
+            .map(|mail| self.restore_mail(mail, InstanceId::from_number(mail.to), restore_value));
         self.play = Play {
             mail: mail.collect(),
             seed: whole.seed,
@@ -47,6 +48,7 @@ impl Machine {
             ticks: self.play.ticks,
             phase: self.play.phase,
         };
+        (0..places as u32).for_each(|index| self.link_bound(index));
         self.rebuild_schedule();
     }
 
@@ -120,6 +122,8 @@ impl Machine {
             deferred: Default::default(),
             cooldowns: saved.cooldowns.iter().map(|&(state, end)| (StateIx(state), end)).collect(),
             parent: saved.parent.map(InstanceId::from_number),
+            bound_to: None,
+            announced_clips: Default::default(),
             visit_data: Vec::new(),
             restarted: saved.restarted.iter().map(|watch| (trigger(watch), self.play.ticks)).collect(),
             silenced_watches: saved.silenced_watches.iter().map(trigger).collect(),
@@ -137,6 +141,9 @@ impl Machine {
         }
         for (state, spans) in &saved.spans {
             instance.visit_data_mut(StateIx(*state)).spans = spans.iter().map(restore_span).collect();
+        }
+        for (state, name, began) in &saved.clips {
+            instance.visit_data_mut(StateIx(*state)).clip = Some((name.clone(), *began));
         }
         for (state, tag) in &saved.lifted {
             instance.visit_data_mut(StateIx(*state)).lifted.push(tag.clone());
@@ -174,6 +181,16 @@ impl Machine {
             Alarm::Send(event) => live::Alarm::Send(self.restore_event(event, restore_value)),
         };
         live::Pending::new(StateIx(saved.state), status, due(saved.due, saved.counts_ticks), alarm)
+    }
+
+    pub(super) fn restore_mail(
+        &mut self,
+        saved: &super::Mail,
+        to: InstanceId,
+        restore_value: RestoreValue<'_>,
+    ) -> Mail {
+        let event = self.restore_event(&saved.event, restore_value);
+        Mail { to, event, is_command: saved.is_command, visit: saved.visit.map(VisitId::from_number) }
     }
 
     pub(super) fn restore_event(&mut self, saved: &Event, restore_value: RestoreValue<'_>) -> live::Event {

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 use stategraph_graph::{Name, StateIx};
 
 use super::{
-    Alarm, Clock, Datum, End, Event, Extras, Instance, LocalTime, Outline, SpanPhase, SpanState, Task, Timer,
-    TimerStatus, Visit, Whole, World,
+    Alarm, Clock, Datum, End, Event, Extras, Instance, LocalTime, Mail, Outline, SpanPhase, SpanState, Task,
+    Timer, TimerStatus, Visit, Whole, World,
 };
 use crate::clock::Moment;
 use crate::instance::{self as live, Due, Trigger};
-use crate::{InstanceId, Machine, Slot};
+use crate::{InstanceId, Machine, Slot, VisitId};
 
 /// Stores script values.
 pub trait Keeper {
@@ -33,7 +33,7 @@ impl Machine {
         if let Some(extras) = only.and_then(|_| instances[0].extras.as_mut()) {
             extras.parent = None;
         }
-        let mail = self.play.mail.iter().filter(|(id, _)| only.is_none() || chosen.contains(id));
+        let mail = self.play.mail.iter().filter(|mail| only.is_none() || chosen.contains(&mail.to));
         let despawned = self.play.instances.iter().filter(|instance| !instance.alive);
         World {
             whole: only.is_none().then(|| Whole {
@@ -45,7 +45,14 @@ impl Machine {
             graphs: graphs.iter().map(|&graph| Outline::of(self.graph(graph))).collect(),
             clocks: self.play.clocks.iter().map(save_clock).collect(),
             instances,
-            mail: mail.map(|(id, event)| (id.number(), save_event(event, keeper))).collect(),
+            mail: mail
+                .map(|mail| Mail {
+                    to: mail.to.number(),
+                    event: save_event(&mail.event, keeper),
+                    is_command: mail.is_command,
+                    visit: mail.visit.map(VisitId::number),
+                })
+                .collect(),
         }
     }
 
@@ -90,10 +97,12 @@ impl Machine {
             silenced_watches,
             silenced_timers,
             disabled,
+            bound_to: _,
+            announced_clips: _,
         } = extras;
         let triggers = |list: &[Trigger]| list.iter().map(|&(state, index)| (state.0, index)).collect();
         let restarted = restarted.iter().filter(|(_, tick)| *tick == self.play.ticks);
-        let mut saved = Extras {
+        let mut saved: Extras = Extras {
             local_time: local_time.as_ref().map(|local| LocalTime {
                 scale: local.scale.0,
                 then: local.then.map(|(end, scale)| (end, scale.0)),
@@ -123,11 +132,13 @@ impl Machine {
                 spans,
                 lifted,
                 bound,
+                clip,
                 task,
                 waiting,
                 latched,
             } = own;
             saved.spans.extend((!spans.is_empty()).then(|| (*state, spans.iter().map(save_span).collect())));
+            saved.clips.extend(clip.iter().map(|(name, began)| (*state, name.clone(), *began)));
             saved.lifted.extend(lifted.iter().map(|tag| (*state, tag.clone())));
             let living = bound.iter().filter(|&&child| self.view(child).is_some());
             saved.bound.extend(living.map(|child| (*state, child.number())));

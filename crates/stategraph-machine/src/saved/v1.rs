@@ -6,7 +6,7 @@ use stategraph_graph::Name;
 use super::outline::Effects;
 use super::{Constant, Event, LocalTime, TimerOutline};
 
-pub type World = super::World<Outline, Extras>;
+pub type World = super::World<Outline, Extras, (u64, Event)>;
 
 #[derive(Deserialize)]
 pub struct Outline {
@@ -54,7 +54,7 @@ impl From<World> for super::v2::World {
             vars,
             states: states.into_iter().map(Into::into).collect(),
         };
-        world.migrate(outline, Into::into)
+        world.migrate(outline, |mail| mail, Into::into)
     }
 }
 
@@ -88,7 +88,7 @@ impl From<StateOutline> for super::StateOutline {
     }
 }
 
-impl From<Extras> for super::Extras<u16> {
+impl From<Extras> for super::Extras<u16, ()> {
     fn from(old: Extras) -> Self {
         Self {
             local_time: old.local_time,

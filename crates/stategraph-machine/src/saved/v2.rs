@@ -1,13 +1,14 @@
 //! The parts of format version 2 that differ from today's, and their migration. They never change.
 
-use super::{Datum, Extras, Task};
+use super::{Datum, Event, Extras, Mail, Task};
 
 /// It has the text of inline code, and only the states of its tasks.
-pub type World = super::World<super::Outline, Extras<u16>>;
+pub type World = super::World<super::Outline, Extras<u16, ()>, (u64, Event)>;
 
 impl From<World> for super::World {
     fn from(world: World) -> Self {
-        world.migrate(super::Outline::with_fingerprints, |old| {
+        let mail = |(to, event)| Mail { to, event, is_command: false, visit: None };
+        world.migrate(super::Outline::with_fingerprints, mail, |old| {
             let task = |state| Task {
                 state,
                 record: Datum::Bool(false),
@@ -32,17 +33,19 @@ impl From<World> for super::World {
                 lifted: old.lifted,
                 parent: old.parent,
                 bound: old.bound,
+                clips: Vec::new(),
             }
         })
     }
 }
 
-impl<G, E> super::World<G, E> {
-    pub(super) fn migrate<NewG, NewE>(
+impl<G, E, M> super::World<G, E, M> {
+    pub(super) fn migrate<NewG, NewE, NewM>(
         self,
         graph: impl Fn(G) -> NewG,
+        message: impl Fn(M) -> NewM,
         extras: impl Fn(E) -> NewE,
-    ) -> super::World<NewG, NewE> {
+    ) -> super::World<NewG, NewE, NewM> {
         let instance = |old: super::Instance<E>| {
             let super::Instance {
                 id,
@@ -73,6 +76,6 @@ impl<G, E> super::World<G, E> {
         let Self { whole, graphs, clocks, instances, mail } = self;
         let (graphs, instances) =
             (graphs.into_iter().map(graph).collect(), instances.into_iter().map(instance).collect());
-        super::World { whole, graphs, clocks, instances, mail }
+        super::World { whole, graphs, clocks, instances, mail: mail.into_iter().map(message).collect() }
     }
 }

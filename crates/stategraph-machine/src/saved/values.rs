@@ -28,7 +28,7 @@ impl World {
             let tasks = tasks.map(move |task| (task.record, &states[usize::from(task.state)].name, "task"));
             of_visits.chain(tasks).chain(timed.chain(kept).map(payload)).map(|value| (instance.id, value))
         });
-        let all = of_instances.chain(self.mail.iter().map(|(id, event)| (*id, payload(event))));
+        let all = of_instances.chain(self.mail.iter().map(|mail| (mail.to, payload(&mail.event))));
         all.map(|(id, (datum, owner, part))| {
             (InstanceId::from_number(id), datum, move || format!("{owner}'s {part}"))
         })

@@ -39,6 +39,8 @@ pub(crate) struct Scratch {
     /// The instances whose timers count ticks and are due.
     pub woken: Vec<u32>,
     pub edits: Vec<RosterEdit>,
+    /// How much of the mail is still to be delivered in this tick.
+    pub mail_due: usize,
     /// Empty lists for new instances.
     spare_visits: Vec<Vec<Visit>>,
 }
@@ -55,6 +57,7 @@ impl Scratch {
             questions,
             woken,
             edits,
+            mail_due,
             spare_visits: _,
         } = self;
         matches!(running, Running::Nothing)
@@ -66,6 +69,7 @@ impl Scratch {
             && questions.is_empty()
             && woken.is_empty()
             && edits.is_empty()
+            && *mail_due == 0
     }
 
     /// Allocated many at a time, so that they do not come between the instances' Lua tables, which

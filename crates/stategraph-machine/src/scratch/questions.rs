@@ -2,7 +2,7 @@
 
 use stategraph_graph::{FunctionIx, Name, StateIx};
 
-use crate::{MoveOptions, Random};
+use crate::{MoveOptions, Purpose, Random};
 
 /// What a script wants to know of an instance.
 #[derive(Debug)]
@@ -16,8 +16,10 @@ pub enum Question {
         /// As for `go`.
         options: MoveOptions,
     },
-    /// Whether a rule or a task would take this event.
-    Take(Name),
+    /// What would come of this event.
+    Event(Name),
+    /// What would come of this command.
+    Command(Name),
 }
 
 /// A question that is waiting for an expression.
@@ -27,7 +29,7 @@ pub(crate) struct OpenQuestion {
     /// Whose expression is being read.
     pub state: StateIx,
     pub expression: FunctionIx,
-    pub is_weight: bool,
+    pub purpose: Purpose,
     pub question: Question,
     /// What the expressions so far gave; 1 is true.
     pub answers: Vec<f64>,

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use stategraph_graph::{Location, Name, StateIx};
 
+use crate::choose::Delivery;
 use crate::instance::Trigger;
+use crate::mail::Mail;
 use crate::plan::Route;
 use crate::{Cause, Event, InstanceId, Slot};
 
@@ -29,13 +31,13 @@ pub(crate) enum Running {
 #[derive(Debug)]
 pub(crate) enum Intent {
     MoveOrStop(MoveOrStop),
-    Send(Event),
-    Mail(InstanceId, Event),
+    Send(Event, Delivery),
+    Mail(Mail),
     /// A child that is to start, with its args.
     Spawn(InstanceId, Option<Slot>),
     Despawn(InstanceId),
-    /// It changed tags, which may free a held command or a blocked timer. This one always counts.
-    Retagged,
+    /// It changed its clip, or tags, which may free a held command or a blocked timer. This one always counts.
+    Changed,
 }
 
 /// A move or stop that waits for the current step to end.
@@ -47,9 +49,9 @@ pub(crate) enum MoveOrStop {
 
 #[derive(Debug, Default)]
 pub(crate) struct Queues {
-    pub requests: VecDeque<MoveOrStop>,
-    /// Each with the state that it is addressed to, if any.
-    pub events: VecDeque<(Event, Option<StateIx>)>,
+    /// Each with the depth of the step that caused it, as are the events.
+    pub requests: VecDeque<(MoveOrStop, u32)>,
+    pub events: VecDeque<(Event, Delivery, u32)>,
     /// The latest steps of a run that has gone on suspiciously long.
     pub trail: Vec<StepKind>,
 }

@@ -59,19 +59,7 @@ impl Driver<'_> {
 
     fn begin_tick(&mut self) {
         self.machine.play.ticks += 1;
-        if self.machine.play.mail.is_empty() {
-            return;
-        }
-        // What is posted during delivery waits for the next tick.
-        let count = self.machine.play.mail.len();
-        for place in 0..count {
-            let (id, event) = self.machine.play.mail[place].clone();
-            if self.machine.view(id).is_some() {
-                self.send(id.index(), &event);
-                self.tend_children();
-            }
-        }
-        self.machine.play.mail.drain(..count);
+        self.deliver_all_mail();
     }
 
     fn advance_clock(&mut self, ix: ClockIx, dt: Option<Flicks>, with_fixed_steps: bool) {

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use stategraph_graph::time::to_seconds;
+use stategraph_graph::time::{NEVER, to_seconds};
 use stategraph_graph::{
     Action, Delay, FunctionIx, FunctionKind, Graph, Move, Name, Phase, Shape, StateIx, VisitSpan,
 };
@@ -41,12 +41,13 @@ pub fn graph_info(graph: &Graph, children: &BTreeSet<Name>, files: &Files) -> Gr
             history: state.history,
             tags: state.tags.clone(),
             data: state.data.clone(),
+            clip: state.clip.clone(),
             can_enter: state.can_enter.map(|function| graph[function].text.clone()),
             handlers: handlers.into_iter().map(|(field, function)| (field, full_name(function))).collect(),
             rules: rules(graph, ix),
             spans: state.spans.iter().map(|span| span_info(graph, span)).collect(),
             defer: state.defer.iter().map(ToString::to_string).collect(),
-            cooldown: state.cooldown.map(|delay| wait(graph, delay)),
+            cooldown: state.cooldown.map(|delay| wait(graph, delay, false)),
             script_moves,
         }
     });
@@ -106,7 +107,6 @@ fn handlers(graph: &Graph, ix: StateIx) -> Vec<(&'static str, FunctionIx)> {
 
 fn rules(graph: &Graph, ix: StateIx) -> Vec<RuleInfo> {
     let text = |function: FunctionIx| graph[function].text.clone();
-    let wait = |delay| wait(graph, delay);
     let weight = |weight| match weight {
         stategraph_graph::Weight::Fixed(weight) => Weight::Fixed(weight),
         stategraph_graph::Weight::Expression(expression) => Weight::Expression(text(expression)),
@@ -118,12 +118,16 @@ fn rules(graph: &Graph, ix: StateIx) -> Vec<RuleInfo> {
         when: action.when.map(text),
         with: action.with.clone(),
         without: action.without.clone(),
+        with_any: action.with_any.clone(),
+        pass: action.pass.map(text),
         untag: action.untag.clone(),
         tag: action.tag.clone(),
         call: action.call.iter().copied().map(text).collect(),
         emit: action.emit.clone(),
         send: action.send.clone(),
+        command: action.command.clone(),
         movement: action.movement.map(|movement| match movement {
+            _ if action.picks_best => Movement::Best,
             _ if !action.pick.is_empty() => Movement::Pick,
             Move::Go(target) => Movement::Go(target.index()),
             Move::Push(target) => Movement::Push(target.index()),
@@ -139,10 +143,10 @@ fn rules(graph: &Graph, ix: StateIx) -> Vec<RuleInfo> {
         .iter()
         .map(|rule| info(Trigger::On(rule.on.iter().map(ToString::to_string).collect()), &rule.action));
     let watches = state.watches.iter().map(|watch| info(Trigger::Watch, &watch.action));
-    let timers = state
-        .timers
-        .iter()
-        .map(|it| info(Trigger::Timer { first: wait(it.first), every: it.every.map(wait) }, &it.action));
+    let timers = state.timers.iter().map(|timer| {
+        let every = timer.every.map(|every| wait(graph, every, false));
+        info(Trigger::Timer { first: wait(graph, timer.first, timer.is_in_frames), every }, &timer.action)
+    });
     rules.chain(watches).chain(timers).collect()
 }
 
@@ -151,8 +155,8 @@ fn span_info(graph: &Graph, span: &VisitSpan) -> SpanInfo {
     SpanInfo {
         location: span.span.location(),
         name: span.name.clone(),
-        from: wait(graph, span.ends[0]),
-        to: wait(graph, span.ends[1]),
+        from: wait(graph, span.ends[0], span.is_in_frames),
+        to: wait(graph, span.ends[1], span.is_in_frames),
         when: span.when.as_ref().map(text),
         tags: span.tags.clone(),
         defer: span.defer.iter().map(ToString::to_string).collect(),
@@ -161,12 +165,27 @@ fn span_info(graph: &Graph, span: &VisitSpan) -> SpanInfo {
     }
 }
 
-fn wait(graph: &Graph, delay: Delay) -> Wait {
+fn wait(graph: &Graph, delay: Delay, is_in_frames: bool) -> Wait {
+    let of_data = |expression: FunctionIx| {
+        let FunctionKind::Expression { state } = graph[expression].kind else { return None };
+        let key = graph[expression].text.trim().strip_prefix("data.")?;
+        Some(Wait::Data { key: Name::new(key), value: graph[state].data.get(key)?.as_f64()?, is_in_frames })
+    };
     match delay {
+        Delay::Time(NEVER) => Wait::Never,
+        Delay::Time(time) if is_in_frames => {
+            let seconds = to_seconds(time);
+            graph.fps.map_or(Wait::Ticks(0), |fps| Wait::AnimationFrames {
+                count: (seconds * fps).round() as u32,
+                seconds,
+            })
+        }
         Delay::Time(time) => Wait::Seconds(to_seconds(time)),
         Delay::Random(low, high) => Wait::Between(to_seconds(low), to_seconds(high)),
-        Delay::Expression(expression) => Wait::Expression(graph[expression].text.clone()),
         Delay::Ticks(ticks) => Wait::Ticks(ticks),
-        Delay::Frames(expression) => Wait::Frames(graph[expression].text.clone()),
+        Delay::Expression(code) => {
+            of_data(code).unwrap_or_else(|| Wait::Expression(graph[code].text.clone()))
+        }
+        Delay::Frames(code) => of_data(code).unwrap_or_else(|| Wait::Frames(graph[code].text.clone())),
     }
 }

@@ -52,11 +52,13 @@ pub struct StateInfo {
     pub tags: Vec<Name>,
     /// Its `data`.
     pub data: Value,
+    /// Its `clip`.
+    pub clip: Option<Name>,
     /// The text of its `can_enter`.
     pub can_enter: Option<Name>,
     /// Its handlers, each as the field that names it and `module.function`, or its Lua if it is inline.
     pub handlers: Vec<(&'static str, String)>,
-    /// Its event rules, then its watches, then its timers; each kind by priority.
+    /// Its event rules, then its watches, then its timers; each kind by priority. A list of `frames` is a timer for each.
     pub rules: Vec<RuleInfo>,
     /// In file order.
     pub spans: Vec<SpanInfo>,
@@ -84,6 +86,10 @@ pub struct RuleInfo {
     pub with: Vec<Name>,
     /// Tags that must be absent.
     pub without: Vec<Name>,
+    /// Tags of which one must be present.
+    pub with_any: Vec<Name>,
+    /// The text of its `pass`.
+    pub pass: Option<Name>,
     /// Tags that it takes off.
     pub untag: Vec<Name>,
     /// Tags that it puts on.
@@ -94,9 +100,11 @@ pub struct RuleInfo {
     pub emit: Option<Name>,
     /// The event that it sends.
     pub send: Option<Name>,
+    /// The command that it gives.
+    pub command: Option<Name>,
     /// Where it leads.
     pub movement: Option<Movement>,
-    /// For [`Movement::Pick`]: each target's place in [`GraphInfo::states`], and its weight.
+    /// For [`Movement::Pick`] and [`Movement::Best`]: each target's place in [`GraphInfo::states`], and its weight.
     pub pick: Vec<(usize, Weight)>,
     /// Whether it moves through `atomic`.
     pub force: bool,
@@ -128,7 +136,7 @@ pub struct SpanInfo {
     pub exit: Vec<Name>,
 }
 
-/// How likely a `pick` is to draw a target. It displays as it is written.
+/// A weight of a `pick`, or a score of a `best`. It displays as it is written.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Weight {
@@ -156,11 +164,11 @@ pub enum Trigger {
     },
 }
 
-/// How long a timer waits. It displays briefly, such as `0.2s`.
+/// How long a timer waits. It displays as it is written, such as `0.2s` or `4 frames`.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Wait {
-    /// So many seconds. Animation frames come as this too.
+    /// So many seconds.
     Seconds(f64),
     /// A random time between these.
     Between(f64, f64),
@@ -170,6 +178,26 @@ pub enum Wait {
     Ticks(u32),
     /// The frames that this expression gives.
     Frames(Name),
+    /// So many frames, at the graph's `fps`.
+    #[non_exhaustive]
+    AnimationFrames {
+        /// The frames.
+        count: u32,
+        /// How long they last.
+        seconds: f64,
+    },
+    /// An expression that is only a key of `data`, which holds a number.
+    #[non_exhaustive]
+    Data {
+        /// The key.
+        key: Name,
+        /// The number.
+        value: f64,
+        /// Whether that counts frames, not seconds.
+        is_in_frames: bool,
+    },
+    /// Until the state is exited.
+    Never,
 }
 
 /// A move, with its target's place in [`GraphInfo::states`].
@@ -184,6 +212,8 @@ pub enum Movement {
     Pop,
     /// `pick`, among the targets in [`RuleInfo::pick`].
     Pick,
+    /// `best`, among the same.
+    Best,
 }
 
 /// A `self:go`, `self:push` or `self:pop` in a script or in inline code.
@@ -200,14 +230,19 @@ pub struct ScriptMove {
 
 impl std::fmt::Display for Wait {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let brief = |seconds: f64| (seconds * 1e4).round() / 1e4;
+        let brief = |seconds: f64| (seconds * 1e8).round() / 1e8;
+        let frames = |count: f64| format!("{count} frame{}", if count == 1.0 { "" } else { "s" });
         match self {
             Self::Seconds(seconds) => write!(f, "{}s", brief(*seconds)),
             Self::Between(low, high) => write!(f, "{}..{}s", brief(*low), brief(*high)),
             Self::Expression(text) => write!(f, "{text}"),
             Self::Frames(text) => write!(f, "{text} frames"),
-            Self::Ticks(1) => write!(f, "1 frame"),
-            Self::Ticks(count) => write!(f, "{count} frames"),
+            Self::Ticks(count) | Self::AnimationFrames { count, .. } => {
+                f.write_str(&frames(f64::from(*count)))
+            }
+            Self::Data { key, value, is_in_frames: true } => write!(f, "data.{key} ({})", frames(*value)),
+            Self::Data { key, value, .. } => write!(f, "data.{key} ({value}s)"),
+            Self::Never => f.write_str("the end"),
         }
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Vocabulary {
     /// The names that graph files write outside Lua.
     by_topic: FxHashMap<Topic, (FxHashSet<Name>, OnceLock<SlipIndex>)>,
     index: OnceLock<SlipIndex>,
+    /// Those of all the outlines.
+    pub flags: FxHashSet<Name>,
 }
 
 /// A graph's files.
@@ -66,6 +68,7 @@ impl Vocabulary {
         for outline in project.outlines() {
             let names = outline.mentions().map(|mention| &mention.name);
             vocabulary.add(names.chain(&outline.words).chain(&outline.values), &outline.source);
+            vocabulary.flags.extend(outline.flags.iter().cloned());
             for mention in outline.mentions() {
                 let (names, _) = vocabulary.by_topic.entry(mention.topic).or_default();
                 if !names.contains(&mention.name) {

@@ -3,12 +3,13 @@
 use std::mem::discriminant;
 
 use rustc_hash::FxHashSet;
-use stategraph_graph::{Code, Name, Quoted, nearest};
+use stategraph_graph::{Code, Name, Quoted, edit_distance, nearest};
 
 use super::Judge;
+use crate::host::LEFT_OUT;
 use crate::lua::Purpose;
-use crate::spelling::{is_garbled, slips_among};
-use crate::walk::{Suspect, SuspectKind};
+use crate::spelling::{first_few, is_garbled, slips_among};
+use crate::walk::{Eventless, Suspect, SuspectKind};
 use crate::{METHODS, Method, Topic};
 
 struct Warning {
@@ -23,6 +24,11 @@ struct Warning {
 
 fn warning(code: Code, message: String, help: impl Into<String>) -> Option<Warning> {
     Some(Warning { code, message, help: help.into(), meant: Vec::new(), fix: None })
+}
+
+fn not_in_sandbox(name: &str) -> Option<Warning> {
+    let help = "scripts get only a part of Lua's library; if they need this, have the game give it to them";
+    warning(Code::NotInSandbox, format!("the sandbox has no `{name}`"), help)
 }
 
 impl Judge<'_> {
@@ -71,7 +77,14 @@ impl Judge<'_> {
                 self.global(suspect, *purpose, near, *is_inline)
             }
             SuspectKind::SetGlobal { near } => self.set_global(suspect, near),
-            SuspectKind::Field(fields) => self.field(name, fields),
+            SuspectKind::Field { fields, is_hopeless } => self.field(name, fields, *is_hopeless),
+            SuspectKind::NotInLibrary(library) => {
+                let is_known =
+                    self.tested.contains(name) || self.tested.contains(library) || self.is_assigned(name);
+                let misspelt = self.field(name, &self.subject.host.names(Some(library)), false);
+                misspelt.or_else(|| not_in_sandbox(&format!("{library}.{name}")).filter(|_| !is_known))
+            }
+            SuspectKind::TestedField => None,
             SuspectKind::Method => self.method(suspect),
             SuspectKind::NoSuchParameter if self.is_assigned(name) => None,
             SuspectKind::NoSuchParameter => {
@@ -132,7 +145,19 @@ impl Judge<'_> {
                 ),
                 "no restore or replay can repeat that; use a plain table, and remove its entries yourself",
             ),
-            SuspectKind::EventInWatch => {
+            SuspectKind::ChangedData { alias } => {
+                let through = alias.map(|holder| format!(", through the {} {}", holder.noun(), Quoted(name)));
+                warning(
+                    Code::ChangedData,
+                    format!("this changes a state's `data`{}", through.unwrap_or_default()),
+                    "all instances share it, and a reload or a restore undoes the change; copy it to a var or to `self:mem()`",
+                )
+            }
+            SuspectKind::NilEvent(Eventless::Timer) => {
+                let help = "`self:args()` gives what the state was entered with";
+                warning(Code::EventInTimer, "`event` is always nil in a timer".to_owned(), help)
+            }
+            SuspectKind::NilEvent(Eventless::Watch) => {
                 let help = "add `on` to make it a rule for an event, or read `self:args()`";
                 warning(Code::EventInWatch, "`event` is always nil in a watch".to_owned(), help)
             }
@@ -173,6 +198,10 @@ impl Judge<'_> {
             _ if self.may_be_global(name) => return None,
             // Libraries look for these to tell the Luas apart, and each is like one that another Lua has.
             "jit" | "bit" | "bit32" => return None,
+            left_out if LEFT_OUT.contains(&left_out) && !has(Topic::Var) => {
+                return not_in_sandbox(name)
+                    .filter(|_| purpose == Purpose::Call && !self.tested.contains(name));
+            }
             "True" | "TRUE" | "False" | "FALSE" => Some(name.to_lowercase()),
             "None" | "null" | "NULL" => Some("nil".to_owned()),
             "this" => Some("self".to_owned()),
@@ -233,12 +262,27 @@ impl Judge<'_> {
             .map(|it| Warning { meant, ..it })
     }
 
-    fn field(&self, name: &Name, fields: &[Name]) -> Option<Warning> {
-        let meant = slips_among(name, fields.iter().map(Name::as_str).filter(|_| !self.is_assigned(name)));
-        let message = format!("unknown field {}", Quoted(name));
-        warning(Code::UnknownGlobal, message, "")
-            .filter(|_| !meant.is_empty())
-            .map(|it| Warning { meant, ..it })
+    /// A field that no code sets is nil, so even an ordinary word is taken for a slip.
+    fn field(&self, name: &Name, fields: &[Name], is_hopeless: bool) -> Option<Warning> {
+        if self.is_assigned(name) {
+            return None;
+        }
+        let fields = || fields.iter().map(Name::as_str);
+        let mut meant = slips_among(name, fields());
+        if meant.is_empty() && !self.tested.contains(name) {
+            let is_wordlike = |field: &&str| field.len() > 3 && !field.contains(char::is_numeric);
+            meant = first_few(
+                fields().filter(is_wordlike).filter(|field| edit_distance(name, field, 1).is_some()),
+            );
+        }
+        let is_hopeless = is_hopeless && !self.tested.contains(name) && !self.walked.has_gaps;
+        warning(
+            Code::UnknownGlobal,
+            format!("unknown field {}", Quoted(name)),
+            "the module has no such function",
+        )
+        .filter(|_| is_hopeless || !meant.is_empty())
+        .map(|it| Warning { meant, ..it })
     }
 
     fn method(&self, Suspect { name, span, .. }: &Suspect) -> Option<Warning> {

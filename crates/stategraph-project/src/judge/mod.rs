@@ -2,6 +2,7 @@
 
 mod certain;
 mod code;
+mod layers;
 mod names;
 mod near_misses;
 mod project;
@@ -14,7 +15,8 @@ use names::NameTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Code, Diagnostic, Name, Problems, StateIx};
 
-use crate::walk::{Subject, SuspectKind, Walked};
+use crate::lua::Purpose;
+use crate::walk::{Subject, Suspect, SuspectKind, Walked};
 use crate::{Mention, Outline, Topic, Usage};
 
 struct Judge<'a> {
@@ -31,6 +33,8 @@ struct Judge<'a> {
     assigned: OnceCell<FxHashSet<&'a Name>>,
     /// The names of the suspects, by kind.
     suspected: FxHashSet<(&'a Name, Discriminant<SuspectKind>)>,
+    /// The globals and fields that code tests for, which it therefore knows may be missing.
+    tested: FxHashSet<&'a Name>,
     /// The addresses of the graph's own files.
     own_outlines: FxHashSet<*const Outline>,
     /// The names that a warning speaks of already.
@@ -83,6 +87,9 @@ fn places(walked: &Walked) -> Vec<Place<'_>> {
 /// Also says whether other graphs' files had a say.
 pub(crate) fn judge(subject: Subject<'_>, walked: &Walked) -> (Vec<Diagnostic>, bool) {
     let places = places(walked);
+    let is_test = |it: &&Suspect| {
+        matches!(it.kind, SuspectKind::TestedField | SuspectKind::Global { purpose: Purpose::Test, .. })
+    };
     let mut judge = Judge {
         subject,
         walked,
@@ -92,6 +99,7 @@ pub(crate) fn judge(subject: Subject<'_>, walked: &Walked) -> (Vec<Diagnostic>, 
         values: OnceCell::new(),
         assigned: OnceCell::new(),
         suspected: walked.suspects.iter().map(|it| (&it.name, discriminant(&it.kind))).collect(),
+        tested: walked.suspects.iter().filter(is_test).map(|it| &it.name).collect(),
         own_outlines: walked.outlines.iter().map(Arc::as_ptr).collect(),
         reported: FxHashSet::default(),
         has_asked_project: Cell::new(false),
@@ -100,6 +108,7 @@ pub(crate) fn judge(subject: Subject<'_>, walked: &Walked) -> (Vec<Diagnostic>, 
     judge.judge_code();
     judge.judge_certain_names();
     judge.judge_near_misses();
+    judge.judge_layers();
     (judge.problems.finish(), judge.has_asked_project.get())
 }
 
@@ -111,6 +120,7 @@ fn code_of(topic: Topic) -> Code {
         Topic::Tag => Code::UnknownTag,
         Topic::Var => Code::UnknownVar,
         Topic::DataKey | Topic::MemKey | Topic::SharedKey => Code::UnknownKey,
+        Topic::PayloadField => Code::UnknownField,
         Topic::Graph | Topic::Template => Code::UnknownGraph,
         Topic::Module | Topic::Function => Code::UnknownGlobal,
     }

@@ -139,6 +139,9 @@ fn add_builtins(graph: &Graph, tables: &mut FxHashMap<Topic, NameTable<'_>>) {
     }
     let events = &mut tables.entry(Topic::Event).or_default().made;
     events.add(&Name::new("child.done"));
+    // The host replies these to a clip, and names its markers.
+    events.add(&Name::new("clip.done"));
+    events.prefixes.push(Name::new("clip."));
     let parents = graph.states.iter().filter(|state| state.is_final).filter_map(|state| state.parent);
     for parent in parents {
         // A parallel state is done when all its regions are.

@@ -95,7 +95,7 @@ impl Judge<'_> {
         if local.is_empty() { self.meant_elsewhere(mention) } else { local }
     }
 
-    /// The host and other graphs speak of events, tags and `shared` too, and often by the names of states or vars.
+    /// The host and other graphs speak of events, tags, payloads and `shared` too, and often by the names of states or vars.
     fn meant_elsewhere(&self, mention: &Mention) -> Vec<String> {
         let (vocabulary, name) = (self.vocabulary(), &mention.name);
         if vocabulary.size() > MAX_VOCABULARY {
@@ -107,7 +107,9 @@ impl Judge<'_> {
             first_few(index.meant_by(name, Evidence::Remote).filter(is_likelier).map(Name::as_str))
         };
         let meant = vocabulary.of_topic(mention.topic).map(meant_in).unwrap_or_default();
-        if meant.is_empty() && matches!(mention.topic, Topic::Event | Topic::Tag | Topic::SharedKey) {
+        if meant.is_empty()
+            && matches!(mention.topic, Topic::Event | Topic::Tag | Topic::SharedKey | Topic::PayloadField)
+        {
             return meant_in(vocabulary.all());
         }
         meant
@@ -213,6 +215,7 @@ fn lack_of(mention: &Mention) -> String {
         (Topic::Tag, _) => format!("no state has the tag {name}"),
         (Topic::Var, Usage::Makes | Usage::Uses) => format!("the var {name} is not in `vars`"),
         (_, Usage::Declares | Usage::Makes) => format!("nothing reads the {noun} {name}"),
+        (Topic::PayloadField, _) => format!("nothing sends the {noun} {name}"),
         _ => format!("nothing sets the {noun} {name}"),
     }
 }

@@ -93,6 +93,16 @@ impl Lowering<'_> {
                     self.block(body);
                 }
             }
+            StatementKind::GenericFor(locals, values, body)
+                if let Some(table) = self.walked_table(values) =>
+            {
+                let table = self.value(table, Purpose::Other);
+                self.push(Operation::Key(locals[0], table));
+                if let Some(&value) = locals.get(1) {
+                    self.push(Operation::Get(value, [table, Operand::Unknown], Purpose::Other));
+                }
+                self.block(body);
+            }
             StatementKind::NumericFor(_, values, body) | StatementKind::GenericFor(_, values, body) => {
                 self.values(values);
                 self.block(body);
@@ -102,6 +112,16 @@ impl Lowering<'_> {
                 self.push(Operation::Return(first.unwrap_or(Operand::Nil)));
             }
         }
+    }
+
+    /// The argument, if the values are one call of `pairs` or `ipairs`.
+    fn walked_table<'e>(&self, values: &'e [Expression]) -> Option<&'e Expression> {
+        let [Expression { kind: ExpressionKind::Chain(function, steps), .. }] = values else { return None };
+        let [Step { kind: StepKind::Call(Call { method: None, arguments, .. }), .. }] = &steps[..] else {
+            return None;
+        };
+        let [table] = &arguments[..] else { return None };
+        matches!(&self.text[function.bytes.clone()], "pairs" | "ipairs").then_some(table)
     }
 
     fn assign(&mut self, target: &Expression, value: Operand) {

@@ -122,6 +122,8 @@ pub(crate) enum Operation {
     Get(Slot, [Operand; 2], Purpose),
     /// A table, a key and a value.
     Set([Operand; 3]),
+    /// Any key of a table, as a loop over it gives them.
+    Key(Slot, Operand),
     Call(Slot, Operand, Vec<Operand>),
     CallMethod(Slot, Operand, WordId, Vec<Operand>),
     Table(Slot),

@@ -75,6 +75,10 @@ impl Walk<'_> {
     pub fn call(&mut self, function: &Meaning, arguments: &[Meaning]) -> Meaning {
         match (function, arguments) {
             (&Meaning::Function(function), _) => return self.call_function(function, arguments),
+            (Meaning::Given(shape), _) => {
+                self.let_go(arguments);
+                return shape.result.clone().map_or(Meaning::Unknown, Meaning::Given);
+            }
             (Meaning::Provided(name), _) => return self.call_provided(name, arguments),
             (
                 Meaning::Method(method, span),
@@ -156,6 +160,10 @@ impl Walk<'_> {
                     _ => self.tables[*table].is_open = true,
                 }
                 return value.clone();
+            }
+            ("table.insert" | "table.remove" | "table.sort" | "table.clear" | "rawset", [table, ..]) => {
+                self.note_change(table, None);
+                self.let_go(arguments);
             }
             ("assert", [value, ..]) => return value.clone(),
             ("pcall", [function, rest @ ..]) | ("xpcall", [function, _, rest @ ..]) if !matches!(function, Meaning::Provided(other) if *other != "require") =>

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::syntax::StringMap;
-use stategraph_graph::{Function, FunctionIx, FunctionKind, Graph, Name, Role, Span, StateIx};
+use stategraph_graph::{Function, FunctionIx, FunctionKind, Graph, Name, Role, Span, StateIx, Weight};
 
 use super::meaning::Meaning;
-use super::{Activation, Module, Origin, Reach, RunAs, Walk};
+use super::{Activation, Eventless, Module, Origin, Reach, RunAs, Walk};
 use crate::{Group, Mention, Owner, Topic, Usage};
 
 /// A piece of code as it is run in one way, with the states that it serves.
@@ -26,7 +26,7 @@ fn uses(graph: &Graph) -> Vec<Use<'_>> {
             None => uses.push(Use { function, run_as, states: vec![state] }),
         }
     };
-    let mut is_watch_guard = vec![false; graph.functions.len()];
+    let mut lacks_event = vec![None; graph.functions.len()];
     for (ix, state) in (0..).map(StateIx).zip(&graph.states) {
         let mut all =
             |list: &[FunctionIx], run_as| list.iter().for_each(|&function| add(function, run_as, ix));
@@ -39,16 +39,27 @@ fn uses(graph: &Graph) -> Vec<Use<'_>> {
             .iter()
             .flat_map(|span| [&span.enter, &span.exit])
             .for_each(|list| all(list, RunAs::Handler(Role::Plain)));
-        let actions =
-            state.rules.iter().map(|rule| &rule.action).chain(state.timers.iter().map(|timer| &timer.action));
-        let reactions = actions.map(|action| &action.call).chain([&state.pause, &state.resume]);
+        let reactions = state.rules.iter().map(|rule| &rule.action.call).chain([&state.pause, &state.resume]);
         reactions.for_each(|list| all(list, RunAs::Handler(Role::Reaction)));
-        for action in state.watches.iter().map(|watch| &watch.action) {
+        let watches = state.watches.iter().map(|watch| (&watch.action, Eventless::Watch));
+        for (action, sort) in
+            watches.chain(state.timers.iter().map(|timer| (&timer.action, Eventless::Timer)))
+        {
+            let has_args = action.args.is_some() || action.pass.is_some();
             all(
                 &action.call,
-                if action.args.is_some() { RunAs::Handler(Role::Reaction) } else { RunAs::WatchCall },
+                if has_args { RunAs::Handler(Role::Reaction) } else { RunAs::EventlessCall(sort) },
             );
-            action.when.iter().for_each(|guard| is_watch_guard[guard.0 as usize] = true);
+            let weights = action.pick.iter().filter_map(|(_, weight)| match weight {
+                Weight::Expression(code) if !has_args => Some(code),
+                _ => None,
+            });
+            action
+                .when
+                .iter()
+                .chain(&action.pass)
+                .chain(weights)
+                .for_each(|code| lacks_event[code.0 as usize] = Some(sort));
         }
     }
     graph
@@ -58,7 +69,7 @@ fn uses(graph: &Graph) -> Vec<Use<'_>> {
     graph.reload.iter().for_each(|&function| add(function, RunAs::Handler(Role::Plain), StateIx::ROOT));
     for (ix, function) in (0..).map(FunctionIx).zip(&graph.functions) {
         if let FunctionKind::Expression { state } = function.kind {
-            add(ix, if is_watch_guard[ix.0 as usize] { RunAs::WatchGuard } else { RunAs::Expression }, state);
+            add(ix, lacks_event[ix.0 as usize].map_or(RunAs::Expression, RunAs::EventlessExpression), state);
         }
     }
     uses
@@ -74,7 +85,8 @@ impl RunAs {
             Self::Handler(Role::Reaction) => vec![Meaning::NameOf(Topic::Event)],
             _ => Vec::new(),
         };
-        [Meaning::Instance, Meaning::Unknown].into_iter().chain(rest).collect()
+        let second = if self.parameters().contains(&"event") { Meaning::PAYLOAD } else { Meaning::Unknown };
+        [Meaning::Instance, second].into_iter().chain(rest).collect()
     }
 }
 
@@ -99,13 +111,15 @@ impl Walk<'_> {
         {
             let module = function.module.as_ref().and_then(|name| modules[name]);
             self.entry = function.spans[0].identity();
-            self.enter(run_as, states, |walk| match function.kind {
+            self.enter(run_as, states, function.spans.clone(), |walk| match function.kind {
                 FunctionKind::Handler => walk.handler(function, module),
                 FunctionKind::Inline { .. } | FunctionKind::Expression { .. } => {
                     let code = walk.subject.scripts.inline_code(function);
                     let unit = walk
                         .add_unit(code, Origin::Inline(StringMap::new(function.spans[0].clone()), module));
-                    walk.call(&Meaning::Function((unit, 0)), &[]);
+                    let value = walk.call(&Meaning::Function((unit, 0)), &[]);
+                    // Only a `pass` gives a table.
+                    walk.note_payload(Some(&value));
                 }
             });
         }
@@ -113,6 +127,7 @@ impl Walk<'_> {
             self.enter(
                 RunAs::Task,
                 (0..graph.states.len() as u16).map(StateIx).collect(),
+                Vec::new(),
                 Self::remaining_functions,
             );
         }
@@ -146,9 +161,15 @@ impl Walk<'_> {
         left_out
     }
 
-    fn enter(&mut self, run_as: RunAs, states: Vec<StateIx>, walk: impl FnOnce(&mut Self)) {
+    fn enter(
+        &mut self,
+        run_as: RunAs,
+        states: Vec<StateIx>,
+        origins: Vec<Span>,
+        walk: impl FnOnce(&mut Self),
+    ) {
         self.activation = Activation::new(run_as, self.walked.groups.len());
-        self.walked.groups.push(Group { states, mentions: Vec::new() });
+        self.walked.groups.push(Group { states, origins, mentions: Vec::new() });
         walk(self);
         self.call_callbacks();
     }

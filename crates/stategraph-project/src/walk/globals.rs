@@ -4,6 +4,7 @@ use stategraph_graph::{Name, Role, nearest};
 
 use super::meaning::{Meaning, Text};
 use super::{Origin, RunAs, SuspectKind, Walk};
+use crate::host::LEFT_OUT;
 use crate::lua::{Purpose, WordId};
 use crate::{Owner, Topic};
 
@@ -12,7 +13,7 @@ const OWN_GLOBALS: [&str; 7] = ["require", "shared", "_G", "_ENV", "load", "getf
 
 impl RunAs {
     /// What inline code calls its parameters, after `self` and `data`.
-    fn parameters(self) -> &'static [&'static str] {
+    pub fn parameters(self) -> &'static [&'static str] {
         match self {
             Self::Handler(Role::Enter) => &["event", "from"],
             Self::Handler(Role::Exit) => &["event", "to"],
@@ -22,8 +23,8 @@ impl RunAs {
             Self::Handler(Role::Reaction)
             | Self::Task
             | Self::Expression
-            | Self::WatchGuard
-            | Self::WatchCall => &["event"],
+            | Self::EventlessExpression(_)
+            | Self::EventlessCall(_) => &["event"],
         }
     }
 }
@@ -46,6 +47,9 @@ impl Walk<'_> {
         if name == "shared" {
             return Meaning::Keys(Topic::SharedKey, Owner::Own);
         }
+        if let Some(shape) = self.stand_in.fields.get(&name) {
+            return Meaning::Given(shape.clone());
+        }
         if OWN_GLOBALS.contains(&name.as_str()) || self.subject.host.has(None, &name) {
             return Meaning::Provided(name);
         }
@@ -59,7 +63,7 @@ impl Walk<'_> {
             };
             self.suspect(kind, &name, &self.walked.units[unit].span(word));
         }
-        Meaning::Unknown
+        if LEFT_OUT.contains(&name.as_str()) { Meaning::Provided(name) } else { Meaning::Unknown }
     }
 
     fn inline_name(&mut self, unit: usize, word: WordId, module: Option<usize>) -> Option<Meaning> {
@@ -67,13 +71,17 @@ impl Walk<'_> {
         Some(match name.as_str() {
             "self" => Meaning::Instance,
             "data" => Meaning::Keys(Topic::DataKey, Owner::Own),
-            "event" if matches!(self.activation.run_as, RunAs::WatchGuard | RunAs::WatchCall) => {
-                self.suspect(SuspectKind::EventInWatch, &name, &span);
+            "event"
+                if let RunAs::EventlessExpression(sort) | RunAs::EventlessCall(sort) =
+                    self.activation.run_as =>
+            {
+                self.suspect(SuspectKind::NilEvent(sort), &name, &span);
                 Meaning::Unknown
             }
             other if !self.activation.run_as.parameters().contains(&other) => {
                 return self.use_field(module?, &name, &span);
             }
+            "event" => Meaning::PAYLOAD,
             "from" | "to" => Meaning::NameOf(Topic::State),
             _ => Meaning::Unknown,
         })
@@ -114,10 +122,27 @@ impl Walk<'_> {
 
     pub fn get_of_library(&mut self, library: &str, key: &Text, purpose: Purpose) -> Meaning {
         let host = self.subject.host;
-        if purpose != Purpose::Test && !OWN_GLOBALS.contains(&library) && !host.has(Some(library), &key.name)
+        if purpose != Purpose::Test && host.lacks(library, &key.name) {
+            self.suspect(SuspectKind::NotInLibrary(Name::new(library)), &key.name, &key.span);
+        } else if host.lacks(library, &key.name)
+            || (!OWN_GLOBALS.contains(&library) && !host.has(Some(library), &key.name))
         {
-            self.suspect(SuspectKind::Field(host.names(Some(library))), &key.name, &key.span);
+            self.missing_field(host.names(Some(library)), key, purpose, false);
         }
-        Meaning::Unknown
+        if library == "table" {
+            Meaning::Provided(format!("table.{}", key.name).into())
+        } else {
+            Meaning::Unknown
+        }
+    }
+
+    /// `is_closed` if the table is a module that can have no more than these fields.
+    pub fn missing_field(&mut self, fields: Vec<Name>, key: &Text, purpose: Purpose, is_closed: bool) {
+        self.steps += fields.len();
+        let kind = match purpose {
+            Purpose::Test => SuspectKind::TestedField,
+            _ => SuspectKind::Field { fields, is_hopeless: is_closed && purpose == Purpose::Call },
+        };
+        self.suspect(kind, &key.name, &key.span);
     }
 }

@@ -1,10 +1,13 @@
 //! What code does with an instance: its vars and methods, and its `data`, `mem` and `shared`.
 
+use std::rc::Rc;
+
 use stategraph_graph::{Effect, Name, Span, is_method};
 
-use super::meaning::Meaning;
+use super::meaning::{Held, Meaning, Text};
 use super::{Flow, RunAs, Suspect, SuspectKind, Walk};
 use crate::lua::Purpose;
+use crate::outline::HeldPart;
 use crate::{Mention, Method, Owner, Topic, Usage};
 
 /// What the keys of a value are.
@@ -32,11 +35,10 @@ impl Walk<'_> {
                     .computed
                     .extend(texts.prefixes.iter().map(|prefix| (topic, usage, prefix.clone())));
             }
-            Meaning::Held(holder, holders_owner, key) => {
-                let holder = (*holder, holders_owner.clone(), key.clone());
+            Meaning::Held(holder) => {
                 self.flows.push(Flow {
                     group: self.activation.group,
-                    holder,
+                    holder: holder.clone(),
                     topic,
                     usage,
                     owner: owner.clone(),
@@ -65,15 +67,21 @@ impl Walk<'_> {
             &owner,
         );
         match text {
-            Some(text) if matches!(topic, Topic::Var | Topic::DataKey) => {
-                Meaning::Held(topic, owner, text.name.clone())
+            Some(text) if matches!(topic, Topic::Var | Topic::DataKey | Topic::MemKey) => {
+                Meaning::Held(Rc::new(Held {
+                    topic,
+                    owner,
+                    key: Text { is_sure: true, ..text.clone() },
+                    part: HeldPart::Values,
+                }))
             }
             _ => Meaning::Unknown,
         }
     }
 
-    pub fn set_of_instance(&mut self, table: &Meaning, key: &Meaning) {
+    pub fn set_of_instance(&mut self, table: &Meaning, key: &Meaning, value: &Meaning) {
         let Some((topic, owner)) = keys_of(table) else { return };
+        key.only_text().into_iter().for_each(|key| self.note_alias(topic, &key.name, value));
         if let Some(text) = key.only_text().filter(|_| topic == Topic::Var) {
             if is_method(&text.name) {
                 return self.suspect(SuspectKind::AssignedMethod, &text.name, &text.span);
@@ -86,7 +94,7 @@ impl Walk<'_> {
     }
 
     fn is_in_expression(&self) -> bool {
-        matches!(self.activation.run_as, RunAs::Expression | RunAs::WatchGuard)
+        matches!(self.activation.run_as, RunAs::Expression | RunAs::EventlessExpression(_))
             && !self.activation.is_in_callback
     }
 
@@ -100,13 +108,13 @@ impl Walk<'_> {
         self.note_effect(method, span);
         let owner = match receiver {
             Meaning::Visit(state) => Owner::State(state.clone()),
-            Meaning::Instance if method.name != "send_to" => Owner::Own,
+            Meaning::Instance if !matches!(method.name, "send_to" | "send_command_to") => Owner::Own,
             _ => Owner::Stranger,
         };
         let named = method.argument.and_then(|(place, ..)| arguments.get(place));
         if let Some(((_, topic, usage), name)) = method.argument.zip(named) {
-            // These two ask about an event, and do not wait for it.
-            let name = if matches!(method.name, "cancel" | "can_take") {
+            // These ask about an event, and do not wait for it.
+            let name = if matches!(method.name, "cancel" | "can_take" | "can_take_command") {
                 name.clone().doubted()
             } else {
                 name.clone()
@@ -117,10 +125,17 @@ impl Walk<'_> {
         if matches!(owner, Owner::Own) {
             self.note_move(method, span, named);
         }
+        match method.name {
+            "pop" => self.note_payload(arguments.first()),
+            "go" | "push" | "send" | "send_command" => self.note_payload(arguments.get(1)),
+            "send_to" | "send_command_to" | "after" | "after_frames" => self.note_payload(arguments.get(2)),
+            _ => {}
+        }
         match (method.name, &owner) {
             ("find_instance", _) => return Meaning::Stranger,
             (_, Owner::Stranger) => {}
             ("state" | "previous", _) => return Meaning::NameOf(Topic::State),
+            ("args" | "wait_for", _) => return Meaning::PAYLOAD,
             ("mem", _) => return Meaning::Keys(Topic::MemKey, owner),
             ("data", _) if named.is_some() => return Meaning::Keys(Topic::DataKey, Owner::State(named_text)),
             ("data", _) => return Meaning::Keys(Topic::DataKey, owner),
@@ -146,6 +161,15 @@ impl Walk<'_> {
         self.suspect(kind, &Name::new(method.name), span);
     }
 
+    /// Notes the fields of a value that is sent.
+    pub fn note_payload(&mut self, payload: Option<&Meaning>) {
+        let Some(&Meaning::Table(table)) = payload else { return };
+        let sent = |(name, (_, span)): (&Name, &(Meaning, Span))| {
+            Mention::new(Topic::PayloadField, Usage::Makes, name.clone(), span.clone())
+        };
+        self.walked.groups[self.activation.group].mentions.extend(self.tables[table].fields.iter().map(sent));
+    }
+
     /// The vars and the options of `spawn_child`.
     fn child_settings(&mut self, graph: Option<Name>, arguments: &[Meaning]) {
         if let (Some(graph), Some(&Meaning::Table(vars))) = (graph, arguments.get(1)) {
@@ -157,9 +181,9 @@ impl Walk<'_> {
                 .mentions
                 .extend(self.tables[vars].fields.iter().map(set));
         }
-        if let Some(&Meaning::Table(options)) = arguments.get(2)
-            && let Some((state @ Meaning::Text(_), _)) = self.field(options, &Name::new("bound"))
-        {
+        let Some(&Meaning::Table(options)) = arguments.get(2) else { return };
+        self.note_payload(self.field(options, &Name::new("args")).map(|(args, _)| args).as_ref());
+        if let Some((state @ Meaning::Text(_), _)) = self.field(options, &Name::new("bound")) {
             self.name(&state, Topic::State, Usage::Uses, &Owner::Own);
         }
     }

@@ -2,11 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use stategraph_graph::{Name, Span};
 
+use super::Shape;
 use crate::lua::BodyId;
+use crate::outline::HeldPart;
 use crate::{Method, Owner, Topic};
 
 #[derive(Debug, Clone, Default)]
@@ -22,18 +25,29 @@ pub(super) enum Meaning {
     Stranger,
     /// What `visit_of` gives.
     Visit(Option<Name>),
-    /// `data`, `mem` or `shared`.
+    /// `data`, `mem`, `shared` or a payload.
     Keys(Topic, Owner),
-    /// What a var or a key of `data` holds.
-    Held(Topic, Owner, Name),
+    Held(Rc<Held>),
     /// The name of some state or event.
     NameOf(Topic),
     /// A method of `self`, read with a dot.
     Method(&'static Method, Span),
-    /// One of Lua's or the host's globals.
+    /// One of Lua's or the host's globals, or `library.field`.
     Provided(Name),
+    /// What the module that stands in for the game gives.
+    Given(Arc<Shape>),
     Function(Callable),
     Table(usize),
+}
+
+/// What a var or a key of `data` or `mem` holds, or a part of that.
+#[derive(Debug, Clone)]
+pub(super) struct Held {
+    pub topic: Topic,
+    pub owner: Owner,
+    /// It is not sure if the value may be another.
+    pub key: Text,
+    pub part: HeldPart,
 }
 
 /// A function, by its unit and its body.
@@ -72,6 +86,8 @@ pub(super) struct Table {
 }
 
 impl Meaning {
+    pub const PAYLOAD: Self = Self::Keys(Topic::PayloadField, Owner::Own);
+
     /// A value that may be either.
     pub fn or(self, other: Self) -> Self {
         match (self, other) {
@@ -89,17 +105,23 @@ impl Meaning {
                 Self::Text(Rc::new(Texts { written: texts.written.clone(), prefixes: vec![Name::new("")] }))
             }
             // As in `M = M or {}`, and `self.next or self:state()`.
-            (Self::Unknown, table @ Self::Table(_)) | (table @ Self::Held(..), Self::Unknown) => table,
+            (Self::Unknown, table @ Self::Table(_)) => table,
+            (held @ Self::Held(_), Self::Unknown) => held.doubted(),
+            // As in `args or {}`.
+            (payload @ Self::Keys(Topic::PayloadField, _), Self::Table(_) | Self::Unknown) => payload,
             (a, b) if a.signature() == b.signature() => a,
             _ => Self::Unknown,
         }
     }
 
     /// The same, with strings that may never get to where they seem to.
-    pub fn doubted(self) -> Self {
-        let Self::Text(mut texts) = self else { return self };
-        Rc::make_mut(&mut texts).written.iter_mut().for_each(|text| text.is_sure = false);
-        Self::Text(texts)
+    pub fn doubted(mut self) -> Self {
+        match &mut self {
+            Self::Text(texts) => Rc::make_mut(texts).written.iter_mut().for_each(|text| text.is_sure = false),
+            Self::Held(held) => Rc::make_mut(held).key.is_sure = false,
+            _ => {}
+        }
+        self
     }
 
     /// What is still true of it once it is kept, and read by some other call.
@@ -134,7 +156,8 @@ impl Meaning {
             }
             Self::Keys(topic, Owner::State(state)) => (topic, state).hash(&mut hasher),
             Self::Keys(topic, _) | Self::NameOf(topic) => topic.hash(&mut hasher),
-            Self::Held(topic, _, name) => (topic, name).hash(&mut hasher),
+            Self::Held(held) => (held.topic, &held.key.name, held.key.is_sure, &held.part).hash(&mut hasher),
+            Self::Given(shape) => Arc::as_ptr(shape).hash(&mut hasher),
             Self::Visit(state) => state.hash(&mut hasher),
             Self::Method(_, span) => span.identity().hash(&mut hasher),
             Self::Provided(name) => name.hash(&mut hasher),

@@ -7,17 +7,21 @@
 mod calls;
 mod entries;
 mod globals;
+mod held;
 mod instance;
 mod meaning;
 mod moves;
 mod operations;
+mod stand_in;
 mod written;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use meaning::{Callable, Meaning, Table};
+use meaning::{Callable, Held, Meaning, Table};
 pub(crate) use moves::{WrittenMove, WrittenMoves, written_moves};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use stand_in::Shape;
 use stategraph_graph::syntax::StringMap;
 use stategraph_graph::{Graph, Layers, Name, Role, SourceText, Span};
 
@@ -136,8 +140,15 @@ pub(crate) enum SuspectKind {
     },
     /// A parameter that only other sorts of handler have.
     NoSuchParameter,
-    /// A field that a library or a module lacks, with those that it has.
-    Field(Vec<Name>),
+    /// A field that a table lacks. `is_hopeless` if it is called, and the table is a module with no more than `fields`.
+    Field {
+        fields: Vec<Name>,
+        is_hopeless: bool,
+    },
+    /// A field that a standard library lacks.
+    NotInLibrary(Name),
+    /// A field that code tests for.
+    TestedField,
     Method,
     Uncalled,
     DotCall,
@@ -149,9 +160,20 @@ pub(crate) enum SuspectKind {
     },
     Change,
     ChangedVar,
-    EventInWatch,
+    /// `alias` is the sort of holder through which it is reached.
+    ChangedData {
+        alias: Option<Topic>,
+    },
+    NilEvent(Eventless),
     /// A key of play data that is given one.
     WeakTable,
+}
+
+/// What fires with no event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Eventless {
+    Watch,
+    Timer,
 }
 
 /// What a piece of code is run as.
@@ -160,9 +182,10 @@ enum RunAs {
     Handler(Role),
     Task,
     Expression,
-    WatchGuard,
-    /// The `call` of a watch that has no `args`.
-    WatchCall,
+    /// An expression in which `event` is nil.
+    EventlessExpression(Eventless),
+    /// A `call` that gets no `args` or `pass` either.
+    EventlessCall(Eventless),
     TopLevel,
 }
 
@@ -180,6 +203,11 @@ struct Walk<'a> {
     /// Methods that were read with a dot, and have not been called with an instance.
     uncalled: FxHashMap<(usize, u32), Suspect>,
     flows: Vec<Flow>,
+    /// The vars and keys of `mem` that code sets: whether it always sets them to `data` or a part of it.
+    holds_only_data: FxHashMap<(Topic, Name), bool>,
+    /// Where code changes a table that one of those holds.
+    changed_holders: Vec<(Rc<Held>, Span)>,
+    stand_in: Arc<Shape>,
     moves: WrittenMoves,
     /// The place that names the handler which is being walked.
     entry: (usize, u32),
@@ -202,7 +230,7 @@ struct Activation {
 /// The string in a var or a key of `data` is used as a name.
 struct Flow {
     group: usize,
-    holder: (Topic, Owner, Name),
+    holder: Rc<Held>,
     topic: Topic,
     usage: Usage,
     owner: Owner,
@@ -210,8 +238,12 @@ struct Flow {
 
 pub(crate) fn walk(subject: Subject<'_>, reach: Reach) -> Walked {
     let mut walk = Walk::new(subject, reach);
+    if let Some(module) = &subject.host.stand_in {
+        walk.stand_in = stand_in::of_module(subject, module);
+    }
     walk.find_outlines();
     walk.graph_code();
+    walk.note_changes_through_aliases();
     walk.note_unreached_calls();
     walk.graph_files();
     walk.walked.suspects.extend(walk.uncalled.into_values());
@@ -250,6 +282,9 @@ impl<'a> Walk<'a> {
             ever_called: FxHashSet::default(),
             uncalled: FxHashMap::default(),
             flows: Vec::new(),
+            holds_only_data: FxHashMap::default(),
+            changed_holders: Vec::new(),
+            stand_in: Arc::default(),
             moves: WrittenMoves::default(),
             entry: (0, 0),
             steps: 0,

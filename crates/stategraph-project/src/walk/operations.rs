@@ -7,6 +7,7 @@ use stategraph_graph::{Name, Span};
 use super::meaning::{Meaning, Table, Text, Texts};
 use super::{MAX_STEPS, RunAs, SuspectKind, Walk};
 use crate::lua::{Body, Operand, Operation, Purpose, Slot};
+use crate::outline::HeldPart;
 use crate::{Mention, Owner, Topic, Usage};
 
 /// How many tables a field is looked for in, through `__index`.
@@ -68,6 +69,10 @@ impl Walk<'_> {
             Operation::Get(slot, [table, key], purpose) => {
                 (slot, self.get(&read(table), &read(key), purpose))
             }
+            Operation::Key(slot, table) => match read(table) {
+                Meaning::Held(held) => (slot, held.with_part(HeldPart::Keys)),
+                _ => (slot, Meaning::Unknown),
+            },
             Operation::Call(slot, function, ref arguments) => {
                 (slot, self.call(&read(function), &self.read_all(unit, arguments)))
             }
@@ -138,17 +143,20 @@ impl Walk<'_> {
             (Meaning::Provided(library), Some(key)) => self.get_of_library(library, key, purpose),
             (&Meaning::Table(table), Some(key)) => {
                 self.use_field(table, &key.name, &key.span).unwrap_or_else(|| {
-                    if purpose != Purpose::Test && self.lineage(table).all(|table| !table.is_open) {
-                        let fields =
-                            self.lineage(table).flat_map(|table| table.fields.keys().cloned()).collect();
-                        self.suspect(SuspectKind::Field(fields), &key.name, &key.span);
-                    }
+                    let fields = self.lineage(table).flat_map(|table| table.fields.keys().cloned()).collect();
+                    let is_module = || {
+                        self.loaded
+                            .values()
+                            .any(|module| matches!(module, Meaning::Table(own) if *own == table))
+                    };
+                    let is_closed = self.lineage(table).all(|table| !table.is_open) && is_module();
+                    self.missing_field(fields, key, purpose, is_closed);
                     Meaning::Unknown
                 })
             }
             (&Meaning::Table(table), None) => self.any_value(table),
-            // An item of a list of names.
-            (Meaning::Held(..), None) => table.clone(),
+            (Meaning::Given(shape), Some(key)) => self.get_of_shape(shape, key, purpose),
+            (Meaning::Held(held), _) => self.get_of_held(held, key),
             _ => Meaning::Unknown,
         }
     }
@@ -178,7 +186,8 @@ impl Walk<'_> {
                 self.suspect(SuspectKind::WeakTable, &key.name, &key.span);
             }
             self.let_go(std::slice::from_ref(&value));
-            return self.set_of_instance(table, key);
+            self.note_change(table, key.only_text().map(|key| (&key.name, &key.span)));
+            return self.set_of_instance(table, key, &value);
         };
         self.tables[table].is_weak |= is_weak;
         let Some(Text { name, span, .. }) = key.only_text() else {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stategraph_graph::{Graph, Name, Span, StateIx};
 
+use super::meaning::Held;
 use super::{Flow, Reach, Walk};
-use crate::outline::Written;
+use crate::outline::{HeldPart, HeldText, Written};
 use crate::paths::graph_at;
 use crate::{Group, Mention, Outline, Owner, Topic};
 
@@ -64,7 +65,7 @@ impl Walk<'_> {
                         self.walked.unreached.insert((mention.topic, mention.usage, mention.name.clone()));
                     }
                 }
-                self.walked.groups.push(Group { states, mentions });
+                self.walked.groups.push(Group { states, mentions, origins: Vec::new() });
             }
         }
         if !self.flows.is_empty() {
@@ -76,7 +77,11 @@ impl Walk<'_> {
 
     /// The strings that the files put in a var or a key are mentions of what the code uses it for.
     fn follow(&mut self, flow: &Flow, held: &HeldValues<'_>) {
-        let Flow { group, holder: (holder, holders_owner, key), topic, usage, owner } = flow;
+        let Flow { group, holder, topic, usage, owner } = flow;
+        let Held { topic: holder, owner: holders_owner, key, part } = &**holder;
+        let is_wanted = |text: &&HeldText| {
+            text.part == *part || (*part == HeldPart::Values && text.part != HeldPart::Keys)
+        };
         let graph = self.subject.graph;
         let states = self.walked.groups[*group].states.iter().copied();
         let holders: Vec<StateIx> = match (holder, holders_owner) {
@@ -89,12 +94,14 @@ impl Walk<'_> {
         for state in holders {
             let scopes = std::iter::once(state).chain(graph.scopes_seen_by(state));
             let mut layers = scopes.flat_map(|state| self.subject.layers.of_state(state));
-            let highest = layers.find_map(|layer| held.get(&(layer.identity(), *holder, key)));
-            found.extend(highest.iter().flat_map(|written| &written.texts).map(|(name, span)| Mention {
-                owner: owner.clone(),
-                is_sure: false,
-                ..Mention::new(*topic, *usage, name.clone(), span.clone())
-            }));
+            let highest = layers.find_map(|layer| held.get(&(layer.identity(), *holder, &key.name)));
+            found.extend(highest.iter().flat_map(|written| &written.texts).filter(is_wanted).map(
+                |HeldText { name, span, .. }| Mention {
+                    owner: owner.clone(),
+                    is_sure: false,
+                    ..Mention::new(*topic, *usage, name.clone(), span.clone())
+                },
+            ));
         }
         self.walked.groups[*group].mentions.extend(found);
     }

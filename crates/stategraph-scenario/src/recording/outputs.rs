@@ -46,6 +46,10 @@ impl RecordedOutput {
             Output::Refused { refusal, .. } => {
                 it.names = vec![refusal.reason.as_str().to_owned(), refusal.state.to_string()]
             }
+            Output::Clip { region, at, .. } => {
+                it.names.extend(region.iter().map(Name::to_string));
+                it.data = Data((*at).into());
+            }
             Output::Log { message, .. } => it.text = without_addresses(message),
             Output::Error(fault) => {
                 it.names = vec![fault.kind.as_str().to_owned(), fault.handler.clone().unwrap_or_default()];

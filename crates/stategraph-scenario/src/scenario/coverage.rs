@@ -83,9 +83,8 @@ fn parts(graph: &GraphInfo) -> impl Iterator<Item = (Part, Gap)> {
         let name = state.parent.map(|_| state.name.clone());
         let place = name.as_ref().map_or("the graph".to_owned(), |name| format!("`{name}`"));
         let itself = name.is_some().then(|| (None, &state.location, format!("state {place}")));
-        let rules: Vec<_> = state
-            .rules
-            .iter()
+        // A list of `frames` counts once.
+        let rules: Vec<_> = (state.rules.chunk_by(|a, b| a.location == b.location).map(|same| &same[0]))
             .map(|rule| {
                 (Some(rule.location.clone()), &rule.location, format!("{} in {place}", describe(rule)))
             })

@@ -139,6 +139,7 @@ impl Content {
         Ok(match kind {
             Enter | Exit | Pause | Resume => plain(vec![words.mention(Role::State)?]),
             Stop | Despawn => plain(Vec::new()),
+            Clip => plain(vec![words.name("the clip")?]),
             Spawn => plain(vec![words.mention(Role::Graph)?]),
             Refused => plain(vec![words.name("the reason")?, words.mention(Role::State)?]),
             Emit => Self::Emit(

@@ -10,7 +10,7 @@ use strum::VariantArray;
 
 const GRAPH: &str = r#"(script: "all", states: {
     "idle": (enter: "begin", defer: ["later"], rules: [(on: "fail", call: "fail"), (on: "wave", emit: "wave")]),
-    "stuck": (tags: ["atomic"]),
+    "stuck": (clip: "wriggle", tags: ["atomic"]),
 })"#;
 const SCRIPT: &str = r#"return { begin = function(self) print("hello") self:spawn_child("child") end, fail = function() error("no") end }"#;
 const LINES: &str = "spawn all; @2 stop; send wave; send fail; send later; send other; push stuck; go idle; \

@@ -1,7 +1,7 @@
 //! The chosen instance, as the page shows it.
 
 use serde::{Serialize, Serializer};
-use stategraph::{Instance, InstanceId, Name, Remaining, TimerInfo, Value};
+use stategraph::{Clip, Instance, InstanceId, Name, Remaining, TimerInfo, Value};
 
 use super::timeline::clip;
 
@@ -41,6 +41,8 @@ pub(super) struct Detail {
     can_rotate: bool,
     held: Vec<Name>,
     deferred: Vec<Name>,
+    /// The clips that play, each with the seconds into it.
+    clips: Vec<(Name, f64)>,
     /// The open spans, each by its state and its place among that state's.
     spans: Vec<(Option<Name>, usize)>,
     cooldowns: Vec<(Name, f64)>,
@@ -99,6 +101,7 @@ impl Detail {
             can_rotate: instance.can_rotate(),
             held: instance.held_commands().take(MAX_LISTED).cloned().collect(),
             deferred: instance.deferred_events().take(MAX_LISTED).cloned().collect(),
+            clips: instance.clips().take(MAX_LISTED).map(|Clip { name, at, .. }| (name, at)).collect(),
             spans: instance
                 .open_spans()
                 .into_iter()

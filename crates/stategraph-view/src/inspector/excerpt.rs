@@ -123,7 +123,7 @@ fn as_leaf(state: &StateInfo, in_full: bool) -> StateInfo {
     (leaf.own_name, leaf.parent, leaf.initial) = (state.name.clone(), Some(0), None);
     (leaf.children, leaf.parallel) = Default::default();
     if !in_full {
-        (leaf.tags, leaf.spans, leaf.defer, leaf.can_enter, leaf.cooldown) = Default::default();
+        (leaf.tags, leaf.spans, leaf.defer, leaf.can_enter, leaf.cooldown, leaf.clip) = Default::default();
     }
     leaf
 }
@@ -156,7 +156,9 @@ fn copy_moves(from: &StateInfo, to: &mut StateInfo, all: bool, redirect: impl Fn
             .filter_map(|(target, weight)| Some((redirect(*target)?, weight.clone())))
             .collect();
         copy.movement = match rule.movement {
-            Some(Movement::Pick) => Some((!copy.pick.is_empty()).then_some(Movement::Pick)?),
+            Some(choice @ (Movement::Pick | Movement::Best)) => {
+                Some((!copy.pick.is_empty()).then_some(choice)?)
+            }
             Some(movement) => Some(moved(movement)?),
             None => all.then_some(None)?,
         };

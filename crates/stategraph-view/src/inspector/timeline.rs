@@ -121,7 +121,7 @@ impl Narrator {
     fn reload(&mut self, runtime: &Runtime, reload: &Reload) -> TimelineEntry {
         let changes = reload.changes.iter().map(|change| Note { text: change.to_string(), source: None });
         let lost = Vec::from_iter(reload.lost.iter().take(MAX_NOTES).map(|loss| Note {
-            text: clip(&format!("lost {}", loss.without_location())),
+            text: clip(format!("lost {}", loss.without_location())),
             source: loss.location.as_ref().and_then(|at| self.source_at(runtime, None, at)),
         }));
         let errors = reload.diagnostics.iter().filter(|it| it.is_error());

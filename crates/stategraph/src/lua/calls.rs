@@ -189,6 +189,12 @@ impl Scripts for Engine {
         self.read_as(machine, call, |value| quantity(value, sort))
     }
 
+    fn compute(&mut self, machine: &mut Box<Machine>, call: Call<'_>) -> Option<Option<Slot>> {
+        let slot = machine.slots.claim();
+        self.play_one(machine, call, |dispatcher| dispatcher.compute(call, &slot))
+            .map(|is_some| is_some.then_some(slot))
+    }
+
     fn run_task(
         &mut self,
         machine: &mut Box<Machine>,

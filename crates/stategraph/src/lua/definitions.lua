@@ -77,6 +77,12 @@ function Instance:can_go(state, args, options) end
 ---@return boolean
 function Instance:can_take(event, payload) end
 
+---What would come of the command now. Nothing changes.
+---@param command string
+---@param payload any?
+---@return "taken"|"held"|"refused"|"ignored"
+function Instance:can_take_command(command, payload) end
+
 ---The seconds for which moves that target the state are still refused; 0 if it is not cooling down.
 ---@param state string
 ---@return number
@@ -171,6 +177,15 @@ function Instance:remove_tag(tag) end
 ---@param payload any?
 function Instance:send(name, payload) end
 
+---Like `send`, but as a command: `busy` hides rules from it, and `buffer` holds it.
+---@param name string
+---@param payload any?
+function Instance:send_command(name, payload) end
+
+---Starts a clip, in place of the `clip` of the handler's state, for this visit.
+---@param name string
+function Instance:play_clip(name) end
+
 ---Gives the host an output.
 ---@param name string
 ---@param payload any? Plain data only.
@@ -182,6 +197,13 @@ function Instance:emit(name, payload) end
 ---@param payload any?
 ---@return boolean exists False if there is no such instance.
 function Instance:send_to(id, name, payload) end
+
+---Like `send_to`, but as a command.
+---@param id integer
+---@param name string
+---@param payload any?
+---@return boolean exists False if there is no such instance.
+function Instance:send_command_to(id, name, payload) end
 
 ---Sends this instance an event after a time, unless the handler's state has been exited by then.
 ---@param seconds number

@@ -8,7 +8,7 @@ use stategraph_machine::GraphIx;
 use stategraph_machine::saved::Outline;
 
 use stategraph_project::paths::{graph_at, graph_path};
-use stategraph_project::{Children, Files, compile, graph_info, problems_alone};
+use stategraph_project::{Children, Files, HostNames, compile, graph_info, problems_alone};
 
 use super::Runtime;
 use crate::Error;
@@ -93,7 +93,8 @@ impl Runtime {
     }
 
     pub(super) fn read_host_names(&self) {
-        self.preparer.set_host_names(|| self.engine.programs.host_names());
+        let stand_in = self.host_module.as_ref().map(|host| host.name.clone());
+        self.preparer.set_host_names(|| HostNames { stand_in, ..self.engine.programs.host_names() });
     }
 
     /// The names of the project's graphs, sorted, but for the partial ones.

@@ -136,6 +136,34 @@ fn child_graphs_load_with_the_graph_that_names_them() {
 }
 
 #[test]
+fn tools_see_times_as_they_are_written() {
+    let graph = r#"(fps: 30, states: {"a": (data: {"hit": 7, "rest": 0.25}, cooldown: "data.rest",
+        spans: [(frames: (4, "data.hit")), (seconds: (0.12345, None))], timers: [(frames: [1, 0], command: "b")])})"#;
+    let info = start(project(graph, "")).0.describe("g").unwrap();
+    let state = &info.states[1];
+    let ends = Vec::from_iter(state.spans.iter().map(|span| format!("{} to {}", span.from, span.to)));
+    assert_eq!(ends, ["4 frames to data.hit (7 frames)", "0.12345s to the end"]);
+    assert_eq!(state.cooldown.as_ref().unwrap().to_string(), "data.rest (0.25s)");
+    assert_eq!(Vec::from_iter(state.rules.iter().map(|rule| rule.command.as_deref())), [Some("b"); 2]);
+}
+
+#[test]
+fn a_loaded_game_is_told_how_far_into_its_clip_it_is() {
+    let graph = r#"(parallel: true, states: {"arms": (states: {"swing": (clip: "cut")})})"#;
+    let (mut runtime, id) = start(project(graph, ""));
+    runtime.tick(0.25).unwrap();
+    runtime.set_time_scale(id, 0.0, Some(1.0)).unwrap();
+    let (mut loaded, visit) =
+        (start(project(graph, "")).0, runtime.instance(id).unwrap().visit("swing").unwrap());
+    loaded.outputs().for_each(drop);
+    loaded.restore(&runtime.save().unwrap()).unwrap();
+    let told = Vec::from_iter(loaded.outputs().map(|output| (output.to_string(), output.fields().visit)));
+    assert_eq!(told, [("cut in arms, from 0.250 s".to_owned(), Some(visit))]);
+    let clip = loaded.instance(id).unwrap().clips().next().unwrap();
+    assert_eq!((clip.name.as_str(), clip.at, clip.time_scale, clip.visit), ("cut", 0.25, 0.0, visit));
+}
+
+#[test]
 fn tools_see_spans_picks_cooldowns_and_inline_moves() {
     let graph = r#"(buffer: {"dash": 0.5}, states: {"s": (scope: true, states: {
         "a": (cooldown: 2, defer: "talk", spans: [(name: "box", frames: (0, "3"), tags: "hit")], rules: [(on: "e", pick: {"b": "2"})]),

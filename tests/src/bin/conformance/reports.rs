@@ -81,6 +81,7 @@ pub fn output(output: &Output) -> Result<Value> {
     let name = field(&map, &["state", "name", "graph"], "");
     let (name, data) = match output {
         Output::Log { .. } | Output::Error(_) => ("".into(), field(&map, &["message"], "")),
+        Output::Clip { name, .. } => (name.as_str().into(), map.clone()),
         Output::Refused { .. } | Output::Reload(_) | Output::Lost { .. } => (name, map.clone()),
         _ => (name, field(&map, &["data"], Value::Nil)),
     };
@@ -97,6 +98,9 @@ fn signal(output: &Output) -> Result<Option<Value>> {
         Output::Stop { .. } | Output::Despawn { .. } => Vec::new(),
         Output::Spawn { .. } => fields(&["graph", "parent"]),
         Output::Emit { .. } => fields(&["name", "data", "visit"]),
+        Output::Clip { .. } => {
+            [fields(&["name", "at", "visit"]), vec![field(&map, &["region"], "")]].concat()
+        }
         Output::Refused { refusal, .. } => {
             vec![refusal.reason.as_str().into(), refusal.state.as_str().into()]
         }

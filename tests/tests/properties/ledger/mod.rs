@@ -1,6 +1,7 @@
 //! What must hold of any run, checked from its outputs and the model alone.
 
 mod children;
+mod clips;
 mod cooldowns;
 mod kept;
 mod spans;
@@ -30,6 +31,7 @@ pub struct Ledger {
     /// Whether such an event may have arrived in the current input, so that a move's origin is unknown.
     is_origin_unknown: bool,
     children: children::Children,
+    clips: clips::Clips,
     cooldowns: cooldowns::Cooldowns,
     kept: kept::Kept,
     spans: spans::Spans,
@@ -53,6 +55,9 @@ impl Ledger {
         self.is_origin_unknown = true;
         self.spans.is_restoring = is_restore;
         self.cooldowns.carry(graph);
+        if is_restore {
+            self.clips = clips::Clips::default();
+        }
     }
 
     /// Notes that the current input may have run into a cycle, which drops events.
@@ -63,6 +68,7 @@ impl Ledger {
     /// The graph's states go by their full names, here and in `check`.
     pub fn read(&mut self, output: &Output, graph: &State) {
         self.children.read(output);
+        self.clips.read(output);
         self.cooldowns.read(output, graph);
         self.kept.read(output);
         self.spans.read(output, graph);
@@ -104,7 +110,7 @@ impl Ledger {
                 reach("failure", is_planned);
             }
             Output::Reload(ref reload) => assert!(reload.ok, "{:#?}", reload.diagnostics),
-            Output::Spawn { .. } | Output::Despawn { .. } => {}
+            Output::Spawn { .. } | Output::Despawn { .. } | Output::Clip { .. } => {}
             _ => panic!("unexpected: {output:?}"),
         }
     }
@@ -151,6 +157,7 @@ impl Ledger {
                 self.spans.check(instance, graph);
                 self.kept.check(instance, graph, &self.spans);
                 self.cooldowns.check(instance);
+                self.clips.check(instance);
             }
         }
         self.spans.is_restoring = false;

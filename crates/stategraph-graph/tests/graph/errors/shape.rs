@@ -75,7 +75,7 @@ fn fields() {
               |
             6 |         "b": (rules: [(after: 1)], timers: [(afer: 1, force: true), (zzz: 1)]),
               |                                                                      ^^^
-              = help: the fields of a timer are after, every, frames, when, with, without, untag, tag, call, emit, send, go, push, pop, args, force, while_busy, reenter, history, pick, name
+              = help: the fields of a timer are after, every, frames, when, with, without, with_any, untag, tag, call, emit, send, command, go, push, pop, args, pass, force, while_busy, reenter, history, pick, best, name
         "#]],
     );
 }

@@ -113,10 +113,20 @@ impl Table {
     ) -> StateKnobs {
         let (state, layers) = (&graph[ix], layers_of(ix));
         self.user.1 = state.parent.map(|_| state.name.to_string());
-        let mut times = |place: &'a Span, fields: &[&str]| self.times(index.find(place), fields);
-        let timers =
-            state.timers.iter().map(|it| times(&it.action.span, &["after", "frames", "every"])).collect();
-        let spans = state.spans.iter().map(|it| times(&it.span, &["frames", "seconds"])).collect();
+        let mut timers = Vec::new();
+        // A list of `frames` is a timer for each.
+        for of_one_list in state.timers.chunk_by(|a, b| a.action.span.identity() == b.action.span.identity())
+        {
+            let written = index.find(&of_one_list[0].action.span);
+            let (frames, others) =
+                (self.times(written, &["frames"]), self.times(written, &["after", "every"]));
+            timers.extend(
+                (0..of_one_list.len())
+                    .map(|place| frames.get(place).into_iter().chain(&others).cloned().collect()),
+            );
+        }
+        let spans =
+            state.spans.iter().map(|it| self.times(index.find(&it.span), &["frames", "seconds"])).collect();
 
         let mut tags = Vec::new();
         for list in layers.iter().filter_map(|layer| layer.field("tags")) {
@@ -150,7 +160,9 @@ impl Table {
         let written = fields.iter().filter_map(|&name| Some((name, part?.field(name)?)));
         let ends =
             written.flat_map(|(name, time)| time.node.items().iter().map(move |end| (name, time.at(end))));
-        ends.map(|(name, end)| (name.to_owned(), self.add(Knob::value(end)))).collect()
+        ends.filter(|(_, end)| !end.node.is_none())
+            .map(|(name, end)| (name.to_owned(), self.add(Knob::value(end))))
+            .collect()
     }
 
     /// The values of maps in which the first of each name counts.

@@ -25,6 +25,18 @@ end
 -- `raw/call.rs` calls single handlers, and finds it here without making a string.
 core[1] = core.enter
 
+---@param graph integer
+---@param func integer
+---@param index integer
+---@param slot integer that of its `event`
+---@param target integer the slot for its value
+---@return boolean
+function core.compute(graph, func, index, slot, target)
+  core.enter(programs[graph])
+  core.values[target] = programs[graph][func](core.selfs[index], core.values[slot])
+  return core.values[target] ~= nil
+end
+
 ---@class stategraph.Roster
 ---@field graph integer
 ---@field [1] (table|false)[] the `self` tables; false in vacant seats

@@ -51,10 +51,13 @@ local function copy(value, copies, depth)
   return result
 end
 
-function methods.send_to(self, id, name, payload)
-  local own, problem = copy(payload, {}, 1)
-  if problem then error(problem, 2) end
-  return (inner.send_to(self, id, name, own))
+for _, method in ipairs({ "send_to", "send_command_to" }) do
+  local post = inner[method]
+  methods[method] = function(self, id, name, payload)
+    local own, problem = copy(payload, {}, 1)
+    if problem then error(problem, 2) end
+    return (post(self, id, name, own))
+  end
 end
 
 function methods.spawn_child(self, graph, vars, options)

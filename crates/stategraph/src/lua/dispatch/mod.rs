@@ -25,6 +25,7 @@ pub(super) struct Dispatcher {
     core: Table,
     update_all: Function,
     test_all: Function,
+    compute: Function,
     start_task: Function,
     resume_task: Function,
     cancel_task: Function,
@@ -46,6 +47,7 @@ impl Dispatcher {
             core: core.clone(),
             update_all: core.raw_get("update_all")?,
             test_all: core.raw_get("test_all")?,
+            compute: core.raw_get("compute")?,
             start_task: core.raw_get("start_task")?,
             resume_task: core.raw_get("resume_task")?,
             cancel_task: core.raw_get("cancel_task")?,
@@ -99,6 +101,12 @@ impl Dispatcher {
     #[inline(always)]
     pub fn run_handler<T>(&self, call: HandlerCall, read: impl FnOnce(Item<'_>) -> T) -> mlua::Result<T> {
         call.run(&self.lua, &self.anchors, read)
+    }
+
+    /// Puts an expression's value in a slot, and says whether it is other than nil.
+    pub fn compute(&self, call: Call<'_>, target: &Slot) -> mlua::Result<bool> {
+        let (graph, function) = (call.graph.0 + 1, call.function.0 + 1);
+        self.compute.call((graph, function, call.instance + 1, slot(call.payload), target.index()))
     }
 
     pub fn run_task(&self, call: Call<'_>, thread: &Slot, input: TaskInput<'_>) -> mlua::Result<RawWait> {

@@ -16,7 +16,9 @@ pub(super) const ALL: &[(&str, Direct)] = &[
     direct!("stop", |call| done(call.handler().map(|mut handler| handler.stop()))),
     direct!("add_tag", |call| set_tag(call, true)),
     direct!("remove_tag", |call| set_tag(call, false)),
-    direct!("send", send),
+    direct!("send", |call| send(call, false)),
+    direct!("send_command", |call| send(call, true)),
+    direct!("play_clip", play_clip),
     direct!("emit", emit),
     direct!("after", |call| after(call, false)),
     direct!("after_frames", |call| after(call, true)),
@@ -26,7 +28,8 @@ pub(super) const ALL: &[(&str, Direct)] = &[
 
 /// The methods of these names in `core/methods.lua` call them.
 pub(super) const INNER: &[(&str, Direct)] = &[
-    direct!("send_to", send_to),
+    direct!("send_to", |call| send_to(call, false)),
+    direct!("send_command_to", |call| send_to(call, true)),
     direct!("wait", |call| check_wait(call, false)),
     direct!("wait_frames", |call| check_wait(call, true)),
     direct!("wait_for", |call| check_wait(call, false)),
@@ -54,9 +57,14 @@ fn set_tag(call: &mut Invocation<'_>, present: bool) -> Returned {
     done(call.handler().map(|mut handler| handler.set_tag(handler.state(), &tag, present)))
 }
 
-fn send(call: &mut Invocation<'_>) -> Returned {
+fn play_clip(call: &mut Invocation<'_>) -> Returned {
+    let name = call.name(0, "a clip")?;
+    done(call.handler().map(|mut handler| handler.play_clip(name)))
+}
+
+fn send(call: &mut Invocation<'_>, is_command: bool) -> Returned {
     let event = call.event(0)?;
-    done(call.handler().map(|mut handler| handler.send(event)))
+    done(call.handler().map(|mut handler| handler.send(event, is_command)))
 }
 
 fn emit(call: &mut Invocation<'_>) -> Returned {
@@ -86,9 +94,9 @@ fn set_time_scale(call: &mut Invocation<'_>) -> Returned {
     done(call.handler().map(|mut handler| handler.set_time_scale(scale, lasts)))
 }
 
-fn send_to(call: &mut Invocation<'_>) -> Returned {
+fn send_to(call: &mut Invocation<'_>, is_command: bool) -> Returned {
     let (id, event) = (call.id(0)?, call.event(1)?);
-    call.handler()?.send_to(id, event).map(Reply::Bool)
+    call.handler()?.send_to(id, event, is_command).map(Reply::Bool)
 }
 
 /// Checks a wait's amount and event while the script's line is still on the stack.
