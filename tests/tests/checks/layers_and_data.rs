@@ -121,6 +121,7 @@ fn a_field_of_what_a_module_or_the_host_gives() {
         ("world.cast_rya()", "unknown-global cast_rya -> cast_ray"),
         ("world.audio.paly()", "unknown-global paly -> play"),
         ("print(world.cast_ray().distnace)", "unknown-global distnace -> distance"),
+        ("local Tween = { ease = print } Tween[self.key] = 1 local key = '_ease' print(Tween[key])", ""),
         ("if util.bound then util.bound(1) end", ""),
         // The game has more than its stand-in, whose values are made up.
         ("print(world.cast_ray().normal, world.gravity()) self:go(world.cast_ray().kind)", ""),

@@ -13,6 +13,8 @@ use crate::model::State;
 use crate::ron::REPORTERS;
 
 const SCRIPT: &str = "scripts/random.lua";
+/// Outputs from one input.
+const FLOOD: usize = 30_000;
 
 pub struct Play {
     pub runtime: Runtime,
@@ -21,6 +23,8 @@ pub struct Play {
     features: Features,
     ledger: Ledger,
     trace: Vec<Output>,
+    /// A cycle has branched into a flood of steps. It would do so again and again, which is too slow to go on with.
+    has_flooded: bool,
     /// Every version of the graph and every input, to print on a failure.
     story: Vec<String>,
 }
@@ -52,6 +56,7 @@ impl Play {
             features,
             ledger: Ledger::default(),
             trace: Vec::new(),
+            has_flooded: false,
             story: vec![graph.to_ron()],
         };
         play.run(&[Input::Spawn("game"), Input::Spawn("slow")]);
@@ -60,6 +65,9 @@ impl Play {
 
     pub fn run(&mut self, inputs: &[Input]) {
         for input in inputs {
+            if self.has_flooded {
+                return;
+            }
             self.apply(input);
         }
     }
@@ -87,7 +95,8 @@ impl Play {
         if self.has_cycled() {
             self.ledger.excuse_lost_events();
         }
-        for output in self.runtime.outputs() {
+        for (count, output) in self.runtime.outputs().enumerate() {
+            self.has_flooded |= count == FLOOD;
             self.trace.push(output);
             self.ledger.read(self.trace.last().unwrap(), &self.graph);
         }

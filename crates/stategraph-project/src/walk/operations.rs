@@ -143,14 +143,15 @@ impl Walk<'_> {
             (Meaning::Provided(library), Some(key)) => self.get_of_library(library, key, purpose),
             (&Meaning::Table(table), Some(key)) => {
                 self.use_field(table, &key.name, &key.span).unwrap_or_else(|| {
-                    let fields = self.lineage(table).flat_map(|table| table.fields.keys().cloned()).collect();
-                    let is_module = || {
-                        self.loaded
-                            .values()
-                            .any(|module| matches!(module, Meaning::Table(own) if *own == table))
-                    };
-                    let is_closed = self.lineage(table).all(|table| !table.is_open) && is_module();
-                    self.missing_field(fields, key, purpose, is_closed);
+                    let is_it = |module: &Meaning| matches!(module, Meaning::Table(own) if *own == table);
+                    let (is_module, is_closed) =
+                        (self.loaded.values().any(is_it), self.lineage(table).all(|table| !table.is_open));
+                    // An object gets fields in too many ways to follow.
+                    if is_module || is_closed {
+                        let fields =
+                            self.lineage(table).flat_map(|table| table.fields.keys().cloned()).collect();
+                        self.missing_field(fields, key, purpose, is_module && is_closed);
+                    }
                     Meaning::Unknown
                 })
             }
