@@ -8,6 +8,8 @@ const EVENTS: Array[String] = ["send", "command", "would_send", "would_command"]
 
 var words: PackedStringArray
 var cursor := 0
+## A restore gives children new nodes, and says so in signals that stand for no output.
+var is_restoring := false
 var eight_bytes := PackedByteArray([0, 0, 0, 0, 0, 0, 0, 0])
 
 
@@ -63,7 +65,9 @@ func perform(verb: String, seed_number: int, title: String, value: Variant, extr
 			var paths := {}
 			for node: StateGraph in get_nodes_in_group(&"spawned"):
 				paths[node.get_id()] = node.get_path()
+			is_restoring = true
 			StateGraphServer.restore({"play": value, "nodes": paths})
+			is_restoring = false
 		_:
 			tell("unknown call: " + verb)
 
@@ -176,4 +180,5 @@ func write(value: Variant) -> Array:
 
 
 func tell(value: Variant) -> void:
-	print("> ", " ".join(write(value)))
+	if not is_restoring:
+		print("> ", " ".join(write(value)))

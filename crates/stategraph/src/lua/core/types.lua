@@ -15,7 +15,7 @@
 ---@field cause fun(message: string): string without its place and traceback
 ---@field changed_in fun(image: table): integer[] the places of the tables that differ from their copies
 ---@field hash fun(text: string): string
----@field holders fun(values: any[], set: table): any[] those that have one of the set's keys in them
+---@field holders fun(values: any[], set: table, is_inverse: boolean?): any[] see `heap/images.rs`
 ---@field instantiate fun(chunk: function, globals: table, unit: stategraph.Unit): function a module's top level
 ---@field path_step fun(key: string): string as a script writes it after a table
 ---@field phrase fun(route: string): string in words, such as "`items.sword`"

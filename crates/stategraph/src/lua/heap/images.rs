@@ -253,24 +253,27 @@ unsafe extern "C-unwind" fn changed_in(state: *mut lua_State) -> c_int {
     }
 }
 
-/// `holders(values, set)` lists those that have one of the set's keys as a key, a value, a metatable or an upvalue.
+/// `holders(values, set, is_inverse)` lists those that have one of the set's keys as a key, a value, a metatable or an
+/// upvalue. With `is_inverse`, it lists those that have any other reference there.
 unsafe extern "C-unwind" fn holders(state: *mut lua_State) -> c_int {
-    const VALUE: c_int = 4;
+    const VALUE: c_int = 5;
     // SAFETY: Lua is calling it, the tables are checked, and each turn cuts the stack back.
     unsafe {
         ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
         ffi::luaL_checktype(state, 2, ffi::LUA_TTABLE);
+        let is_inverse = ffi::lua_toboolean(state, 3) != 0;
         ffi::lua_settop(state, 2);
         ffi::lua_createtable(state, 0, 0);
         let pop_and_test = || {
-            let is_in_set =
-                is_reference(ffi::lua_type(state, -1)) && ffi::lua_rawget(state, 2) != ffi::LUA_TNIL;
+            let counts = is_reference(ffi::lua_type(state, -1))
+                && (ffi::lua_rawget(state, 2) == ffi::LUA_TNIL) == is_inverse;
             ffi::lua_pop(state, 1);
-            is_in_set
+            counts
         };
         let mut chosen = List(3, 0);
-        for place in 1..=ffi::lua_rawlen(state, 1) {
-            let holds = match ffi::lua_rawgeti(state, 1, place as _) {
+        ffi::lua_pushnil(state);
+        while ffi::lua_next(state, 1) != 0 {
+            let holds = match ffi::lua_type(state, VALUE) {
                 ffi::LUA_TFUNCTION => (1..)
                     .take_while(|&number| !ffi::lua_getupvalue(state, VALUE, number).is_null())
                     .any(|_| pop_and_test()),

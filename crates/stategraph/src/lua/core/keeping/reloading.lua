@@ -107,8 +107,10 @@ function core.carry_play()
   outgoing = {}
   core.store_tasks()
   core.forget_host()
-  local found, seen = { core.selfs, core.shared, core.values }, native.copy(core.builtins)
+  local seen = native.copy(core.builtins)
   seen[core.instance_meta], seen[core.shared], seen[_G] = true, true, true
+  -- An instance whose vars are all numbers and strings has nothing to carry.
+  local found = { native.holders(core.selfs, seen, true), core.shared, core.values }
   walk(found, 1, seen)
 
   local first, all_changes, changes = #found + 1, {}, {}
