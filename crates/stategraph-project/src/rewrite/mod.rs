@@ -1,11 +1,11 @@
 //! Rewrites scripts so that their closures and their waiting tasks are plain data.
 //!
-//! Every script runs in a [`plain`] form, which differs in two ways. A local that is both captured and assigned lives
+//! Every script runs in a `plain` form, which differs in two ways. A local that is both captured and assigned lives
 //! in a one-field table, its *cell*, so no upvalue ever changes and a closure is only a function's number with some
 //! values. And each function has a *marker*, an upvalue that it never reads, which says which function it is.
 //!
-//! Inside a task, each function is replaced by a [`resumable`] form, made when it is first called. That keeps its
-//! place and its locals in a table, its *frame*, and can skip back to that place. After an edit, [`pairing`] finds
+//! Inside a task, each function is replaced by a `resumable` form, made when it is first called. That keeps its
+//! place and its locals in a table, its *frame*, and can skip back to that place. After an edit, `pairing` finds
 //! the place again. All of this is done by splicing text, so every line stays where it was.
 
 mod edits;
