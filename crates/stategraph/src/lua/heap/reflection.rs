@@ -137,7 +137,7 @@ pub(super) unsafe fn push_unit(state: *mut lua_State, place: c_int) -> Option<Ma
         for name in
             (1..).map(|number| ffi::lua_getupvalue(state, place, number)).take_while(|name| !name.is_null())
         {
-            let digits = (*name as u8 == b'_')
+            let digits = (*name.cast::<u8>() == b'_')
                 .then(|| CStr::from_ptr(name).to_bytes().strip_prefix(MARKER.as_bytes()));
             let mut numbers =
                 digits.flatten().into_iter().flat_map(|digits| digits.split(|&byte| byte == b'_'));
