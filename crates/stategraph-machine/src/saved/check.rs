@@ -170,10 +170,11 @@ fn has_sound_timers(instance: &Instance, outline: &Outline) -> bool {
                     Alarm::Send(_) => true,
                     Alarm::Task => {
                         let mut tasks = instance.extras.iter().flat_map(|extras| &extras.tasks);
-                        tasks.any(|task| {
-                            (task.state, task.deadline)
-                                == (timer.state, Some((timer.due, timer.counts_ticks)))
-                        })
+                        matches!(timer.status, TimerStatus::Counting)
+                            && tasks.any(|task| {
+                                (task.state, task.deadline)
+                                    == (timer.state, Some((timer.due, timer.counts_ticks)))
+                            })
                     }
                 }
         })

@@ -382,3 +382,13 @@ fn a_despawned_instance_is_saved_without_its_underscored_vars() {
     runtime.restore(&runtime.save().unwrap()).unwrap();
     run(&mut runtime, id, "assert(shared.player.hp == 3 and shared.player._body == nil)");
 }
+
+/// The sample has a right checksum, and a task's deadline that does not count down.
+#[test]
+fn a_save_whose_task_has_a_stuck_deadline_is_refused() {
+    let mut runtime =
+        Runtime::builder(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saves/v3")).build().unwrap();
+    let save = Save::from_bytes(include_bytes!("../saves/v3/stuck_deadline.bin")).map_err(Error::from);
+    let error = save.and_then(|save| runtime.restore(&save)).unwrap_err();
+    assert!(error.to_string().contains("timers cannot be right"), "{error}");
+}
